@@ -1,0 +1,94 @@
+package io.rankwire.internal.memory;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_CHAR_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A primitive array other than {@code boolean[]}.
+ *
+ * <p>Each array type has a copy of its own with a constant layout, so that its speed does not depend on which other
+ * types the program has used. Only a copy that splits an element takes the general way.
+ */
+public final class ArrayRegion extends Region {
+    private final Object array;
+    private final int shift;
+
+    /** Wraps an array whose elements have {@code elementBytes} each. */
+    public ArrayRegion(Object array, int elementBytes) {
+        this.array = array;
+        this.shift = Integer.numberOfTrailingZeros(elementBytes);
+    }
+
+    @Override
+    public Object array() {
+        return array;
+    }
+
+    /** The whole array as a segment. Allocates. */
+    public MemorySegment segment() {
+        return switch (array) {
+            case byte[] bytes -> MemorySegment.ofArray(bytes);
+            case short[] shorts -> MemorySegment.ofArray(shorts);
+            case char[] chars -> MemorySegment.ofArray(chars);
+            case int[] ints -> MemorySegment.ofArray(ints);
+            case long[] longs -> MemorySegment.ofArray(longs);
+            case float[] floats -> MemorySegment.ofArray(floats);
+            default -> MemorySegment.ofArray((double[]) array);
+        };
+    }
+
+    @Override
+    public void copyTo(long offset, long address, long bytes) {
+        int index = (int) (offset >>> shift);
+        int count = (int) (bytes >>> shift);
+        if (splitsElement(offset, bytes)) MemorySegment.copy(segment(), offset, Raw.ALL, address, bytes);
+        else if (array instanceof byte[] a) MemorySegment.copy(a, index, Raw.ALL, JAVA_BYTE, address, count);
+        else if (array instanceof double[] a)
+            MemorySegment.copy(a, index, Raw.ALL, JAVA_DOUBLE_UNALIGNED, address, count);
+        else if (array instanceof float[] a)
+            MemorySegment.copy(a, index, Raw.ALL, JAVA_FLOAT_UNALIGNED, address, count);
+        else if (array instanceof int[] a) MemorySegment.copy(a, index, Raw.ALL, JAVA_INT_UNALIGNED, address, count);
+        else if (array instanceof long[] a) MemorySegment.copy(a, index, Raw.ALL, JAVA_LONG_UNALIGNED, address, count);
+        else if (array instanceof short[] a)
+            MemorySegment.copy(a, index, Raw.ALL, JAVA_SHORT_UNALIGNED, address, count);
+        else MemorySegment.copy((char[]) array, index, Raw.ALL, JAVA_CHAR_UNALIGNED, address, count);
+    }
+
+    @Override
+    public void copyFrom(long offset, long address, long bytes) {
+        int index = (int) (offset >>> shift);
+        int count = (int) (bytes >>> shift);
+        if (splitsElement(offset, bytes)) MemorySegment.copy(Raw.ALL, address, segment(), offset, bytes);
+        else if (array instanceof byte[] a) MemorySegment.copy(Raw.ALL, JAVA_BYTE, address, a, index, count);
+        else if (array instanceof double[] a)
+            MemorySegment.copy(Raw.ALL, JAVA_DOUBLE_UNALIGNED, address, a, index, count);
+        else if (array instanceof float[] a)
+            MemorySegment.copy(Raw.ALL, JAVA_FLOAT_UNALIGNED, address, a, index, count);
+        else if (array instanceof int[] a) MemorySegment.copy(Raw.ALL, JAVA_INT_UNALIGNED, address, a, index, count);
+        else if (array instanceof long[] a) MemorySegment.copy(Raw.ALL, JAVA_LONG_UNALIGNED, address, a, index, count);
+        else if (array instanceof short[] a)
+            MemorySegment.copy(Raw.ALL, JAVA_SHORT_UNALIGNED, address, a, index, count);
+        else MemorySegment.copy(Raw.ALL, JAVA_CHAR_UNALIGNED, address, (char[]) array, index, count);
+    }
+
+    /** Copies to another array region, or to this one. */
+    void copyTo(long offset, ArrayRegion target, long targetOffset, long bytes) {
+        if (array.getClass() == target.array.getClass() && !splitsElement(offset | targetOffset, bytes)) {
+            System.arraycopy(array, (int) (offset >>> shift), target.array, (int) (targetOffset >>> shift), (int)
+                    (bytes >>> shift));
+        } else {
+            MemorySegment.copy(segment(), offset, target.segment(), targetOffset, bytes);
+        }
+    }
+
+    private boolean splitsElement(long offset, long bytes) {
+        return ((offset | bytes) & ((1 << shift) - 1)) != 0;
+    }
+}

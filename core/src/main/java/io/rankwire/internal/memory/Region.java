@@ -1,0 +1,40 @@
+package io.rankwire.internal.memory;
+
+import io.rankwire.spi.Buffer;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of bytes wherever they lie: the cursor through which protocols and kernels reach a span. Offsets and lengths
+ * are in bytes, and callers keep them in range.
+ *
+ * <p>Every region can be copied to and from native memory. One that lies in one piece also says where, so that fast
+ * paths can work on it in place.
+ */
+public abstract class Region implements Buffer {
+    /** Fills this region's bytes from {@code offset} on with those at {@code address}. */
+    public abstract void copyFrom(long offset, long address, long bytes);
+
+    @Override
+    public long address() {
+        return 0;
+    }
+
+    @Override
+    public MemorySegment.Scope scope() {
+        return Raw.ALL.scope();
+    }
+
+    /** The primitive array whose first byte is this region's first byte, if there is one. */
+    public @Nullable Object array() {
+        return null;
+    }
+
+    /**
+     * Whether another thread could free this memory during an access. If so, it may be touched only through the copy
+     * methods, which then throw {@link IllegalStateException} instead of crashing.
+     */
+    public boolean closeable() {
+        return false;
+    }
+}

@@ -1,0 +1,65 @@
+package io.rankwire.internal.os;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+
+/**
+ * Calls C functions whose arguments are all integers or pointers, on 64-bit Linux.
+ *
+ * <p>Linking a signature costs a cold JVM tens of milliseconds, so all functions share one: six 64-bit arguments, of
+ * which a function ignores those that it does not take.
+ */
+@SuppressWarnings("restricted")
+public final class Libc {
+    public static final int EINTR = 4;
+
+    private static final Linker LINKER = Linker.nativeLinker();
+    private static final MethodHandle CALL = LINKER.downcallHandle(
+            FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+            Linker.Option.captureCallState("errno"));
+    private static final MemoryLayout STATE = Linker.Option.captureStateLayout();
+    private static final long ERRNO = STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
+    private static final ThreadLocal<MemorySegment> THREAD_STATE =
+            ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(STATE));
+
+    private Libc() {}
+
+    /** The C library's function of this name. */
+    public static MemorySegment function(String name) {
+        return LINKER.defaultLookup().findOrThrow(name);
+    }
+
+    /** Calls a function that returns a pointer or a {@code long}. */
+    public static long call(MemorySegment function, long a, long b, long c, long d, long e, long f) {
+        try {
+            return (long) CALL.invokeExact(function, THREAD_STATE.get(), a, b, c, d, e, f);
+        } catch (RuntimeException | Error unchecked) {
+            throw unchecked;
+        } catch (Throwable impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
+
+    /** Calls a function of up to three arguments that returns an {@code int}. */
+    public static int callInt(MemorySegment function, long a, long b, long c) {
+        return (int) call(function, a, b, c, 0, 0, 0);
+    }
+
+    /** The {@code errno} of this thread's last call. */
+    public static int errno() {
+        return THREAD_STATE.get().get(JAVA_INT, ERRNO);
+    }
+
+    /** Such as {@code Operation not permitted (errno 1)}. */
+    public static String describe(int errno) {
+        long text = call(function("strerror"), errno, 0, 0, 0, 0, 0);
+        return MemorySegment.ofAddress(text).reinterpret(1024).getString(0) + " (errno " + errno + ")";
+    }
+}

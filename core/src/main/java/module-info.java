@@ -1,0 +1,14 @@
+/** MPI-style message passing: start at {@link io.rankwire.Rankwire}. */
+@SuppressWarnings("module") // The qualified exports name modules that are compiled after this one.
+module io.rankwire {
+    requires static org.jspecify;
+
+    exports io.rankwire;
+    exports io.rankwire.spi;
+    exports io.rankwire.internal.settings to
+            io.rankwire.launcher;
+    exports io.rankwire.internal.os to
+            io.rankwire.launcher;
+    exports io.rankwire.internal.bootstrap to
+            io.rankwire.launcher;
+}
