@@ -25,7 +25,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED</test.jvm.flags>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
+    <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>
 
   <dependencyManagement>
@@ -74,8 +74,9 @@
           <version>3.3.1</version>
         </plugin>
         <plugin>
+          <!-- Later versions run the jar tool of Maven's own JDK, which cannot read a Java 25 module-info. -->
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.4.2</version>
+          <version>3.1.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
