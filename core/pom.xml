@@ -24,6 +24,29 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>generate-kernels</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>${project.basedir}/src/build/KernelGenerator.java</argument>
+                <argument>${project.build.directory}/generated-sources/kernels</argument>
+              </arguments>
+              <sourceRoot>${project.build.directory}/generated-sources/kernels</sourceRoot>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- Other modules' transports run the contract suite from this jar. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

@@ -1,0 +1,19 @@
+package io.rankwire.internal.reduce;
+
+/** The upper half of a float. */
+final class Bfloat16 {
+    private Bfloat16() {}
+
+    static float toFloat(short bits) {
+        return Float.intBitsToFloat(bits << 16);
+    }
+
+    /**
+     * Rounds to nearest, ties to even. Only for results of arithmetic on bfloat16 values: a NaN among those has a zero
+     * lower half, so rounding cannot carry it into an infinity.
+     */
+    static short round(float value) {
+        int bits = Float.floatToRawIntBits(value);
+        return (short) ((bits + 0x7fff + ((bits >>> 16) & 1)) >>> 16);
+    }
+}
