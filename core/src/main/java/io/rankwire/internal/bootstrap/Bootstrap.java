@@ -17,6 +17,11 @@ public interface Bootstrap {
     /** Whether all ranks are on this machine, on virtual hosts or not, so that nothing may listen beyond loopback. */
     boolean singleMachine();
 
+    /** Whether the launcher has already warned of misspelt settings, so that no rank should. */
+    default boolean settingsChecked() {
+        return false;
+    }
+
     /**
      * Put, fence and get in one: every rank calls it the same number of times and gets all contributions, by rank.
      * Throws, naming the rank, when one is lost first.

@@ -1,5 +1,7 @@
 package io.rankwire.internal.settings;
 
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** How a process finds its job. */
@@ -13,7 +15,59 @@ public final class JobSettings {
     public static final Setting<Boolean> VERBOSE =
             new Setting<>("VERBOSE", "false", Values::flag, "Prints the lanes that the job chose.");
 
-    static final List<Setting<?>> ALL = List.of(HOST_NAME, VERBOSE);
+    public static final Setting<Integer> HOST_CORES = new Setting<>(
+            "HOST_CORES", "", Values::natural, "The cores that this host's ranks share in all. `jrun` sets it.");
+
+    public static final Setting<Integer> RANK = new Setting<>(
+            "RANK", "", Values::natural, "This process's rank. By default, Kubernetes' `JOB_COMPLETION_INDEX`.");
+
+    public static final Setting<Integer> SIZE =
+            new Setting<>("SIZE", "", Values::natural, "The number of ranks that meet at the coordinator.");
+
+    public static final Setting<Endpoint> COORDINATOR = new Setting<>(
+            "COORDINATOR", "", Endpoint::parse, "Where rank 0 listens for the other ranks, as `host:port`.");
+
+    public static final Setting<String> SECRET = new Setting<>(
+            "SECRET",
+            "",
+            text -> text,
+            "At least 16 characters that all ranks of a coordinator, and nobody else, know.");
+
+    public static final Setting<Path> SECRET_FILE =
+            new Setting<>("SECRET_FILE", "", Path::of, "A file that holds the secret.");
+
+    public static final Setting<PortRange> PORT_RANGE = new Setting<>(
+            "PORT_RANGE", "0", PortRange::parse, "The ports that a rank may listen on, such as `7000-7099`; 0 is any.");
+
+    public static final Setting<String> ADVERTISED_ADDRESS = new Setting<>(
+            "ADVERTISED_ADDRESS",
+            "",
+            text -> text,
+            "The address at which other hosts reach this one. By default they try those of all its interfaces.");
+
+    public static final Setting<Duration> JOIN_TIMEOUT = new Setting<>(
+            "JOIN_TIMEOUT", "5m", Values::duration, "How long ranks that `jrun` did not start wait for each other.");
+
+    public static final Setting<Duration> HOST_TIMEOUT = new Setting<>(
+            "HOST_TIMEOUT", "30s", Values::duration, "How long a host may be cut off before its ranks count as dead.");
+
+    /** How a rank reaches the {@code jrun} agent that started it. */
+    public static final Setting<String> AGENT = new Setting<>("AGENT", "", text -> text, "");
+
+    static final List<Setting<?>> ALL = List.of(
+            HOST_NAME,
+            VERBOSE,
+            HOST_CORES,
+            RANK,
+            SIZE,
+            COORDINATOR,
+            SECRET,
+            SECRET_FILE,
+            PORT_RANGE,
+            ADVERTISED_ADDRESS,
+            JOIN_TIMEOUT,
+            HOST_TIMEOUT,
+            AGENT);
 
     private JobSettings() {}
 }
