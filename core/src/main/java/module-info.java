@@ -2,6 +2,7 @@
 @SuppressWarnings("module") // The qualified exports name modules that are compiled after this one.
 module io.rankwire {
     requires static org.jspecify;
+    requires jdk.net;
 
     exports io.rankwire;
     exports io.rankwire.spi;

@@ -1,0 +1,109 @@
+package io.rankwire.internal.bootstrap;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One message between a rank, an agent and the rendezvous.
+ *
+ * <pre>
+ * 0     1      5       9            13
+ * kind  rank   value   body bytes   body...      integers are big-endian
+ * </pre>
+ *
+ * @param rank whom the message is from or about
+ */
+@SuppressWarnings("ArrayRecordComponent") // Frames are passed on, never compared.
+public record Frame(Kind kind, int rank, int value, byte[] body) {
+    public static final int MAX_BODY_BYTES = 256 << 20;
+
+    /** The version of everything that ranks, agents and the rendezvous say to each other. */
+    public static final int VERSION = 1;
+
+    private static final int HEADER_BYTES = 13;
+    private static final Kind[] KINDS = Kind.values();
+
+    /** The order is part of the format: add at the end. */
+    public enum Kind {
+        /** From a rank, first. Value: the job's size. Body: the identity of its process. */
+        HELLO,
+        /** From a rank: its contribution to an exchange. */
+        PUT,
+        /** From a rank. Value: the rank whose end failed it. */
+        BLAME,
+        /** From a rank: the stack trace that ended its main method. Value: its exit status. */
+        FAILED,
+        /** From a rank, and passed on to all. Value: the exit status. Body: the reason. */
+        ABORT,
+        /** From a rank, and passed on to all, itself included. Body: its note. */
+        CLOSED,
+        /** To a rank: a request for its status. From it: the text, with the request's value. */
+        STATUS,
+        /** To all ranks: every contribution, as {@link Fields}. */
+        GATHERED,
+        /** To all ranks. Body: the cause. */
+        DIED,
+        /** To a rank: why it cannot join. */
+        REFUSED,
+        /** To an agent: a piece of a file, as {@link Fields}. */
+        FILE,
+        /** To an agent: what to start. */
+        START,
+        /** From an agent: it is running. Body: its version. */
+        READY,
+        /** From an agent: why it cannot go on. */
+        BROKEN,
+        /** From an agent: a rank's output. Value: 1 or 2, as the file descriptor. */
+        OUTPUT,
+        /** To an agent: input for rank 0, empty at its end. From it: the input was taken. */
+        INPUT,
+        /** From an agent. Value: the rank's exit status. Body: what it printed if it never got to its main method. */
+        EXITED,
+        /** To an agent: end the ranks. Value: 0 asks them, 1 kills them. */
+        STOP
+    }
+
+    public static Frame of(Kind kind, int rank, int value) {
+        return new Frame(kind, rank, value, new byte[0]);
+    }
+
+    public static Frame of(Kind kind, int rank, int value, String text) {
+        return new Frame(kind, rank, value, text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public String text() {
+        return new String(body, StandardCharsets.UTF_8);
+    }
+
+    public byte[] encode() {
+        return ByteBuffer.allocate(HEADER_BYTES + body.length)
+                .put((byte) kind.ordinal())
+                .putInt(rank)
+                .putInt(value)
+                .putInt(body.length)
+                .put(body)
+                .array();
+    }
+
+    /** The next frame, or null at a clean end. Memory follows the bytes that arrive, not the length that is claimed. */
+    public static @Nullable Frame read(InputStream stream) throws IOException {
+        int kind = stream.read();
+        if (kind < 0) return null;
+        if (kind >= KINDS.length) throw new ProtocolException("unknown kind of frame " + kind);
+        var in = new DataInputStream(stream);
+        int rank = in.readInt();
+        int value = in.readInt();
+        int bytes = in.readInt();
+        if (bytes < 0 || bytes > MAX_BODY_BYTES) {
+            throw new ProtocolException("a frame of " + bytes + " bytes; the limit is " + MAX_BODY_BYTES);
+        }
+        byte[] body = in.readNBytes(bytes);
+        if (body.length < bytes) throw new ProtocolException("a frame was cut short");
+        return new Frame(KINDS[kind], rank, value, body);
+    }
+}
