@@ -1,0 +1,139 @@
+package io.rankwire.launcher.agent;
+
+import io.rankwire.internal.bootstrap.Daemons;
+import io.rankwire.internal.bootstrap.Fields;
+import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.bootstrap.Frame.Kind;
+import io.rankwire.internal.bootstrap.LaunchedRank;
+import io.rankwire.internal.bootstrap.Link;
+import io.rankwire.internal.bootstrap.Listener;
+import io.rankwire.internal.settings.PortRange;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/**
+ * The ranks of one host. They connect to it on loopback, and it speaks for them to {@code jrun}, so no rank needs to
+ * know an address of another machine in order to join.
+ */
+public final class Agent implements AutoCloseable {
+    private final Order order;
+    private final Path scratch;
+    private final boolean remote;
+    private final Consumer<Frame> launcher;
+    private final Reaper reaper;
+    private final Listener listener;
+    private final Map<Integer, RankProcess> ranks = new ConcurrentHashMap<>();
+    private boolean stopping;
+
+    /**
+     * Starts no rank yet.
+     *
+     * @param scratch a private folder, which the agent removes at its end
+     * @param launcher is called from many threads
+     */
+    public Agent(Order order, Path scratch, boolean remote, Consumer<Frame> launcher) throws IOException {
+        this.order = order;
+        this.scratch = scratch;
+        this.remote = remote;
+        this.launcher = launcher;
+        reaper = new Reaper(scratch, order.job().grace());
+        listener = new Listener(
+                LaunchedRank.agentAddress(),
+                PortRange.ANY,
+                order.job().secret(),
+                order.job().tls());
+    }
+
+    /** Takes a frame from {@code jrun}. It never waits for a rank. */
+    public void accept(Frame frame) {
+        try {
+            switch (frame.kind()) {
+                case FILE -> store(Fields.split(frame.body()));
+                case START -> Daemons.start("jrun-start", this::start);
+                case STOP -> stop(frame.value() != 0);
+                case INPUT -> Daemons.start("jrun-input", () -> input(frame.body()));
+                default -> ranks.values().forEach(rank -> rank.send(frame));
+            }
+        } catch (IOException e) {
+            broken(e);
+        }
+    }
+
+    /** Ends the ranks that remain, within the grace time, and removes the scratch folder. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            stopping = true;
+        }
+        listener.close();
+        reaper.finish();
+    }
+
+    private void store(List<byte[]> nameAndPiece) throws IOException {
+        Path file = scratch.resolve(new String(nameAndPiece.getFirst(), StandardCharsets.UTF_8))
+                .normalize();
+        if (!file.startsWith(scratch.normalize())) throw new IOException("refused to write " + file);
+        Files.createDirectories(file.getParent());
+        Files.write(file, nameAndPiece.getLast(), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    }
+
+    private void start() {
+        try {
+            var commands = new RankCommands(order, scratch, listener.port(), remote);
+            listener.start(this::serve);
+            for (int localRank = 0; localRank < order.ranks().size(); localRank++) {
+                start(order.ranks().get(localRank).rank(), commands.builder(localRank));
+            }
+            launcher.accept(Frame.of(Kind.READY, -1, 0));
+        } catch (IOException | IllegalArgumentException e) {
+            broken(e);
+        }
+    }
+
+    private synchronized void start(int rank, ProcessBuilder builder) throws IOException {
+        if (stopping) {
+            launcher.accept(Frame.of(Kind.EXITED, rank, 1));
+            return;
+        }
+        // Inherited, so that input which the program never reads is left for whoever started jrun.
+        if (rank == 0 && !remote) builder.redirectInput(Redirect.INHERIT);
+        Process process = builder.start();
+        reaper.watch(process.pid());
+        if (rank != 0) process.getOutputStream().close();
+        var started = new RankProcess(rank, process, !order.job().modular(), launcher);
+        ranks.put(rank, started);
+        Daemons.start("jrun-rank-" + rank, () -> started.supervise(reaper));
+    }
+
+    private void serve(Link link) {
+        Frame hello = link.receive();
+        RankProcess rank;
+        synchronized (this) {
+            rank = hello != null && hello.kind() == Kind.HELLO ? ranks.get(hello.rank()) : null;
+        }
+        if (hello == null || rank == null) link.close();
+        else rank.serve(link, hello);
+    }
+
+    private void input(byte[] bytes) {
+        RankProcess first = ranks.get(0);
+        if (first != null && first.input(bytes)) launcher.accept(Frame.of(Kind.INPUT, 0, 0));
+    }
+
+    private synchronized void stop(boolean kill) {
+        stopping = true;
+        ranks.values().forEach(rank -> rank.stop(kill));
+    }
+
+    private void broken(Exception cause) {
+        launcher.accept(Frame.of(Kind.BROKEN, -1, 0, String.valueOf(cause.getMessage())));
+    }
+}

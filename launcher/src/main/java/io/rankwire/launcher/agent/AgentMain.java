@@ -1,0 +1,28 @@
+package io.rankwire.launcher.agent;
+
+import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.bootstrap.Frame.Kind;
+import io.rankwire.launcher.Library;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/**
+ * An agent on another host. It says which build it is, gets its order in a first {@code START} frame, then files, and
+ * a second {@code START}. It ends with its standard input.
+ */
+public final class AgentMain {
+    private AgentMain() {}
+
+    /** The argument is the scratch folder. */
+    public static void main(String[] args) throws IOException {
+        var channel = new LineChannel(System.in, new FileOutputStream(FileDescriptor.out));
+        channel.send(Frame.of(Kind.HELLO, -1, 0, Library.installed().build()));
+        Frame first = channel.receive();
+        if (first == null || first.kind() != Kind.START) return;
+        try (var agent = new Agent(Order.decode(first.body()), Path.of(args[0]), true, channel::send)) {
+            for (Frame frame = channel.receive(); frame != null; frame = channel.receive()) agent.accept(frame);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package io.rankwire.launcher.agent;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** The options that a rank's JVM gets, unless the user has chosen otherwise. */
+final class JvmFlags {
+    /** Of the machine's or the container's memory, for all heaps. The rest is for native buffers and the JVMs. */
+    private static final double HEAP_PERCENT = 60;
+
+    private static final Pattern SETS_HEAP = Pattern.compile("-Xmx|-XX:MaxHeapSize=|-XX:MaxRAM");
+    private static final Pattern SETS_COLLECTOR =
+            Pattern.compile("-XX:[+-]Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
+
+    private JvmFlags() {}
+
+    /**
+     * The flags, which go before the user's own.
+     *
+     * @param chosen all the user's options, those in the environment included
+     * @param ranks how many JVMs share the machine
+     * @param cores this rank's share
+     */
+    static List<String> defaults(String chosen, int ranks, int cores, boolean modular) {
+        List<String> flags = new ArrayList<>();
+        if (modular) {
+            flags.add("--enable-native-access=io.rankwire");
+        } else {
+            flags.add("--enable-native-access=ALL-UNNAMED");
+            flags.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
+            flags.add("--add-opens=java.base/java.util.zip=ALL-UNNAMED");
+        }
+        if (!chosen.contains("--sun-misc-unsafe-memory-access")) flags.add("--sun-misc-unsafe-memory-access=allow");
+        // Else a killed JVM leaves a file in /tmp/hsperfdata_*.
+        if (!chosen.contains("UsePerfData")) flags.add("-XX:-UsePerfData");
+        if (!chosen.contains("-XX:ActiveProcessorCount=")) flags.add("-XX:ActiveProcessorCount=" + cores);
+        if (!SETS_HEAP.matcher(chosen).find()) {
+            flags.add(String.format(Locale.ROOT, "-XX:MaxRAMPercentage=%.4f", HEAP_PERCENT / ranks));
+        }
+        // These two have the cheapest write barrier, and no concurrent threads to take a core from another rank.
+        if (!SETS_COLLECTOR.matcher(chosen).find()) flags.add(cores == 1 ? "-XX:+UseSerialGC" : "-XX:+UseParallelGC");
+        return flags;
+    }
+}

@@ -1,0 +1,67 @@
+package io.rankwire.launcher.agent;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one agent is to start. Both ends have checked that they are the same build before one is sent.
+ *
+ * @param machineRanks how many ranks share the machine, which is more than this host's when hosts are virtual
+ * @param machineIndex the place of this host's first rank among those
+ */
+@SuppressWarnings("serial")
+public record Order(Job job, String hostName, List<Rank> ranks, int machineRanks, int machineIndex)
+        implements Serializable {
+    /** Stands for the agent's scratch folder in a command line. No real argument can hold this character. */
+    public static final String SCRATCH = "\0";
+
+    /**
+     * What is the same for all hosts.
+     *
+     * @param staged whether hosts may lack {@code directory}
+     * @param launch the command line after the JVM's options
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Job(
+            int size,
+            byte[] secret,
+            boolean singleMachine,
+            boolean tls,
+            Duration grace,
+            String directory,
+            boolean staged,
+            Map<String, String> environment,
+            Binding binding,
+            boolean modular,
+            List<String> launch)
+            implements Serializable {}
+
+    /** A rank, and the user's options for its JVM. */
+    public record Rank(int rank, List<String> jvmOptions) implements Serializable {}
+
+    public byte[] encode() throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        try (var out = new ObjectOutputStream(bytes)) {
+            out.writeObject(this);
+        }
+        return bytes.toByteArray();
+    }
+
+    static Order decode(byte[] bytes) throws IOException {
+        try (var in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+            in.setObjectInputFilter(ObjectInputFilter.Config.createFilter(
+                    "io.rankwire.launcher.agent.*;java.lang.*;java.util.*;java.time.*;!*"));
+            return (Order) in.readObject();
+        } catch (ClassNotFoundException e) {
+            throw new IOException(e);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package io.rankwire.launcher.cli;
+
+import io.rankwire.internal.settings.JobSettings;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.launcher.LaunchException;
+import io.rankwire.launcher.Ranges;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that shape a rank's environment and JVM. */
+final class RankOptions {
+    @Option(
+            names = "-x",
+            paramLabel = "NAME[=VALUE]",
+            description = "Sets a variable for all ranks, or passes on its value here. RANKWIRE_* always is.")
+    List<String> exports = new ArrayList<>();
+
+    @Option(
+            names = "--transports",
+            paramLabel = "LIST",
+            description = "The transports to use, as in shm,tcp, or to leave out, as in ^tcp.")
+    @Nullable
+    String transports;
+
+    @Option(names = "--tls", description = "Encrypts the job's network traffic. There are no certificates to manage.")
+    boolean tls;
+
+    @Option(
+            names = {"-v", "--verbose"},
+            description = "Prints the lanes that the job chose.")
+    boolean verbose;
+
+    @Option(
+            names = "--jvm-option",
+            paramLabel = "RANKS:OPTION",
+            description = "A JVM option for some ranks, as in 0,2:-Xmx8g. In any JVM option, {rank} is the rank.")
+    List<String> rankOptions = new ArrayList<>();
+
+    @Option(
+            names = "--debug",
+            paramLabel = "RANKS",
+            description = "These ranks wait for a debugger, on their host's loopback.")
+    @Nullable
+    String debug;
+
+    @Option(
+            names = "--debug-port",
+            paramLabel = "PORT",
+            description = "A rank's debugger port is this plus its rank. By default 5005.")
+    int debugPort = 5005;
+
+    /** What ranks on every host get, beyond their agent's environment. */
+    Map<String, String> environment() {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment
+                .keySet()
+                .removeIf(name -> !name.startsWith("RANKWIRE_") && !name.startsWith("LC_") && !name.equals("LANG"));
+        for (String export : exports) {
+            int equals = export.indexOf('=');
+            String name = equals < 0 ? export : export.substring(0, equals);
+            String value = equals < 0 ? System.getenv(name) : export.substring(equals + 1);
+            if (name.isEmpty()) throw LaunchException.usage("-x " + export + ": expected NAME or NAME=VALUE");
+            if (value == null) System.err.println("jrun: warning: -x " + name + ": no such variable here");
+            else environment.put(name, value);
+        }
+        if (transports != null) environment.put(TransportSettings.TRANSPORTS.variable(), transports);
+        if (tls) environment.put(TransportSettings.TLS.variable(), "true");
+        if (verbose) environment.put(JobSettings.VERBOSE.variable(), "true");
+        return environment;
+    }
+
+    /** The settings as the ranks will see them, checked here so that a mistake is reported once. */
+    static Settings checkedSettings(Map<String, String> environment, List<String> jvmOptions) {
+        Map<String, String> properties = new HashMap<>();
+        for (String option : jvmOptions) {
+            int equals = option.indexOf('=');
+            if (option.startsWith("-D") && equals > 0 && !option.contains("{rank}")) {
+                properties.put(option.substring(2, equals), option.substring(equals + 1));
+            }
+        }
+        Settings settings = Settings.defaults().withAll(environment).withAll(properties);
+        settings.warnings().forEach(warning -> System.err.println("jrun: warning: " + warning));
+        try {
+            settings.validate();
+        } catch (IllegalArgumentException e) {
+            throw LaunchException.usage(String.valueOf(e.getMessage()));
+        }
+        return settings;
+    }
+
+    List<String> jvmOptions(List<String> common, int rank, int size, String host) {
+        List<String> options = new ArrayList<>(common);
+        for (String given : rankOptions) {
+            int colon = given.indexOf(":-");
+            if (colon < 0)
+                throw LaunchException.usage("--jvm-option " + given + ": expected RANKS:OPTION, as in 0,2:-Xmx8g");
+            if (ranks("--jvm-option", given.substring(0, colon), size).get(rank))
+                options.add(given.substring(colon + 1));
+        }
+        options.replaceAll(option -> option.replace("{rank}", Integer.toString(rank)));
+        if (debug != null && ranks("--debug", debug, size).get(rank)) {
+            long port = (long) debugPort + rank;
+            if (debugPort < 1 || port > 65535)
+                throw LaunchException.usage("--debug-port: rank " + rank + " would get port " + port);
+            options.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:" + port);
+            System.err.println("jrun: rank " + rank + " on " + host + " waits for a debugger at 127.0.0.1:" + port);
+        }
+        return options;
+    }
+
+    private static BitSet ranks(String option, String text, int size) {
+        try {
+            return Ranges.parse(text.equalsIgnoreCase("all") ? "0-" + (size - 1) : text, size);
+        } catch (IllegalArgumentException e) {
+            throw LaunchException.usage(option + " " + text + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.rankwire.launcher.job;
+
+import io.rankwire.internal.bootstrap.Daemons;
+import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.launcher.agent.Agent;
+import io.rankwire.launcher.agent.Order;
+import io.rankwire.launcher.program.Shipment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** An agent inside {@code jrun}, for this machine. */
+public final class LocalAgent implements AgentHandle {
+    private final Order order;
+    private final Shipment shipment;
+    private @Nullable Agent agent;
+    private @Nullable Thread closer;
+
+    public LocalAgent(Order order, Shipment shipment) {
+        this.order = order;
+        this.shipment = shipment;
+    }
+
+    @Override
+    public void start(Consumer<Frame> receiver) {
+        try {
+            agent = new Agent(order, Files.createTempDirectory("rankwire-").toAbsolutePath(), false, receiver);
+            shipment.send(agent::accept);
+            agent.accept(Frame.of(Frame.Kind.START, -1, 0));
+        } catch (IOException e) {
+            receiver.accept(Frame.of(Frame.Kind.BROKEN, -1, 0, e.toString()));
+        }
+    }
+
+    @Override
+    public void send(Frame frame) {
+        if (agent != null) agent.accept(frame);
+    }
+
+    @Override
+    public void finish() {
+        if (agent != null && closer == null) closer = Daemons.start("jrun-close", agent::close);
+    }
+
+    @Override
+    public void awaitEnd() {
+        if (closer != null) Daemons.join(closer, order.job().grace().toMillis() + 10_000);
+    }
+}

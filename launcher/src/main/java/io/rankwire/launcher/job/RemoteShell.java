@@ -1,0 +1,105 @@
+package io.rankwire.launcher.job;
+
+import io.rankwire.launcher.Library;
+import io.rankwire.launcher.agent.AgentMain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+
+/**
+ * How to get an agent running on another host: start {@code sh} there, and give it a script as its input. So nothing
+ * passes through the user's login shell, whichever that is.
+ *
+ * @param ssh the command that takes a host and a command; empty to use {@code srun}
+ * @param javaHome the JDK on other hosts; empty to look for one
+ * @param stage whether the script brings the agent's jars with it
+ */
+public record RemoteShell(
+        List<String> ssh,
+        String javaHome,
+        boolean stage,
+        Library library,
+        Duration launchTimeout,
+        Duration hostTimeout) {
+    private static final int KEEP_ALIVES = 4;
+
+    List<String> command(String host) {
+        if (ssh.isEmpty()) {
+            return List.of(
+                    "srun",
+                    "--nodes=1",
+                    "--ntasks=1",
+                    "--ntasks-per-node=1",
+                    "--nodelist=" + host,
+                    "--overlap",
+                    "--whole",
+                    "--cpu-bind=none",
+                    "--mpi=none",
+                    "--export=ALL",
+                    "--quiet",
+                    "--job-name=jrun",
+                    "sh");
+        }
+        List<String> command = new ArrayList<>(ssh);
+        if (Path.of(ssh.getFirst()).endsWith("ssh")) {
+            long interval = Math.max(1, hostTimeout.toSeconds() / (KEEP_ALIVES + 1));
+            command.addAll(List.of(
+                    "-T",
+                    "-x",
+                    "-oBatchMode=yes",
+                    "-oServerAliveInterval=" + interval,
+                    "-oServerAliveCountMax=" + KEEP_ALIVES));
+        }
+        command.addAll(List.of(host, "sh"));
+        return command;
+    }
+
+    /** One compound command, so that the shell has read all of it before the agent reads the same input. */
+    String script() throws IOException {
+        String homes = javaHome.isEmpty()
+                ? quote(System.getProperty("java.home"))
+                        + " \"$JAVA_HOME\" \"$(dirname \"$(readlink -f \"$(command -v java)\")\")/..\" /usr/lib/jvm/*"
+                : quote(javaHome);
+        String missing = javaHome.isEmpty()
+                ? "found no JDK 25 or later; install one, or name it with --java-home"
+                : "there is no JDK 25 or later in " + javaHome;
+        var unpack = new StringBuilder();
+        if (stage) {
+            for (Path jar : library.agentJars()) {
+                String text = Base64.getMimeEncoder(76, new byte[] {'\n'}).encodeToString(Files.readAllBytes(jar));
+                unpack.append("base64 -d >\"$lib\"/%s <<'.'\n%s\n.\n".formatted(jar.getFileName(), text));
+            }
+        }
+        return """
+                {
+                java=
+                for home in %s; do
+                  if grep -Eqs '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$home/release"; then java=$home/bin/java; break; fi
+                done
+                [ -n "$java" ] || { echo %s >&2; exit 1; }
+                scratch=$(mktemp -d "${TMPDIR:-/tmp}/rankwire-XXXXXXXXXX") || exit 1
+                trap 'rm -rf "$scratch"' EXIT
+                trap 'exit 1' HUP INT TERM
+                lib=%s
+                %s
+                [ -f "$lib/rankwire-launcher.jar" ] || { echo "Rankwire is not in $lib; without a shared file system, use --stage" >&2; exit 1; }
+                LC_ALL=C.UTF-8 "$java" -XX:-UsePerfData -XX:TieredStopAtLevel=1 -Xms16m \\
+                  -cp "$lib/rankwire-core.jar:$lib/rankwire-launcher.jar" %s "$scratch"
+                exit
+                }
+                """.formatted(
+                        homes,
+                        quote(missing),
+                        stage ? "$scratch" : quote(library.folder().toString()),
+                        unpack,
+                        AgentMain.class.getName());
+    }
+
+    private static String quote(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+}

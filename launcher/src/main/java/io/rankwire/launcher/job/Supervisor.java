@@ -1,0 +1,251 @@
+package io.rankwire.launcher.job;
+
+import io.rankwire.internal.bootstrap.Daemons;
+import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.bootstrap.Frame.Kind;
+import io.rankwire.internal.bootstrap.Rendezvous;
+import io.rankwire.launcher.LaunchException;
+import io.rankwire.launcher.job.Failures.Failure;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one job to its end. All its state belongs to the thread in {@link #run}; other threads queue events. */
+public final class Supervisor {
+    private static final int TIMED_OUT = 124;
+    private static final int BROKEN_PIPE = 128 + 13;
+    private static final long TICK_MS = 50;
+    private static final long LAST_RESORT_MS = 8_000;
+
+    /** A host's name, ranks and agent. */
+    public record Site(String name, List<Integer> ranks, AgentHandle agent) {}
+
+    /** When a job is ended. With {@code keepGoing}, a failed rank does not end it. */
+    public record Policy(@Nullable Duration timeout, Duration grace, boolean keepGoing) {}
+
+    private record Ending(int status, String message) {}
+
+    private final List<Site> sites;
+    private final Policy policy;
+    private final JobOutput output;
+    private final int size;
+    private final String[] hostOf;
+    private final Rendezvous rendezvous;
+    private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
+    private final Failures failures = new Failures();
+    private final BitSet running = new BitSet();
+    private final BitSet connected = new BitSet();
+    private final long startNs = System.nanoTime();
+    private @Nullable Ending ending;
+    private @Nullable StatusReport report;
+    private int reports;
+    private boolean timedOut;
+    private boolean killed;
+    private long stoppedNs;
+    private long signalledNs;
+
+    public Supervisor(List<Site> sites, Policy policy, JobOutput output) {
+        this.sites = sites;
+        this.policy = policy;
+        this.output = output;
+        size = sites.stream().mapToInt(site -> site.ranks.size()).sum();
+        hostOf = new String[size];
+        for (Site site : sites) site.ranks.forEach(rank -> hostOf[rank] = site.name);
+        rendezvous = new Rendezvous(size, this::broadcast);
+        running.set(0, size);
+    }
+
+    /** Returns the exit status. */
+    public int run() throws InterruptedException {
+        Signals.install(
+                number -> {
+                    haltIfStuck(128 + number);
+                    events.add(() -> signalled(number));
+                },
+                () -> events.add(this::askStatus));
+        for (Site site : sites) site.agent.start(frame -> receive(site, frame));
+        while (!running.isEmpty()) {
+            Runnable event = events.poll(TICK_MS, TimeUnit.MILLISECONDS);
+            if (event != null) event.run();
+            if (events.isEmpty() || running.isEmpty()) tick(System.nanoTime());
+        }
+        for (Site site : sites) site.agent.finish();
+        if (ending != null && !ending.message.isEmpty()) output.say(ending.message);
+        for (Site site : sites) site.agent.awaitEnd();
+        if (ending != null) return ending.status;
+        return failures.firstCause(System.nanoTime()).map(Failure::status).orElse(0);
+    }
+
+    /** Output is written on the agent's thread, so that a slow reader holds back the ranks and not the events. */
+    private void receive(Site site, Frame frame) {
+        if (frame.kind() == Kind.OUTPUT) {
+            output.write(frame.rank(), frame.value(), frame.body());
+            return;
+        }
+        if (frame.kind() == Kind.EXITED) output.end(frame.rank());
+        events.add(() -> handle(site, frame));
+    }
+
+    private void handle(Site site, Frame frame) {
+        int rank = frame.rank();
+        switch (frame.kind()) {
+            case HELLO -> {
+                connected.set(rank);
+                rendezvous.ends().forEach(site.agent::send);
+            }
+            case BLAME -> {
+                if (frame.value() >= 0 && frame.value() < size) failures.blame(rank, frame.value());
+            }
+            case FAILED -> {
+                fail(rank, frame.value(), "failed", frame.text());
+                died(rank, "failed: " + frame.text().lines().findFirst().orElse("its main method threw"));
+            }
+            case ABORT -> {
+                stop(
+                        frame.value(),
+                        "jrun: " + name(rank) + " aborted the job with status " + frame.value() + ": " + frame.text());
+                died(rank, "aborted the job");
+            }
+            case STATUS -> {
+                if (report != null) report.answer(frame.value(), rank, frame.text());
+            }
+            case EXITED -> exited(rank, frame.value(), frame.text());
+            case BROKEN -> lost(site, frame.text());
+            default -> rendezvous.accept(frame);
+        }
+    }
+
+    private void exited(int rank, int status, String earlyOutput) {
+        running.clear(rank);
+        if (status == 0) {
+            failures.succeeded(rank);
+            died(rank, "exited without closing its Job, or without joining");
+            return;
+        }
+        boolean refusedOption = earlyOutput.contains("Could not create the Java Virtual Machine");
+        String what = Failures.describeExit(status);
+        fail(
+                rank,
+                refusedOption ? LaunchException.WRONG_COMMAND_LINE : status,
+                refusedOption ? "could not start" : what,
+                earlyOutput);
+        died(rank, what);
+    }
+
+    private void lost(Site site, String cause) {
+        List<Integer> ranks = site.ranks.stream().filter(running::get).toList();
+        if (ranks.isEmpty()) return;
+        site.agent.finish();
+        boolean started = site.ranks.stream().anyMatch(connected::get);
+        if (!started || !policy.keepGoing) stop(LaunchException.FAILURE, "jrun: host " + site.name + ": " + cause);
+        for (int rank : ranks) {
+            running.clear(rank);
+            output.end(rank);
+            fail(rank, LaunchException.FAILURE, "was lost with its host: " + cause, "");
+            died(rank, "was lost with its host");
+        }
+    }
+
+    private void died(int rank, String what) {
+        rendezvous.died(rank, "it " + what);
+    }
+
+    private void fail(int rank, int status, String what, String detail) {
+        var failure = new Failure(rank, status, what, detail, System.nanoTime());
+        if (!failures.add(failure)) return;
+        output.record(rank, detail);
+        if (!policy.keepGoing || ending != null) return;
+        // A wrong command line is wrong for all ranks, and there is nothing to go on with.
+        if (status == LaunchException.WRONG_COMMAND_LINE && !detail.isEmpty()) stop(status, describe(failure));
+        else output.say(describe(failure));
+    }
+
+    private void tick(long nowNs) {
+        if (!policy.keepGoing && ending == null)
+            failures.firstCause(nowNs).ifPresent(cause -> stop(cause.status(), describe(cause)));
+        IOException lostOutput = output.failure();
+        if (lostOutput != null) {
+            boolean readerLeft = String.valueOf(lostOutput.getMessage()).contains("Broken pipe");
+            stop(
+                    readerLeft ? BROKEN_PIPE : LaunchException.FAILURE,
+                    readerLeft ? "" : "jrun: cannot write the job's output: " + lostOutput.getMessage());
+        }
+        Duration timeout = policy.timeout;
+        if (timeout != null && !timedOut && nowNs - startNs > timeout.toNanos()) {
+            timedOut = true;
+            haltIfStuck(TIMED_OUT);
+            if (ending == null) askStatus();
+        }
+        if (report != null) printStatusWhenComplete(report, nowNs);
+        if (ending != null && nowNs - stoppedNs > policy.grace.toNanos()) kill();
+    }
+
+    private void askStatus() {
+        report = new StatusReport(++reports, System.nanoTime());
+        broadcast(Frame.of(Kind.STATUS, -1, reports));
+    }
+
+    private void printStatusWhenComplete(StatusReport answers, long nowNs) {
+        BitSet expected = (BitSet) running.clone();
+        expected.and(connected);
+        if (!answers.isComplete(expected, nowNs)) return;
+        report = null;
+        String rows = answers.render(size, this::silence);
+        long seconds = (nowNs - startNs) / 1_000_000_000;
+        if (timedOut) stop(TIMED_OUT, "jrun: the job timed out (--timeout). Its ranks were here:\n" + rows);
+        else output.say("jrun: after " + seconds + " s the ranks are here:\n" + rows);
+    }
+
+    private String silence(int rank) {
+        if (!running.get(rank)) return "has ended";
+        return (connected.get(rank) ? "does not answer, so is stopped or stuck, on " : "is still starting on ")
+                + hostOf[rank];
+    }
+
+    private void signalled(int number) {
+        long nowNs = System.nanoTime();
+        // One Ctrl-C can arrive twice: from the terminal, and passed on by the script.
+        if (signalledNs != 0 && nowNs - signalledNs > 500_000_000) kill();
+        if (signalledNs == 0) signalledNs = nowNs;
+        stop(128 + number, "jrun: ended the job on signal " + number);
+    }
+
+    /** The first reason to end the job is the one that counts. */
+    private void stop(int status, String message) {
+        if (ending != null) return;
+        ending = new Ending(status, message);
+        stoppedNs = System.nanoTime();
+        broadcast(Frame.of(Kind.STOP, -1, 0));
+    }
+
+    private void kill() {
+        if (!killed) broadcast(Frame.of(Kind.STOP, -1, 1));
+        killed = true;
+    }
+
+    /** Nobody may be reading the output, or a host may not answer. The agents' reapers clean up all the same. */
+    private void haltIfStuck(int status) {
+        Daemons.start("jrun-last-resort", () -> {
+            if (Daemons.sleep(policy.grace.toMillis() + LAST_RESORT_MS))
+                Runtime.getRuntime().halt(status);
+        });
+    }
+
+    private void broadcast(Frame frame) {
+        for (Site site : sites) site.agent.send(frame);
+    }
+
+    private String describe(Failure failure) {
+        return "jrun: " + name(failure.rank()) + " " + failure.what()
+                + (failure.detail().isBlank() ? "" : ":\n" + failure.detail());
+    }
+
+    private String name(int rank) {
+        return "rank " + rank + " on " + hostOf[rank];
+    }
+}

@@ -1,0 +1,11 @@
+/** The {@code jrun} command. It exports nothing. */
+module io.rankwire.launcher {
+    requires static org.jspecify;
+    requires info.picocli;
+    requires io.rankwire;
+    requires jdk.compiler;
+    requires jdk.unsupported;
+
+    opens io.rankwire.launcher.cli to
+            info.picocli;
+}
