@@ -1,0 +1,57 @@
+package io.rankwire.internal.algorithm;
+
+import java.util.Arrays;
+
+/**
+ * A team's blocks packed by lane, and within a lane by group, so that both a lane and one group's share of it are single
+ * runs. Where a group has more members than there are lanes, member j's block rides in lane j mod lanes.
+ */
+public final class Lanes {
+    private final Tiers tiers;
+    private final long[] offsets;
+    private final long[][] groupTotals;
+    private final long[] laneTotals;
+
+    public Lanes(Team team, Split blocks) {
+        tiers = team.requireTiers();
+        offsets = new long[team.size()];
+        groupTotals = new long[tiers.lanes()][tiers.groups() + 1];
+        laneTotals = new long[tiers.lanes() + 1];
+        long next = 0;
+        for (int lane = 0; lane < tiers.lanes(); lane++) {
+            for (int group = 0; group < tiers.groups(); group++) {
+                for (int local = lane; local < tiers.size(group); local += tiers.lanes()) {
+                    offsets[tiers.start(group) + local] = next;
+                    next += blocks.count(tiers.start(group) + local);
+                }
+                groupTotals[lane][group + 1] = next - laneTotals[lane];
+            }
+            laneTotals[lane + 1] = next;
+        }
+    }
+
+    /** Where a member's block lies. */
+    public long offset(int member) {
+        return offsets[member];
+    }
+
+    /** The vector by lane, for the members of a group. */
+    public Split byLane(int group) {
+        long[] totals = Arrays.copyOf(laneTotals, tiers.size(group) + 1);
+        Arrays.fill(totals, laneTotals.length, totals.length, laneTotals[tiers.lanes()]);
+        return Split.ofTotals(totals);
+    }
+
+    /** One lane by group. */
+    public Split byGroup(int lane) {
+        return Split.ofTotals(groupTotals[lane]);
+    }
+
+    /** The time for blocks to reach or leave their lanes, and to be packed or unpacked. */
+    public static double handlingCost(Team team, double bytes) {
+        Tiers tiers = team.requireTiers();
+        Team group = tiers.largestGroup();
+        int riders = Math.ceilDiv(group.size(), tiers.lanes()) - 1;
+        return team.pricing().copy(bytes) + group.pricing().fan(1, riders, bytes / team.size(), false);
+    }
+}

@@ -1,0 +1,26 @@
+package io.rankwire.internal.algorithm.allreduce;
+
+import io.rankwire.internal.algorithm.VectorAlgorithm;
+import io.rankwire.internal.algorithm.allgather.CirculantAllGather;
+import io.rankwire.internal.algorithm.allgather.DirectAllGather;
+import io.rankwire.internal.algorithm.allgather.RingAllGather;
+import io.rankwire.internal.algorithm.reducescatter.CirculantReduceScatter;
+import io.rankwire.internal.algorithm.reducescatter.DirectReduceScatter;
+import io.rankwire.internal.algorithm.reducescatter.RingReduceScatter;
+import java.util.List;
+
+/** The allReduce algorithms that need no tiers. */
+public final class AllReduces {
+    private AllReduces() {}
+
+    public static List<VectorAlgorithm> flat() {
+        return List.of(
+                new DoublingAllReduce(),
+                new HalvingDoublingAllReduce(),
+                new BlockwiseAllReduce(new CirculantReduceScatter(), new CirculantAllGather()),
+                new BlockwiseAllReduce(new RingReduceScatter(), new RingAllGather()),
+                new BlockwiseAllReduce(new DirectReduceScatter(), new DirectAllGather()),
+                new TreeAllReduce(),
+                new DoubleTreeAllReduce());
+    }
+}

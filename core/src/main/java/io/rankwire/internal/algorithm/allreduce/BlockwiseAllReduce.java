@@ -1,0 +1,45 @@
+package io.rankwire.internal.algorithm.allreduce;
+
+import io.rankwire.internal.algorithm.Order;
+import io.rankwire.internal.algorithm.Part;
+import io.rankwire.internal.algorithm.Split;
+import io.rankwire.internal.algorithm.Team;
+import io.rankwire.internal.algorithm.VectorAlgorithm;
+import io.rankwire.internal.algorithm.allgather.AllGather;
+import io.rankwire.internal.algorithm.reducescatter.ReduceScatter;
+import io.rankwire.internal.schedule.Place;
+
+/** A reduceScatter and the allGather of the same name, with the output as working space: ring, circulant and direct. */
+public final class BlockwiseAllReduce extends VectorAlgorithm {
+    private final ReduceScatter first;
+    private final AllGather second;
+
+    BlockwiseAllReduce(ReduceScatter first, AllGather second) {
+        super(first.name());
+        this.first = first;
+        this.second = second;
+    }
+
+    @Override
+    public Order order(Team team) {
+        return first.order(team);
+    }
+
+    @Override
+    public int rounds(Team team) {
+        return first.rounds(team) + second.rounds(team);
+    }
+
+    @Override
+    public double cost(Team team, double bytes) {
+        return first.cost(team, bytes) + second.cost(team, bytes);
+    }
+
+    @Override
+    public void write(Part part, Place in, Place out, long count, int root) {
+        Split split = Split.even(count, part.size());
+        Place own = out.plus(split.offset(part.me()));
+        first.write(part, in, split, own, out);
+        second.write(part.after(first.rounds(part.team())), own, out, split);
+    }
+}

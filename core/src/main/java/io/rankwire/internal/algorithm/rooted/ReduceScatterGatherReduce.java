@@ -1,0 +1,47 @@
+package io.rankwire.internal.algorithm.rooted;
+
+import io.rankwire.internal.algorithm.Order;
+import io.rankwire.internal.algorithm.Part;
+import io.rankwire.internal.algorithm.Split;
+import io.rankwire.internal.algorithm.Team;
+import io.rankwire.internal.algorithm.Tree;
+import io.rankwire.internal.algorithm.VectorAlgorithm;
+import io.rankwire.internal.algorithm.reducescatter.ReduceScatter;
+import io.rankwire.internal.schedule.Place;
+import java.util.List;
+
+/** The quickest reduceScatter, whose blocks then go up a binomial tree. */
+public final class ReduceScatterGatherReduce extends VectorAlgorithm {
+    private final List<ReduceScatter> reduceScatters = ReduceScatter.flat();
+
+    public ReduceScatterGatherReduce() {
+        super("reduce-scatter-gather");
+    }
+
+    @Override
+    public Order order(Team team) {
+        return team.inRankOrder() ? Order.CANONICAL : Order.ANY;
+    }
+
+    @Override
+    public int rounds(Team team) {
+        int most = 0;
+        for (ReduceScatter choice : reduceScatters) most = Math.max(most, choice.rounds(team));
+        return most + ceilLog2(team.size());
+    }
+
+    @Override
+    public double cost(Team team, double bytes) {
+        return cheapest(reduceScatters, team, bytes).cost(team, bytes)
+                + new Tree(team.size(), 2, 0).cost(team, 0, bytes / team.size(), false);
+    }
+
+    @Override
+    public void write(Part part, Place in, Place out, long count, int root) {
+        var tree = new Tree(part.size(), 2, root);
+        Split split = Split.even(count, part.size());
+        ReduceScatter first = cheapest(reduceScatters, part.team(), part.bytes(count));
+        first.write(part, in, split, out.plus(split.offset(part.me())), out);
+        tree.gather(part.after(first.rounds(part.team())), out.plus(split.offset(tree.firstBelow(part.me()))), split);
+    }
+}
