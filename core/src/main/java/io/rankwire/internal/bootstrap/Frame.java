@@ -30,7 +30,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
 
     /** The order is part of the format: add at the end. */
     public enum Kind {
-        /** From a rank, first. Value: the job's size. Body: the identity of its process. */
+        /** From a rank, first. Value: the job's size. Body: the identity of its process, or an agent's build. */
         HELLO,
         /** From a rank: its contribution to an exchange. */
         PUT,
@@ -54,7 +54,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         FILE,
         /** To an agent: what to start. */
         START,
-        /** From an agent: it is running. Body: its version. */
+        /** From an agent: its ranks are started. */
         READY,
         /** From an agent: why it cannot go on. */
         BROKEN,
@@ -65,7 +65,9 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         /** From an agent. Value: the rank's exit status. Body: what it printed if it never got to its main method. */
         EXITED,
         /** To an agent: end the ranks. Value: 0 asks them, 1 kills them. */
-        STOP
+        STOP,
+        /** From an agent: something for the other host to acknowledge. */
+        ALIVE
     }
 
     public static Frame of(Kind kind, int rank, int value) {

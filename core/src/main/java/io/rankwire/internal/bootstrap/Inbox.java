@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one rank has heard: the results of exchanges, and the ends of other ranks, each once. Thread-safe. */
 final class Inbox {
+    @SuppressWarnings("ArrayRecordComponent")
     private record End(int rank, String cause, byte @Nullable [] note) {
         void tell(JobEvents events) {
             if (note == null) events.died(rank, cause);

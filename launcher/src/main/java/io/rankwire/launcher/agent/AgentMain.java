@@ -21,7 +21,11 @@ public final class AgentMain {
         channel.send(Frame.of(Kind.HELLO, -1, 0, Library.installed().build()));
         Frame first = channel.receive();
         if (first == null || first.kind() != Kind.START) return;
-        try (var agent = new Agent(Order.decode(first.body()), Path.of(args[0]), true, channel::send)) {
+        Order order = Order.decode(first.body());
+        try (var agent = new Agent(order, Path.of(args[0]), true, channel::send)) {
+            // The reaper ends the ranks of an agent that exits.
+            SessionWatch.start(
+                    order.job().hostTimeout(), () -> channel.send(Frame.of(Kind.ALIVE, -1, 0)), () -> System.exit(1));
             for (Frame frame = channel.receive(); frame != null; frame = channel.receive()) agent.accept(frame);
         }
     }

@@ -36,6 +36,7 @@ public record Order(Job job, String hostName, List<Rank> ranks, int machineRanks
             boolean singleMachine,
             boolean tls,
             Duration grace,
+            Duration hostTimeout,
             String directory,
             boolean staged,
             Map<String, String> environment,

@@ -96,6 +96,7 @@ final class Launch {
                 placements.size() == 1 || placements.stream().allMatch(host -> placement.isLocal(host.host())),
                 settings.get(TransportSettings.TLS),
                 grace,
+                settings.get(JobSettings.HOST_TIMEOUT),
                 Path.of("").toAbsolutePath().toString(),
                 remote.stage,
                 environment,

@@ -23,14 +23,13 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteAgent implements AgentHandle {
     private static final int KEPT_ERROR_LINES = 8;
     private static final int INPUT_BYTES = 64 << 10;
-    private static final int INPUT_WINDOW = 1;
 
     private final String host;
     private final RemoteShell shell;
     private final Order order;
     private final Shipment shipment;
     private final Deque<String> errors = new ArrayDeque<>();
-    private final Semaphore inputCredit = new Semaphore(INPUT_WINDOW);
+    private final Semaphore inputCredit = new Semaphore(1);
     private @Nullable Process process;
     private @Nullable Outbox outbox;
     private volatile boolean greeted;
@@ -109,7 +108,7 @@ public final class RemoteAgent implements AgentHandle {
                 for (Frame frame = channel.receive(); frame != null; frame = channel.receive()) {
                     if (frame.kind() == Kind.INPUT) inputCredit.release();
                     else if (frame.kind() == Kind.READY) forwardInput(channel);
-                    else receiver.accept(frame);
+                    else if (frame.kind() != Kind.ALIVE) receiver.accept(frame);
                 }
             }
             cause = greeted ? "the connection was lost" : "cannot start an agent";

@@ -116,7 +116,8 @@ public final class Supervisor {
             }
             case EXITED -> exited(rank, frame.value(), frame.text());
             case BROKEN -> lost(site, frame.text());
-            default -> rendezvous.accept(frame);
+            case PUT, CLOSED -> rendezvous.accept(frame);
+            default -> {}
         }
     }
 

@@ -1,0 +1,85 @@
+package io.rankwire.system.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankwire.system.harness.Command;
+import io.rankwire.system.harness.Running;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Plain {@code java} processes that meet at an address, as the pods of a Kubernetes indexed Job do. */
+class CoordinatorTest {
+    private Path secret;
+    private int port;
+
+    @BeforeEach
+    void choosePortAndSecret(@TempDir Path folder) throws IOException {
+        secret = Files.writeString(folder.resolve("secret"), "sixteen characters or more\r\n");
+        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = socket.getLocalPort();
+        }
+    }
+
+    @Test
+    void eventsStillFlowAfterRankZeroHasClosed() {
+        try (Running last = pod(2, 3, "first-leaves-early").start();
+                Running middle = pod(1, 3, "first-leaves-early").start();
+                Running first = pod(0, 3, "first-leaves-early").start()) {
+            assertThat(last.finish().succeeded().lines()).containsExactly("2 heard closed 0", "2 heard died 1");
+            middle.finish().succeeded();
+            first.finish().succeeded();
+        }
+    }
+
+    @Test
+    void aTimeOutNamesTheMissingRanks() {
+        pod(0, 4, "hello")
+                .env("RANKWIRE_JOIN_TIMEOUT", "2s")
+                .run()
+                .exitedWith(1)
+                .saidOnce("ranks 1-3 of 4 did not join");
+    }
+
+    @Test
+    void aRestartedPodIsRefused() {
+        try (Running first = pod(0, 2, "wait").start();
+                Running second = pod(1, 2, "wait").start()) {
+            first.awaitOut("ready", 1);
+            second.signal("KILL").finish();
+            pod(1, 2, "wait").run().exitedWith(1).saidOnce("restarted");
+        }
+    }
+
+    @Test
+    void abortEndsEveryProcess() {
+        try (Running first = pod(0, 2, "abort").start()) {
+            pod(1, 2, "abort").run().exitedWith(9).saidOnce("bad mesh");
+            first.finish().exitedWith(9);
+        }
+    }
+
+    @Test
+    void tasksThatCannotMeetDoNotRunAlone() {
+        Command.of()
+                .java(Probe.class, "hello")
+                .env("SLURM_STEP_NUM_TASKS", 16)
+                .run()
+                .exitedWith(1)
+                .saidOnce("--mpi=pmi2");
+    }
+
+    private Command pod(int rank, int size, String scenario) {
+        return Command.of()
+                .java(Probe.class, scenario)
+                .env("JOB_COMPLETION_INDEX", rank)
+                .env("RANKWIRE_SIZE", size)
+                .env("RANKWIRE_COORDINATOR", "127.0.0.1:" + port)
+                .env("RANKWIRE_SECRET_FILE", secret);
+    }
+}

@@ -1,0 +1,56 @@
+package io.rankwire.system.launcher;
+
+import static io.rankwire.system.harness.Command.jrun;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankwire.system.harness.Command;
+import io.rankwire.system.harness.Running;
+import org.junit.jupiter.api.Test;
+
+class PlacementTest {
+    @Test
+    void aDryRunPrintsRankThenHost() {
+        assertThat(jrun("-H", "a:2,b:2", "--map-by", "node", "--dry-run", "Main")
+                        .run()
+                        .succeeded()
+                        .out())
+                .isEqualTo("0 a\n1 b\n2 a\n3 b\n");
+    }
+
+    @Test
+    void twoJobsAtOnceNeverMeet() {
+        try (Running first = jrun("-n", "3", "--virtual-hosts", "2", "--tls")
+                        .program(Probe.class, "hello")
+                        .start();
+                Running second = jrun("-n", "2")
+                        .env("RANKWIRE_HOST_NAME", "mine")
+                        .program(Probe.class, "hello")
+                        .start()) {
+            assertThat(first.finish().succeeded().lines())
+                    .containsExactlyInAnyOrder("0/3 vhost0 true", "1/3 vhost0 true", "2/3 vhost1 true");
+            assertThat(second.finish().succeeded().lines()).containsExactlyInAnyOrder("0/2 mine true", "1/2 mine true");
+        }
+    }
+
+    @Test
+    void ranksArePinnedOnlyWhenAsked() {
+        String inherited = Command.of("grep", "Cpus_allowed_list", "/proc/self/status")
+                .run()
+                .lines()
+                .getFirst();
+        assertThat(jrun("-n", "2").program(Plain.class, "cpus").run().lines()).containsExactly(inherited, inherited);
+
+        String lastCpu = inherited.replaceAll(".*\\D", "");
+        var confined = Command.of("taskset", "-c", lastCpu, Command.JRUN, "-n", "2", "--bind-to", "core");
+        assertThat(confined.program(Plain.class, "cpus").run().succeeded().lines())
+                .hasSize(2)
+                .containsOnly("Cpus_allowed_list:\t" + lastCpu);
+    }
+
+    @Test
+    void eachJvmGetsAShareOfTheCores() {
+        int cores = Runtime.getRuntime().availableProcessors();
+        assertThat(jrun("-n", "2").program(Plain.class, "share").run().lines())
+                .containsOnly(Math.max(1, cores / 2) + " of " + cores);
+    }
+}
