@@ -11,24 +11,24 @@ import java.util.Map;
  * Each has loops of its own, so that no kernel's profile depends on which others a program has used.
  */
 final class KernelGenerator {
-    /** The templates turn a twin's bits into a carrier, a carrier into a value, and a value into a carrier. */
-    record Type(String name, String carrier, int bytes, String twin, String fromTwin, String decode, String encode) {
+    /** The templates turn a carrier into a value, and a value into a carrier. */
+    record Type(String name, String carrier, int bytes, String decode, String encode) {
         boolean floating() {
             return name.contains("FLOAT") || name.equals("DOUBLE");
         }
     }
 
     static final List<Type> TYPES = List.of(
-            new Type("BYTE", "byte", 1, "byte", "%s", "%s", "(byte) (%s)"),
-            new Type("BOOLEAN", "byte", 1, "byte", "%s", "%s", "(byte) (%s)"),
-            new Type("SHORT", "short", 2, "char", "(short) %s", "%s", "(short) (%s)"),
-            new Type("CHAR", "char", 2, "short", "(char) %s", "%s", "(char) (%s)"),
-            new Type("INT", "int", 4, "float", "Float.floatToRawIntBits(%s)", "%s", "%s"),
-            new Type("LONG", "long", 8, "double", "Double.doubleToRawLongBits(%s)", "%s", "%s"),
-            new Type("FLOAT", "float", 4, "int", "Float.intBitsToFloat(%s)", "%s", "%s"),
-            new Type("DOUBLE", "double", 8, "long", "Double.longBitsToDouble(%s)", "%s", "%s"),
-            new Type("FLOAT16", "short", 2, "char", "(short) %s", "Float.float16ToFloat(%s)", "Float.floatToFloat16(%s)"),
-            new Type("BFLOAT16", "short", 2, "char", "(short) %s", "Bfloat16.toFloat(%s)", "Bfloat16.round(%s)"));
+            new Type("BYTE", "byte", 1, "%s", "(byte) (%s)"),
+            new Type("BOOLEAN", "byte", 1, "%s", "(byte) (%s)"),
+            new Type("SHORT", "short", 2, "%s", "(short) (%s)"),
+            new Type("CHAR", "char", 2, "%s", "(char) (%s)"),
+            new Type("INT", "int", 4, "%s", "%s"),
+            new Type("LONG", "long", 8, "%s", "%s"),
+            new Type("FLOAT", "float", 4, "%s", "%s"),
+            new Type("DOUBLE", "double", 8, "%s", "%s"),
+            new Type("FLOAT16", "short", 2, "Float.float16ToFloat(%s)", "Float.floatToFloat16(%s)"),
+            new Type("BFLOAT16", "short", 2, "Bfloat16.toFloat(%s)", "Bfloat16.round(%s)"));
 
     static final String HEADER = """
             // Written by src/build/KernelGenerator.java.
@@ -52,15 +52,6 @@ final class KernelGenerator {
                     $T[] out = ($T[]) outArray, left = ($T[]) leftArray, right = ($T[]) rightArray;
                     for (int i = from; i < to; i += $WIDTH) {
             $ALIGNED
-                    }
-                }
-
-                @Override
-                void fold(Object outArray, int at, Object twinArray, int count) {
-                    $T[] out = ($T[]) outArray;
-                    $OTHER[] twin = ($OTHER[]) twinArray;
-                    for (int i = 0; i < count; i += $WIDTH) {
-            $FOLD
                     }
                 }
 
@@ -135,11 +126,9 @@ final class KernelGenerator {
         var body = new Body(type, pair, expression);
         String layout = "JAVA_" + type.carrier().toUpperCase(Locale.ROOT) + (type.bytes() > 1 ? "_UNALIGNED" : "");
         return KERNEL.replace("$ALIGNED", body.of("left[#]", "right[#]", "out[#] = %s"))
-                .replace("$FOLD", body.of("out[at + #]", type.fromTwin().formatted("twin[#]"), "out[at + #] = %s"))
                 .replace("$FEW", body.of("get(left, leftAt, #)", "get(right, rightAt, #)", "set(out, outAt, #, %s)"))
                 .replace("$LAYOUT", layout)
                 .replace("$NAME", name)
-                .replace("$OTHER", type.twin())
                 .replace("$WIDTH", pair ? "2" : "1")
                 .replace("$BYTES", Integer.toString(type.bytes()))
                 .replace("$T", type.carrier());

@@ -22,10 +22,12 @@ public final class Pipeline {
         return Math.clamp(Math.round(Math.min(best, bytes / MIN_SEGMENT_BYTES)), 1, MAX_SEGMENTS);
     }
 
-    /** For a chain through the whole team. */
+    /** For a chain through the whole team, which fills at the pace of its average hop and flows at that of its slowest. */
     public static int chainSegments(Team team, double bytes, boolean reduces) {
         Pricing pricing = team.pricing();
-        return segments(team.size() - 2, pricing.ring(0, reduces), pricing.ring(bytes, reduces), bytes);
+        double emptyNs = pricing.shift(1, 1, 0, reduces);
+        double dataNs = pricing.hop(bytes, reduces) - pricing.hop(0, reduces);
+        return segments(team.size() - 2, emptyNs, emptyNs + dataNs, bytes);
     }
 
     public static double chainCost(Team team, double bytes, boolean reduces) {
@@ -33,10 +35,8 @@ public final class Pipeline {
         int segments = chainSegments(team, bytes, reduces);
         Pricing pricing = team.pricing();
         double segment = bytes / segments;
-        // With a single segment, no member both sends and receives at once.
-        double hop = segments == 1
-                ? Math.min(pricing.ring(segment, reduces), pricing.fan(team.size() - 1, 1, segment, reduces))
-                : pricing.ring(segment, reduces);
-        return (segments + team.size() - 2) * hop;
+        // The first segment meets no other on its way.
+        double first = Math.min(pricing.hop(segment, reduces), pricing.fan(team.size() - 1, 1, segment, reduces));
+        return (team.size() - 1) * first + (segments - 1) * pricing.shift(1, 1, segment, reduces);
     }
 }

@@ -28,7 +28,7 @@ public final class Pricing {
 
     private enum Pattern {
         SHIFT,
-        RING,
+        HOP,
         SWAP,
         FAN,
         SPREAD,
@@ -91,9 +91,8 @@ public final class Pricing {
         return round(Pattern.SHIFT, distance, messages, bytes, reduces);
     }
 
-    /** A step of a ring or chain. Its data passes every hop in turn, so their average latency is what counts. */
-    public double ring(double bytes, boolean reduces) {
-        return round(Pattern.RING, 1, 1, bytes, reduces);
+    /** The average hop between neighbours, for data that passes each in turn. */ public double hop(double bytes, boolean reduces) {
+        return round(Pattern.HOP, 1, 1, bytes, reduces);
     }
 
     /** Members whose indices differ by the bit {@code distance} exchange a message. */
@@ -141,12 +140,12 @@ public final class Pricing {
             double flows = flowsOut(level, pattern, distance, messages);
             if (flows == 0) break;
             shared = Math.max(shared, flows * bytes / level.bytesPerNs());
-            latency += level.latencyNs() * (pattern == Pattern.RING ? 1 / level.run() : 1);
+            latency += level.latencyNs() * (pattern == Pattern.HOP ? 1 / level.run() : 1);
             if (i == 0) remote = Math.min(1, flows / (messages * (pattern == Pattern.FAN ? 1 : level.most())));
         }
-        // In a ring or a spread, each member's messages are a mix. Otherwise the slowest member sets the pace.
-        double slow = pattern == Pattern.RING || pattern == Pattern.EVERYONE || remote == 0 ? remote : 1;
-        if (pattern == Pattern.RING) latency += (1 - remote) * near.latencyNs();
+        // Along a chain or to everyone, each member's messages are a mix. Otherwise the slowest member sets the pace.
+        double slow = pattern == Pattern.HOP || pattern == Pattern.EVERYONE || remote == 0 ? remote : 1;
+        if (pattern == Pattern.HOP) latency += (1 - remote) * near.latencyNs();
         else if (remote == 0) latency = near.latencyNs();
         double overhead = slow * far.overheadNs() + (1 - slow) * near.overheadNs();
         double reduction = reduces ? bytes / speed.reduceBytesPerNs() : 0;
@@ -157,8 +156,9 @@ public final class Pricing {
                 : Math.max(remote > 0 ? farNs : 0, remote < 1 ? nearNs : 0);
         double alone = (messages + 1) * overhead + Math.max(shared, messages * wire) + messages * reduction;
 
-        // Both ends copy a message that stays on the host.
-        double each = 2 * (remote * far.overheadNs() + (1 - remote) * (near.overheadNs() + nearNs)) + reduction;
+        // Both ends copy a message that stays on the host. Where cores are short, the network's copies count too.
+double farWork = far.overheadNs() + (turnNs > 0 ? farNs : 0);
+double each = 2 * (remote * farWork + (1 - remote) * (near.overheadNs() + nearNs)) + reduction;
         double senders = pattern == Pattern.FAN ? ranksOnHost / (distance * (messages + 1)) : ranksOnHost;
         if (pattern == Pattern.SPREAD) senders = ranksOnHost * Math.min(1, (double) distance / size);
         return latency + turnNs + Math.max(alone, senders * messages * each / cores);
@@ -168,7 +168,7 @@ public final class Pricing {
     private double flowsOut(Level level, Pattern pattern, int distance, double messages) {
         double leavers = Math.min(level.most(), Math.min(distance, size - distance) * level.runsInGroup());
         return switch (pattern) {
-            case SHIFT, RING -> Math.min(leavers, size - level.most()) * messages;
+            case SHIFT, HOP -> Math.min(leavers, size - level.most()) * messages;
             case SWAP -> distance < level.alignment() ? 0 : Math.min(leavers, size - level.most());
             case SPREAD -> distance * messages < level.alignment() ? 0 : Math.min(distance, level.most()) * messages;
             case EVERYONE -> messages * level.most() * (size - level.most()) / (size - 1);

@@ -3,24 +3,21 @@ package io.rankwire.internal.reduce;
 import io.rankwire.internal.memory.ElementType;
 import java.lang.reflect.Array;
 
-/** The primitive type whose arrays hold an element type, and its twin (see {@link Kernel}). */
+/** The primitive type whose arrays hold an element type. */
 enum Carrier {
-    /** Has no twin, so its fold is right but scalar. */
-    BYTE(byte[].class, byte[].class, 0),
-    SHORT(short[].class, char[].class, 1),
-    CHAR(char[].class, short[].class, 1),
-    INT(int[].class, float[].class, 2),
-    LONG(long[].class, double[].class, 3),
-    FLOAT(float[].class, int[].class, 2),
-    DOUBLE(double[].class, long[].class, 3);
+    BYTE(byte[].class, 0),
+    SHORT(short[].class, 1),
+    CHAR(char[].class, 1),
+    INT(int[].class, 2),
+    LONG(long[].class, 3),
+    FLOAT(float[].class, 2),
+    DOUBLE(double[].class, 3);
 
     final Class<?> arrayClass;
-    final Class<?> twinClass;
     final int shift;
 
-    Carrier(Class<?> arrayClass, Class<?> twinClass, int shift) {
+    Carrier(Class<?> arrayClass, int shift) {
         this.arrayClass = arrayClass;
-        this.twinClass = twinClass;
         this.shift = shift;
     }
 
@@ -38,9 +35,5 @@ enum Carrier {
 
     Object newArray(int bytes) {
         return Array.newInstance(arrayClass.componentType(), bytes >> shift);
-    }
-
-    Object newTwin(int bytes) {
-        return Array.newInstance(twinClass.componentType(), bytes >> shift);
     }
 }

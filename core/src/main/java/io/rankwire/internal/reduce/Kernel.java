@@ -5,17 +5,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The loops of one operator on one type; subclasses are generated and hold no state.
  *
- * <p>C2 vectorises a loop only if it can prove that no store feeds a later load, and it makes no checks at run time.
- * The proof exists for arrays read and written at the same index, and for arrays of different types. Hence the
- * <em>twin</em>: an array of the other primitive type of the same size, holding the same bits. Plain array loops are
- * also the only ones that are quick before C2 has compiled them.
+ * <p>C2 vectorises a loop only if it can prove that no store feeds a later load, and it makes no checks at run time. The
+ * proof exists for arrays read and written at the same index. A loop over a segment stays scalar for floats in JDK 25,
+ * and is a hundred times slower than an array loop until it is compiled.
  */
 abstract class Kernel {
     /** {@code out[i] = left[i] ∘ right[i]} */
     abstract void aligned(Object out, Object left, Object right, int from, int to);
-
-    /** {@code out[at + i] = out[at + i] ∘ twin[i]} */
-    abstract void fold(Object out, int at, Object twin, int count);
 
     /** For a few elements. Each operand is an array with an index, or null with an address. */
     abstract void few(

@@ -12,7 +12,7 @@ import io.rankwire.internal.memory.Region;
  */
 final class KernelReducer implements Reducer {
     /** Up to here a scalar loop beats setting up the copies. */
-    private static final int FEW_BYTES = 128;
+    private static final int FEW_ELEMENTS = 24;
 
     private final Kernel kernel;
     private final Workbench bench;
@@ -27,7 +27,7 @@ final class KernelReducer implements Reducer {
     @Override
     public void combine(
             Region out, long outOffset, Region left, long leftOffset, Region right, long rightOffset, long bytes) {
-        if (bytes <= FEW_BYTES) {
+        if (bytes >> shift <= FEW_ELEMENTS) {
             Object outArray = bench.array(out, outOffset);
             Object leftArray = bench.array(left, leftOffset);
             Object rightArray = bench.array(right, rightOffset);
@@ -60,11 +60,6 @@ final class KernelReducer implements Reducer {
         } else if (outArray != null && aArray != null && aLinesUp && aArray != outArray) {
             bench.copy(b, bOffset, out, outOffset, bytes);
             kernel.aligned(outArray, aArray, outArray, at, at + count);
-        } else if (outArray != null && bArray == null && shift > 0) {
-            ArrayRegion twin = bench.twin();
-            bench.copy(b, bOffset, twin, 0, bytes);
-            if (!aLinesUp) bench.copy(a, aOffset, out, outOffset, bytes);
-            kernel.fold(outArray, at, twin.array(), count);
         } else {
             ArrayRegion first = bench.first();
             ArrayRegion second = bench.second();

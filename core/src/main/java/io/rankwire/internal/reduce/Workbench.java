@@ -20,7 +20,6 @@ final class Workbench {
     private final int shift;
     private @Nullable ArrayRegion first;
     private @Nullable ArrayRegion second;
-    private @Nullable ArrayRegion twin;
     private @Nullable MemorySegment bounce;
 
     Workbench(Carrier carrier) {
@@ -54,11 +53,6 @@ final class Workbench {
     ArrayRegion second() {
         if (second == null) second = new ArrayRegion(carrier.newArray(BLOCK_BYTES), 1 << shift);
         return second;
-    }
-
-    ArrayRegion twin() {
-        if (twin == null) twin = new ArrayRegion(carrier.newTwin(BLOCK_BYTES), 1 << shift);
-        return twin;
     }
 
     /** Copies at most a block, in one pass wherever the two regions allow it. */

@@ -50,9 +50,10 @@ record SharedMemory(boolean available, Link link, HostSpeed speed) implements Of
     public double cost(Team team, Collective collective, double bytes) {
         int size = team.size();
         double slowdown = team.pricing().slowdown();
-        double lines = collective == Collective.BCAST ? 1 : size - 2;
-        double work = 2 * link.overheadNs() / 3 + Math.min(lines, size - 2) * LINE_SHARE * link.latencyNs();
-        double step = link.latencyNs() + team.pricing().turn() + work * slowdown;
+        // Ranks that share a core fetch each line only once between them.
+double lines = Math.clamp(size - 2L, 0, collective == Collective.BCAST ? 1 : size);
+        double work = 2 * link.overheadNs() / 3;
+        double step = (1 + lines * LINE_SHARE) * link.latencyNs() + team.pricing().turn() + work * slowdown;
         double pass = bytes / link.bytesPerNs() * slowdown;
         double reduction = bytes / speed.reduceBytesPerNs() * slowdown;
         double others = (size - 1.0) / size;

@@ -18,7 +18,7 @@ public final class RingAllGather extends AllGather {
 
     @Override
     public double cost(Team team, double bytes) {
-        return (team.size() - 1) * team.pricing().ring(bytes / team.size(), false);
+        return (team.size() - 1) * team.pricing().shift(1, 1, bytes / team.size(), false);
     }
 
     @Override

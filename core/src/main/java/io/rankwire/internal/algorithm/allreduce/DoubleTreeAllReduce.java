@@ -104,6 +104,8 @@ public final class DoubleTreeAllReduce extends VectorAlgorithm {
 
     private static double round(Team team, double messages, double bytes) {
         Pricing pricing = team.pricing();
-        return (pricing.shift(1, messages, bytes, true) + pricing.shift(1, messages, bytes, false)) / 2;
+        // About twice as many edges leave a run of members as in a ring.
+int reach = Math.min(2, team.size() / 2);
+return (pricing.shift(reach, messages, bytes, true) + pricing.shift(reach, messages, bytes, false)) / 2;
     }
 }

@@ -18,8 +18,8 @@ public final class DoublingAllReduce extends VectorAlgorithm {
 
     @Override
     public Order order(Team team) {
-        // With one member short of a power of two, all but the last are paired, as in the canonical order.
-        boolean canonical = Integer.bitCount(team.size()) == 1 || Integer.bitCount(team.size() + 1) == 1;
+        // At sizes such as 6, 7 and 12, the members left without a pair are a subtree of the canonical order.
+        boolean canonical = Integer.bitCount(team.size() + Integer.lowestOneBit(team.size())) == 1;
         return canonical ? Order.CANONICAL : Order.RANK;
     }
 

@@ -12,6 +12,9 @@ import io.rankwire.internal.schedule.Call;
 import io.rankwire.internal.schedule.Place;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import io.rankwire.internal.algorithm.allgather.RingAllGather;
+import io.rankwire.internal.algorithm.reducescatter.RingReduceScatter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,9 @@ public final class HierarchicalAllReduce extends VectorAlgorithm {
     private final List<AllGather> allGathers = AllGather.flat();
     private final List<VectorAlgorithm> flat = AllReduces.flat();
     private final List<VectorAlgorithm> flatOrNested = new ArrayList<>(flat);
+    private final ReduceScatter ringIn = new RingReduceScatter();
+    private final AllGather ringOut = new RingAllGather();
+    private final VectorAlgorithm ringAcross = new BlockwiseAllReduce(ringIn, ringOut);
     private final int maxSegments;
 
     private record Recipe(ReduceScatter in, VectorAlgorithm across, AllGather out, int segments, double cost) {}
@@ -97,33 +103,40 @@ public final class HierarchicalAllReduce extends VectorAlgorithm {
     }
 
     private Recipe recipe(Tiers tiers, double bytes) {
-        Recipe best = recipe(tiers, bytes, 1);
-        for (int segments = 2; segments <= maxSegments; segments *= 2) {
-            Recipe next = recipe(tiers, bytes, segments);
-            if (next.cost() >= best.cost()) break;
+        Team group = tiers.largestGroup();
+        List<VectorAlgorithm> choices = tiers.lanesHaveTiers() ? flatOrNested : flat;
+        Recipe best = null;
+        for (int segments = 1; segments <= maxSegments; segments *= 2) {
+            double segment = bytes / segments;
+            ReduceScatter in = cheapest(reduceScatters, group, segment);
+            VectorAlgorithm across = cheapest(choices, tiers.lane(0), segment / tiers.lanes());
+            Recipe next = priced(tiers, segment, segments, in, across, cheapest(allGathers, group, segment));
+            if (segments > 1 && !group.inRankOrder()) {
+                // Rings may be slower on their own, but their rounds are all alike and so overlap best.
+                Recipe rings = priced(tiers, segment, segments, ringIn, ringAcross, ringOut);
+                if (rings.cost() < next.cost()) next = rings;
+            }
+            if (best != null && next.cost() >= best.cost()) return best;
             best = next;
         }
-        return best;
+        return Objects.requireNonNull(best);
     }
 
-    private Recipe recipe(Tiers tiers, double bytes, int segments) {
+    private static Recipe priced(
+            Tiers tiers, double segment, int segments, ReduceScatter in, VectorAlgorithm across, AllGather out) {
         Team group = tiers.largestGroup();
         Team lane = tiers.lane(0);
-        double segment = bytes / segments;
-        double share = segment / tiers.lanes();
         double skew = (double) group.size() / tiers.lanes();
-        ReduceScatter in = cheapest(reduceScatters, group, segment);
-        AllGather out = cheapest(allGathers, group, segment);
-        VectorAlgorithm across = cheapest(tiers.lanesHaveTiers() ? flatOrNested : flat, lane, share);
         double within = in.cost(group, segment * in.skewPenalty(group, skew))
                 + out.cost(group, segment * out.skewPenalty(group, skew));
-        double between = across.cost(lane, share);
+        double between = across.cost(lane, segment / tiers.lanes());
 
         // A member's rounds end together, so work is hidden only in the rounds that both kinds of phase use.
         int withinRounds = in.rounds(group) + out.rounds(group);
         int acrossRounds = across.rounds(lane);
         double hidden = Math.min(withinRounds, acrossRounds) * Math.min(within / withinRounds, between / acrossRounds);
-        if (group.pricing().turn() > 0) hidden = 0;
+        // Without a core to spare, or with both phases on the network, they would only slow each other.
+        if (group.pricing().turn() > 0 || group.pricing().mostOnAHost() < group.size()) hidden = 0;
         return new Recipe(in, across, out, segments, segments * (within + between) - (segments - 1) * hidden);
     }
 }

@@ -19,7 +19,7 @@ public final class RingReduceScatter extends ReduceScatter {
 
     @Override
     public double cost(Team team, double bytes) {
-        return (team.size() - 1) * team.pricing().ring(bytes / team.size(), true);
+        return (team.size() - 1) * team.pricing().shift(1, 1, bytes / team.size(), true);
     }
 
     @Override
