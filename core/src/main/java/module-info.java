@@ -8,6 +8,12 @@ module io.rankwire {
     exports io.rankwire.spi;
     exports io.rankwire.internal.settings to
             io.rankwire.launcher;
+    exports io.rankwire.internal.schedule to
+            io.rankwire.launcher;
+    exports io.rankwire.internal.select to
+            io.rankwire.launcher;
+    exports io.rankwire.internal.topology to
+            io.rankwire.launcher;
     exports io.rankwire.internal.os to
             io.rankwire.launcher;
     exports io.rankwire.internal.bootstrap to

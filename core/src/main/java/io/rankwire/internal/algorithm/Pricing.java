@@ -12,6 +12,9 @@ import io.rankwire.internal.topology.Placement;
  * have had a turn. Only exactly rounded arithmetic is used, so that all ranks get the same figures.
  */
 public final class Pricing {
+    /** A local step costs the executor about as much as this many more bytes in it would. */
+    public static final double LOCAL_STEP_BYTES = 256;
+
     /**
      * How the team lies in the groups of one level.
      *
@@ -91,7 +94,8 @@ public final class Pricing {
         return round(Pattern.SHIFT, distance, messages, bytes, reduces);
     }
 
-    /** The average hop between neighbours, for data that passes each in turn. */ public double hop(double bytes, boolean reduces) {
+    /** The average hop between neighbours, for data that passes each in turn. */
+    public double hop(double bytes, boolean reduces) {
         return round(Pattern.HOP, 1, 1, bytes, reduces);
     }
 
@@ -118,6 +122,11 @@ public final class Pricing {
     /** Every member copies {@code bytes}. */
     public double copy(double bytes) {
         return bytes / speed.copyBytesPerNs() * ranksOnHost / cores;
+    }
+
+    /** Every member combines two operands of {@code bytes}. */
+    public double reduce(double bytes) {
+        return bytes / speed.reduceBytesPerNs() * slowdown();
     }
 
     /** The wait for a core, which every dependent round suffers once. */
@@ -157,8 +166,8 @@ public final class Pricing {
         double alone = (messages + 1) * overhead + Math.max(shared, messages * wire) + messages * reduction;
 
         // Both ends copy a message that stays on the host. Where cores are short, the network's copies count too.
-double farWork = far.overheadNs() + (turnNs > 0 ? farNs : 0);
-double each = 2 * (remote * farWork + (1 - remote) * (near.overheadNs() + nearNs)) + reduction;
+        double farWork = far.overheadNs() + (turnNs > 0 ? farNs : 0);
+        double each = 2 * (remote * farWork + (1 - remote) * (near.overheadNs() + nearNs)) + reduction;
         double senders = pattern == Pattern.FAN ? ranksOnHost / (distance * (messages + 1)) : ranksOnHost;
         if (pattern == Pattern.SPREAD) senders = ranksOnHost * Math.min(1, (double) distance / size);
         return latency + turnNs + Math.max(alone, senders * messages * each / cores);

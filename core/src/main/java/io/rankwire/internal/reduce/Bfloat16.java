@@ -13,7 +13,11 @@ final class Bfloat16 {
      * lower half, so rounding cannot carry it into an infinity.
      */
     static short round(float value) {
-        int bits = Float.floatToRawIntBits(value);
-        return (short) ((bits + 0x7fff + ((bits >>> 16) & 1)) >>> 16);
+        return (short) (carry(Float.floatToRawIntBits(value)) >>> 16);
+    }
+
+    /** A float's bits with the rounding carried into the upper half. */
+    static int carry(int bits) {
+        return bits + 0x7fff + ((bits >>> 16) & 1);
     }
 }

@@ -57,7 +57,7 @@ final class KernelReducer implements Reducer {
         boolean aLinesUp = outArray != null && aArray != null && aOffset == outOffset;
         if (outArray != null && aArray != null && bArray != null && aLinesUp && bOffset == outOffset) {
             kernel.aligned(outArray, aArray, bArray, at, at + count);
-        } else if (outArray != null && aArray != null && aLinesUp && aArray != outArray) {
+        } else if (outArray != null && aArray != null && aLinesUp && !aArray.equals(outArray)) {
             bench.copy(b, bOffset, out, outOffset, bytes);
             kernel.aligned(outArray, aArray, outArray, at, at + count);
         } else {

@@ -22,6 +22,10 @@ public final class Reducers implements AutoCloseable {
             if (!operator.supports(type)) throw new IllegalArgumentException(operator + " is not defined on " + type);
             Operator combining = operator == Operator.AVERAGE ? Operator.SUM : operator;
             reducer = new KernelReducer(Kernels.create(combining.name(), type.name()), bench(type));
+            if (type == ElementType.BFLOAT16 && operator.width() == 1) {
+                Kernel floats = Kernels.create(combining.name(), ElementType.FLOAT.name());
+                reducer = new Bfloat16Reducer(reducer, floats, bench(ElementType.INT));
+            }
             reducers[index] = reducer;
         }
         return reducer;

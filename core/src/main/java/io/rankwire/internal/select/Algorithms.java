@@ -25,6 +25,7 @@ import io.rankwire.internal.algorithm.rooted.LinearBlocks;
 import io.rankwire.internal.algorithm.rooted.ReduceScatterGatherReduce;
 import io.rankwire.internal.algorithm.rooted.ScatterAllGatherBcast;
 import io.rankwire.internal.algorithm.scan.ChainScan;
+import io.rankwire.internal.algorithm.scan.DirectScan;
 import io.rankwire.internal.algorithm.scan.DoublingScan;
 import io.rankwire.internal.schedule.Collective;
 import java.util.ArrayList;
@@ -78,6 +79,7 @@ public final class Algorithms {
             case SCAN, EXCLUSIVE_SCAN -> {
                 all.add(new DoublingScan());
                 all.add(new ChainScan());
+                all.add(new DirectScan());
             }
         }
         return all;

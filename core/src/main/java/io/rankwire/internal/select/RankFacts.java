@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.topology.Machine;
 import io.rankwire.internal.topology.Seat;
+import io.rankwire.internal.topology.TopologyFile;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
 
 /** What each rank tells all the others at the start. Immutable. */
@@ -88,6 +90,12 @@ public final class RankFacts {
         } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
             throw new IllegalArgumentException("a rank's description of itself is cut short", e);
         }
+    }
+
+    /** The hosts of the topology file that the settings name, in its order; none without a file. */
+    public List<String> hostsInTopologyFile() {
+        if (policy.topologyText().isEmpty()) return List.of();
+        return TopologyFile.parse(policy.topologyName(), policy.topologyText()).hosts();
     }
 
     Seat seat() {

@@ -51,9 +51,10 @@ record SharedMemory(boolean available, Link link, HostSpeed speed) implements Of
         int size = team.size();
         double slowdown = team.pricing().slowdown();
         // Ranks that share a core fetch each line only once between them.
-double lines = Math.clamp(size - 2L, 0, collective == Collective.BCAST ? 1 : size);
+        double lines = Math.clamp(size - 2L, 0, collective == Collective.BCAST ? 1 : size);
         double work = 2 * link.overheadNs() / 3;
-        double step = (1 + lines * LINE_SHARE) * link.latencyNs() + team.pricing().turn() + work * slowdown;
+        double step =
+                (1 + lines * LINE_SHARE) * link.latencyNs() + team.pricing().turn() + work * slowdown;
         double pass = bytes / link.bytesPerNs() * slowdown;
         double reduction = bytes / speed.reduceBytesPerNs() * slowdown;
         double others = (size - 1.0) / size;

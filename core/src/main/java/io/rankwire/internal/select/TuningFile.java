@@ -52,7 +52,9 @@ public final class TuningFile {
                 number++;
                 String content = line.split("#", 2)[0].strip().toLowerCase(Locale.ROOT);
                 if (!content.isEmpty())
-                    file.read(List.of(content.replaceAll("\\s+", " ").replaceAll(" ?= ?", "=").split(" ", -1)));
+                    file.read(List.of(content.replaceAll("\\s+", " ")
+                            .replaceAll(" ?= ?", "=")
+                            .split(" ", -1)));
             }
             if (!file.started) throw foreign();
             if (!file.ended) throw new IllegalArgumentException("the file is cut short: its last line must be 'end'");

@@ -17,7 +17,9 @@ public final class TopologyTree {
     public static String of(Topology topology) {
         Map<Topology.Switch, List<String>> hostsOfLeaf = new LinkedHashMap<>();
         for (String host : topology.hosts()) {
-            hostsOfLeaf.computeIfAbsent(topology.leafOf(host), _ -> new ArrayList<>()).add(host);
+            hostsOfLeaf
+                    .computeIfAbsent(topology.leafOf(host), _ -> new ArrayList<>())
+                    .add(host);
         }
         var root = new TopologyTree();
         hostsOfLeaf.forEach((leaf, hosts) -> root.below(leaf).child(String.join(", ", hosts)));
@@ -28,11 +30,13 @@ public final class TopologyTree {
     public static String of(Topology topology, Placement placement) {
         Map<String, BitSet> ranksOfHost = new LinkedHashMap<>();
         for (int rank = 0; rank < placement.size(); rank++) {
-            ranksOfHost.computeIfAbsent(placement.seat(rank).host(), _ -> new BitSet()).set(rank);
+            ranksOfHost
+                    .computeIfAbsent(placement.seat(rank).host(), _ -> new BitSet())
+                    .set(rank);
         }
         var root = new TopologyTree();
-        ranksOfHost.forEach((host, ranks) ->
-                (topology.isEmpty() ? root : root.below(topology.leafOf(host))).child(host + ": ranks " + ranges(ranks)));
+        ranksOfHost.forEach((host, ranks) -> (topology.isEmpty() ? root : root.below(topology.leafOf(host)))
+                .child(host + ": ranks " + ranges(ranks)));
         return root.draw("network");
     }
 
@@ -44,11 +48,13 @@ public final class TopologyTree {
             var ids = new BitSet();
             cpus.forEach(cpu -> ids.set(cpu.id()));
             long cores = cpus.stream().map(Machine.Cpu::core).distinct().count();
-            String label = "NUMA node %s: %s %s, CPUs %s".formatted(key.get(1), cores, cores == 1 ? "core" : "cores", ranges(ids));
+            String label = "NUMA node %s: %s %s, CPUs %s"
+                    .formatted(key.get(1), cores, cores == 1 ? "core" : "cores", ranges(ids));
             nodes.putIfAbsent(key.get(1), root.child("socket " + key.getFirst()).child(label));
         });
         for (Machine.Device device : machine.devices()) {
-            nodes.getOrDefault(device.numaNode(), root).child(device.name() + (device.rdma() ? " (RDMA)" : " (network)"));
+            nodes.getOrDefault(device.numaNode(), root)
+                    .child(device.name() + (device.rdma() ? " (RDMA)" : " (network)"));
         }
         return root.draw(host);
     }
@@ -71,14 +77,18 @@ public final class TopologyTree {
         int left = children.size();
         for (var child : children.entrySet()) {
             boolean last = --left == 0;
-            text.append(indent).append(last ? "`- " : "|- ").append(child.getKey()).append('\n');
+            text.append(indent)
+                    .append(last ? "`- " : "|- ")
+                    .append(child.getKey())
+                    .append('\n');
             child.getValue().draw(text, indent + (last ? "   " : "|  "));
         }
     }
 
     private static <T, K> Map<K, List<T>> groupBy(List<T> items, Function<T, K> key) {
         Map<K, List<T>> groups = new LinkedHashMap<>();
-        for (T item : items) groups.computeIfAbsent(key.apply(item), _ -> new ArrayList<>()).add(item);
+        for (T item : items)
+            groups.computeIfAbsent(key.apply(item), _ -> new ArrayList<>()).add(item);
         return groups;
     }
 

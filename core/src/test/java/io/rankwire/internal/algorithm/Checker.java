@@ -17,7 +17,7 @@ import java.util.List;
  * of a round may touch what its transfers use, and pairs match in order, this one run stands for every timing.
  */
 final class Checker {
-    private record Transfer(Rank owner, Step step, Symbol[] data, BitSet heard) {}
+    private record Transfer(Rank owner, Step step, List<Symbol> data, BitSet heard) {}
 
     private final Scenario scenario;
     private final List<Rank> ranks = new ArrayList<>();
@@ -117,7 +117,8 @@ final class Checker {
             int operand = Math.max(left, right);
             if (target >= 0) Arrays.fill(memory.writtenIn, target, target + count, round);
             if (operand >= 0) Arrays.fill(memory.readIn, operand, operand + count, round);
-            Symbol[] data = operand < 0 ? null : Arrays.copyOfRange(memory.cells, operand, operand + count);
+            List<Symbol> data =
+                    operand < 0 ? null : List.of(Arrays.copyOfRange(memory.cells, operand, operand + count));
             pending++;
             post(new Transfer(this, step, data, heardBefore));
         }
@@ -143,9 +144,9 @@ final class Checker {
         int target = memory.locate(receive.step.target(), count, true);
         for (int i = 0; i < count; i++) {
             memory.cells[target + i] = switch (receive.step.kind()) {
-                case RECEIVE_AS_LEFT -> send.data[i].then(receive.data[i]);
-                case RECEIVE_AS_RIGHT -> receive.data[i].then(send.data[i]);
-                default -> send.data[i];
+                case RECEIVE_AS_LEFT -> send.data.get(i).then(receive.data.get(i));
+                case RECEIVE_AS_RIGHT -> receive.data.get(i).then(send.data.get(i));
+                default -> send.data.get(i);
             };
         }
         receive.owner.heard.or(send.heard);

@@ -26,7 +26,8 @@ class CheckerTest {
 
     @Test
     void acceptsAnExchange() {
-        assertThatCode(() -> prove(List.of(List.of(SEND, COMBINE)), PEER, 0, Order.CANONICAL)).doesNotThrowAnyException();
+        assertThatCode(() -> prove(List.of(List.of(SEND, COMBINE)), PEER, 0, Order.CANONICAL))
+                .doesNotThrowAnyException();
     }
 
     @Test
@@ -38,7 +39,8 @@ class CheckerTest {
 
     @Test
     void rejectsOverwritingWhatIsBeingSentInPlace() {
-        assertThatThrownBy(() -> prove(List.of(List.of(SEND, COMBINE)), PEER, 1, Order.ANY)).hasMessageContaining("hazard");
+        assertThatThrownBy(() -> prove(List.of(List.of(SEND, COMBINE)), PEER, 1, Order.ANY))
+                .hasMessageContaining("hazard");
     }
 
     @Test
@@ -62,10 +64,12 @@ class CheckerTest {
         Planner planner = Clusters.planner(new int[5]);
         List<Schedule> schedules = new ArrayList<>();
         for (int rank = 0; rank < 5; rank++) {
-            schedules.add(planner.planWith("recursive-doubling", scenario.call(rank), rank).schedule());
+            schedules.add(planner.planWith("recursive-doubling", scenario.call(rank), rank)
+                    .schedule());
         }
         Checker.prove(scenario, schedules, Order.RANK);
-        assertThatThrownBy(() -> Checker.prove(scenario, schedules, Order.CANONICAL)).hasMessageContaining("CANONICAL");
+        assertThatThrownBy(() -> Checker.prove(scenario, schedules, Order.CANONICAL))
+                .hasMessageContaining("CANONICAL");
     }
 
     @Test

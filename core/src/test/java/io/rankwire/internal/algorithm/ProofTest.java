@@ -34,7 +34,9 @@ class ProofTest {
                 proved.addAll(proveAll(collective, size, trial));
             }
         }
-        assertThat(proved).containsAll(Algorithms.of(collective).stream().map(Algorithm::name).toList());
+        assertThat(proved)
+                .containsAll(
+                        Algorithms.of(collective).stream().map(Algorithm::name).toList());
     }
 
     @ParameterizedTest
@@ -44,7 +46,8 @@ class ProofTest {
             var cluster = Cluster.of(Clusters.facts(Settings.defaults(), new int[size], 2), Clusters.LINKS);
             Planner planner = Clusters.world(cluster, true);
             for (int unitBytes : UNIT_BYTES) {
-                var scenario = new Scenario(collective, size, 5, unitBytes, true, Scenario.Blocks.UNEVEN, size % 3, size);
+                var scenario =
+                        new Scenario(collective, size, 5, unitBytes, true, Scenario.Blocks.UNEVEN, size % 3, size);
                 assertThat(planner.plan(scenario.call(0), 0).direct()).isTrue();
                 prove(scenario, rank -> planner.plan(scenario.call(rank), rank), Order.CANONICAL);
             }
@@ -58,9 +61,10 @@ class ProofTest {
         Order order = trial == 0 ? Order.ANY : Order.values()[random.nextInt(3)];
         int[] layout = layout(size, random);
         var topology = random.nextBoolean() ? Clusters.crossbar() : Clusters.fatTree(size, 2 + random.nextInt(3), 4);
-        Planner planner =
-                Clusters.planner(order == Order.CANONICAL ? Clusters.REPRODUCIBLE : Settings.defaults(), layout, topology);
-        long[] counts = Scenario.hasBlocks(collective) ? new long[] {0, 1, 2, 3} : new long[] {0, 3, size, 2 * size + 3};
+        Planner planner = Clusters.planner(
+                order == Order.CANONICAL ? Clusters.REPRODUCIBLE : Settings.defaults(), layout, topology);
+        long[] counts =
+                Scenario.hasBlocks(collective) ? new long[] {0, 1, 2, 3} : new long[] {0, 3, size, 2 * size + 3};
         var scenario = new Scenario(
                 collective,
                 size,
@@ -95,7 +99,8 @@ class ProofTest {
     private static void prove(Scenario scenario, IntFunction<Plan> planOf, Order order) {
         try {
             List<Schedule> schedules = new ArrayList<>();
-            for (int rank = 0; rank < scenario.size; rank++) schedules.add(planOf.apply(rank).schedule());
+            for (int rank = 0; rank < scenario.size; rank++)
+                schedules.add(planOf.apply(rank).schedule());
             Checker.prove(scenario, schedules, order);
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError(planOf.apply(0).algorithm() + " on " + scenario + ": " + e.getMessage(), e);

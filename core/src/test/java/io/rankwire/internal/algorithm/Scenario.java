@@ -70,7 +70,8 @@ final class Scenario {
     }
 
     boolean wholeInput(int rank) {
-        return is(Collective.REDUCE_SCATTER, Collective.ALL_TO_ALL) || (collective == Collective.SCATTER && rank == root);
+        return is(Collective.REDUCE_SCATTER, Collective.ALL_TO_ALL)
+                || (collective == Collective.SCATTER && rank == root);
     }
 
     boolean wholeOutput(int rank) {
@@ -96,7 +97,8 @@ final class Scenario {
     /** The length of a buffer that holds all blocks. */
     int extent(Partition partition) {
         long end = 0;
-        for (int block = 0; block < size; block++) end = Math.max(end, offset(partition, block) + count(partition, block));
+        for (int block = 0; block < size; block++)
+            end = Math.max(end, offset(partition, block) + count(partition, block));
         return (int) end;
     }
 
@@ -111,7 +113,7 @@ final class Scenario {
     }
 
     private long block(int key) {
-        return uneven ? Math.floorMod((key + seed) * 0x9e3779b97f4a7c15L >> 20, 2 * count + 1) : count;
+        return uneven ? Math.floorMod(((key + seed) * 0x9e3779b97f4a7c15L) >> 20, 2 * count + 1) : count;
     }
 
     private Partition partition(IntToLongFunction countOf, long layoutSeed) {

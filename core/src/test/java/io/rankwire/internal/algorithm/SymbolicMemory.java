@@ -28,7 +28,8 @@ final class SymbolicMemory {
         this.call = scenario.call(rank);
         int own = (int) call.count();
         int in = scenario.wholeInput(rank) ? scenario.extent(call.inputBlocks()) : scenario.hasInput(rank) ? own : 0;
-        int out = scenario.wholeOutput(rank) ? scenario.extent(call.outputBlocks()) : scenario.hasOutput(rank) ? own : 0;
+        int out =
+                scenario.wholeOutput(rank) ? scenario.extent(call.outputBlocks()) : scenario.hasOutput(rank) ? own : 0;
         lengths[0] = in;
         lengths[1] = out;
         lengths[2] = (int) scratchUnits;
@@ -74,7 +75,8 @@ final class SymbolicMemory {
             long count = scenario.wholeOutput(rank) ? scenario.count(call.outputBlocks(), block) : call.count();
             for (int i = 0; i < count; i++) {
                 Symbol found = cells[at + i];
-                if (found == null || !isResult(found, block, i)) throw new AssertionError("has a wrong result: " + found);
+                if (found == null || !isResult(found, block, i))
+                    throw new AssertionError("has a wrong result: " + found);
                 if (!found.order().meets(order)) throw new AssertionError("breaks the order " + order);
                 shapes = shapes * 31 + found.shape();
                 untouched[at + i] = initial[at + i];

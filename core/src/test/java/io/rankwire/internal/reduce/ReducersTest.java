@@ -40,12 +40,15 @@ class ReducersTest {
                 Operand b = operand(type, encode(type, right));
                 int bytes = left.length * type.bytes();
                 Operand out = trial % 4 == 0 ? a : trial % 4 == 1 ? b : operand(type, new byte[bytes]);
-                reducers.of(operator, type).combine(out.region, out.offset, a.region, a.offset, b.region, b.offset, bytes);
+                reducers.of(operator, type)
+                        .combine(out.region, out.offset, a.region, a.offset, b.region, b.offset, bytes);
                 String what = operator + " trial " + trial;
                 assertThat(read(out, bytes)).as(what).isEqualTo(encode(type, reference(operator, left, right)));
-                assertThat(read(new Operand(out.region, out.offset + bytes), 8)).as(what).containsOnly(0);
-                if (out != a) assertThat(read(a, bytes)).as(what).isEqualTo(encode(type, left));
-                if (out != b) assertThat(read(b, bytes)).as(what).isEqualTo(encode(type, right));
+                assertThat(read(new Operand(out.region, out.offset + bytes), 8))
+                        .as(what)
+                        .containsOnly(0);
+                if (!out.equals(a)) assertThat(read(a, bytes)).as(what).isEqualTo(encode(type, left));
+                if (!out.equals(b)) assertThat(read(b, bytes)).as(what).isEqualTo(encode(type, right));
             }
         }
     }
@@ -72,6 +75,23 @@ class ReducersTest {
     }
 
     @Test
+    void bfloat16GivesTheSameBitsInBulkAndOneByOne() {
+        short[] left = new short[5001];
+        short[] right = new short[left.length];
+        for (int i = 0; i < left.length; i++) {
+            left[i] = Bfloat16.round((float) random.nextGaussian());
+            right[i] = Bfloat16.round((float) random.nextGaussian());
+        }
+        short[] expected = new short[left.length];
+        for (int i = 0; i < left.length; i++)
+            expected[i] = Bfloat16.round(Bfloat16.toFloat(left[i]) + Bfloat16.toFloat(right[i]));
+        var both = new ArrayRegion(left, 2);
+        reducers.of(Operator.SUM, ElementType.BFLOAT16)
+                .combine(both, 0, both, 0, new ArrayRegion(right, 2), 0, 2L * left.length);
+        assertThat(left).isEqualTo(expected);
+    }
+
+    @Test
     void specialValues() {
         double nan = Double.NaN;
         assertThat(combined(Operator.MIN, ElementType.FLOAT, new double[] {0.0, 1}, new double[] {-0.0, nan}))
@@ -87,12 +107,12 @@ class ReducersTest {
     void aCustomOperationSeesWholeUnitsInOrder() {
         int width = 3;
         Reducer reducer = reducers.custom(ElementType.INT, width, (left, right) -> {
-            assertThat(left.byteSize() % (width * 4)).isZero();
+            assertThat(left.byteSize() % (width * 4L)).isZero();
             for (long i = 0; i < left.byteSize() / 4; i++) {
                 right.setAtIndex(JAVA_INT, i, 10 * left.getAtIndex(JAVA_INT, i) + right.getAtIndex(JAVA_INT, i));
             }
         });
-        int[] left = random.ints(width * 2000, 0, 9).toArray();
+        int[] left = random.ints(width * 2000L, 0, 9).toArray();
         int[] right = random.ints(left.length, 0, 9).toArray();
         int[] expected = new int[left.length];
         for (int i = 0; i < left.length; i++) expected[i] = 10 * left[i] + right[i];
@@ -127,7 +147,9 @@ class ReducersTest {
                 case OR -> a != 0 || b != 0 ? 1 : 0;
                 case XOR -> (a != 0) != (b != 0) ? 1 : 0;
                 case MINLOC, MAXLOC ->
-                    left[pair] == right[pair] ? Math.min(a, b) : (left[pair] < right[pair]) == (operator == Operator.MINLOC) ? a : b;
+                    left[pair] == right[pair]
+                            ? Math.min(a, b)
+                            : (left[pair] < right[pair]) == (operator == Operator.MINLOC) ? a : b;
             };
         }
         return result;
@@ -135,7 +157,9 @@ class ReducersTest {
 
     private double[] values(ElementType type, int count) {
         int least = type == ElementType.BOOLEAN || type == ElementType.CHAR ? 0 : -5;
-        return random.ints(count, least, type == ElementType.BOOLEAN ? 2 : 6).asDoubleStream().toArray();
+        return random.ints(count, least, type == ElementType.BOOLEAN ? 2 : 6)
+                .asDoubleStream()
+                .toArray();
     }
 
     private static byte[] encode(ElementType type, double[] values) {
@@ -160,7 +184,10 @@ class ReducersTest {
         int capacity = (content.length + 40) & -8;
         Region region = switch (random.nextInt(6)) {
             case 0, 1 -> new RawRegion().at(arena.allocate(capacity, 8).address());
-            case 2 -> type == ElementType.BOOLEAN ? new BooleanRegion(new boolean[capacity]) : new ArrayRegion(new long[capacity / 8], 8);
+            case 2 ->
+                type == ElementType.BOOLEAN
+                        ? new BooleanRegion(new boolean[capacity])
+                        : new ArrayRegion(new long[capacity / 8], 8);
             default -> new ArrayRegion(Carrier.of(type).newArray(capacity), type.bytes());
         };
         long offset = new int[] {0, 0, 0, 16, 3}[random.nextInt(5)];

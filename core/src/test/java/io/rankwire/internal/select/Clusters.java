@@ -48,7 +48,9 @@ public final class Clusters {
 
     public static List<RankFacts> facts(Settings settings, int[] layout, int cores) {
         RankFacts first = RankFacts.of(settings, new Seat("", cores, -1), Map.of());
-        return Arrays.stream(layout).mapToObj(host -> first.at(new Seat("n" + host, cores, -1))).toList();
+        return Arrays.stream(layout)
+                .mapToObj(host -> first.at(new Seat("n" + host, cores, -1)))
+                .toList();
     }
 
     public static Planner planner(Settings settings, int[] layout, Topology topology) {

@@ -56,7 +56,8 @@ class PlannerTest {
             var settings = rank == 0
                     ? Map.of("RANKWIRE_ALGORITHM", "allreduce=tree")
                     : Map.of("RANKWIRE_ALGORITHM", "allreduce=ring", "RANKWIRE_TUNING", "no such file");
-            facts.add(RankFacts.decode(RankFacts.local(Settings.defaults().withAll(settings), "hôte", 8).encode()));
+            facts.add(RankFacts.decode(RankFacts.local(Settings.defaults().withAll(settings), "hôte", 8)
+                    .encode()));
         }
         Cluster cluster = Cluster.of(facts, LINKS);
         assertThat(Clusters.world(cluster, true).choose(SMALL)).isEqualTo("tree");
@@ -78,7 +79,8 @@ class PlannerTest {
         assertThat(planner.choose(SMALL)).isEqualTo("ring");
         assertThat(planner.choose(Load.call(ALL_REDUCE, 1 << 20, 5, true))).isEqualTo("direct");
         assertThat(cluster.planner(new int[] {0, 1, 2, 3}, false).choose(SMALL)).isNotEqualTo("ring");
-        assertThat(Explanation.of(cluster, planner, SMALL).table()).containsPattern("\\* ring +1.00 +1.00  tuned  chosen");
+        assertThat(Explanation.of(cluster, planner, SMALL).table())
+                .containsPattern("\\* ring +1.00 +1.00  tuned  chosen");
     }
 
     @Test
@@ -86,13 +88,17 @@ class PlannerTest {
         List<RankFacts> facts = new ArrayList<>();
         for (int rank = 0; rank < 4; rank++) {
             var environment = Map.of(
-                    "SLURM_TOPOLOGY_ADDR", "top.s" + rank % 2 + ".n" + rank + ".site",
-                    "SLURM_TOPOLOGY_ADDR_PATTERN", "switch.switch.node");
+                    "SLURM_TOPOLOGY_ADDR",
+                    "top.s" + rank % 2 + ".n" + rank + ".site",
+                    "SLURM_TOPOLOGY_ADDR_PATTERN",
+                    "switch.switch.node");
             facts.add(RankFacts.of(Settings.defaults(), new Seat("n" + rank, 4, -1), environment));
         }
         Cluster cluster = Cluster.of(facts, LINKS);
         assertThat(cluster.placement().nearnessOrder()).containsExactly(0, 2, 1, 3);
-        assertThat(TopologyTree.of(cluster.topology(), cluster.planner(new int[] {3, 0, 1}, false).placement()))
+        assertThat(TopologyTree.of(
+                        cluster.topology(),
+                        cluster.planner(new int[] {3, 0, 1}, false).placement()))
                 .isEqualTo("""
                         network
                         `- switch top

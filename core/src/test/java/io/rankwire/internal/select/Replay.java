@@ -34,22 +34,26 @@ final class Replay {
     private final int[] pending;
     private final PriorityQueue<Integer> ready;
 
-    private Replay(Placement placement, Planner planner, String algorithm, Call call) { this.placement = placement;
+    private Replay(Placement placement, Planner planner, String algorithm, Call call) {
+        this.placement = placement;
         unitBytes = call.unitBytes();
         int size = placement.size();
-        for (int rank = 0; rank < size; rank++) schedules.add(planner.planWith(algorithm, call, rank).schedule());
+        for (int rank = 0; rank < size; rank++)
+            schedules.add(planner.planWith(algorithm, call, rank).schedule());
         exitFree = new double[placement.levels()][size];
         entryFree = new double[placement.levels()][size];
         coreFree = new double[size];
         clock = new double[size];
         round = new int[size];
         pending = new int[size];
-        ready = new PriorityQueue<>(Comparator.<Integer>comparingDouble(rank -> clock[rank]).thenComparing(rank -> rank));
+        ready = new PriorityQueue<>(
+                Comparator.<Integer>comparingDouble(rank -> clock[rank]).thenComparing(rank -> rank));
         for (int rank = 0; rank < size; rank++) ready.add(rank);
     }
 
     /** The time on {@code placement}, of which the planner may know less. */
- static double nanos(Placement placement, Planner planner, String algorithm, Call call) { var replay = new Replay(placement, planner, algorithm, call);
+    static double nanos(Placement placement, Planner planner, String algorithm, Call call) {
+        var replay = new Replay(placement, planner, algorithm, call);
         double end = 0;
         while (!replay.ready.isEmpty()) {
             int rank = replay.ready.poll();
@@ -66,7 +70,10 @@ final class Replay {
         for (Step step : schedules.get(rank).rounds().get(round[rank]++)) {
             if (step.peer() < 0) {
                 var speed = placement.speed();
-                now = work(rank, now, bytes(step) / (step.kind() == Kind.COPY ? speed.copyBytesPerNs() : speed.reduceBytesPerNs()));
+                now = work(
+                        rank,
+                        now,
+                        bytes(step) / (step.kind() == Kind.COPY ? speed.copyBytesPerNs() : speed.reduceBytesPerNs()));
                 continue;
             }
             boolean sends = step.kind() == Kind.SEND;
@@ -104,7 +111,9 @@ final class Replay {
             double copy = bytes / link.bytesPerNs();
             sent = Math.max(work(send.rank, start, copy), work(receive.rank, start, copy));
         }
-        double reduction = receive.step.kind() == Kind.RECEIVE ? 0 : bytes / placement.speed().reduceBytesPerNs();
+        double reduction = receive.step.kind() == Kind.RECEIVE
+                ? 0
+                : bytes / placement.speed().reduceBytesPerNs();
         double handled = work(receive.rank, start, link.overheadNs() + reduction);
         finish(send.rank, sent);
         finish(receive.rank, Math.max(handled + latency, sent + latency + link.overheadNs() + reduction));

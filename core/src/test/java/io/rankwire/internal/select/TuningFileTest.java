@@ -29,7 +29,11 @@ class TuningFileTest {
 
     @Test
     void readsAFileAsPeopleSaveIt() {
-        String saved = "\n" + TEXT.toUpperCase(Locale.ROOT).replace("=", " = ").replace(" ", " \t").replace("\n", " \r\n\r\n");
+        String saved = "\n"
+                + TEXT.toUpperCase(Locale.ROOT)
+                        .replace("=", " = ")
+                        .replace(" ", " \t")
+                        .replace("\n", " \r\n\r\n");
         assertThat(TuningFile.parse("t", saved)).isEqualTo(TuningFile.parse("t", TEXT));
     }
 

@@ -49,10 +49,13 @@ class MachineTest {
     @Test
     void findsTheNearestDevice() {
         Machine machine = Machine.read(sysfs.toFile());
-        assertThat(machine.nearestDevice(cpus(0b1), true, 1).orElseThrow().name()).isEqualTo("mlx5_0");
-        assertThat(machine.nearestDevice(cpus(0b100), true, 0).orElseThrow().name()).isEqualTo("mlx5_1");
+        assertThat(machine.nearestDevice(cpus(0b1), true, 1).orElseThrow().name())
+                .isEqualTo("mlx5_0");
+        assertThat(machine.nearestDevice(cpus(0b100), true, 0).orElseThrow().name())
+                .isEqualTo("mlx5_1");
         assertThat(machine.nearestDevice(cpus(0xff), true, 0)).isNotEqualTo(machine.nearestDevice(cpus(0xff), true, 1));
-        assertThat(machine.nearestDevice(cpus(0b1), false, 0).orElseThrow().name()).isEqualTo("eth0");
+        assertThat(machine.nearestDevice(cpus(0b1), false, 0).orElseThrow().name())
+                .isEqualTo("eth0");
     }
 
     @Test

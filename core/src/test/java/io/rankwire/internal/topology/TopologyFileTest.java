@@ -10,10 +10,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TopologyFileTest {
     @Test
     void readsAFileAsSitesWriteIt() {
-        String text = "# Two spines\r\nSWITCHNAME=top0\tswitches=Leaf[0-1] LinkSpeed=900\r\n\r\n"
-                + "SwitchName=top1 Switches=leaf0, leaf1\r\n"
-                + "  switchname = leaf0 Nodes=n[08-10,12],\\\r\n login # the rest\r\n"
-                + "SwitchName=leaf1 Nodes=r[1-2]g[0-1],n08";
+        String text = """
+                # Two spines
+                SWITCHNAME=top0\tswitches=Leaf[0-1] LinkSpeed=900
+
+                SwitchName=top1 Switches=leaf0, leaf1
+                  switchname = leaf0 Nodes=n[08-10,12],\\
+                 login # the rest
+                SwitchName=leaf1 Nodes=r[1-2]g[0-1],n08""".replace("\n", "\r\n");
         Topology topology = TopologyFile.parse("f", text);
         assertThat(TopologyTree.of(topology)).isEqualTo("""
                 network
@@ -31,7 +35,8 @@ class TopologyFileTest {
 
     @Test
     void readsBlocks() {
-        Topology topology = TopologyFile.parse("f", "BlockName=b1 Nodes=n[1-2]\nBlockName=b2 Nodes=n3\nBlockSizes=2,4\n");
+        Topology topology =
+                TopologyFile.parse("f", "BlockName=b1 Nodes=n[1-2]\nBlockName=b2 Nodes=n3\nBlockSizes=2,4\n");
         assertThat(topology.leafOf("n3").name).isEqualTo("b2");
     }
 

@@ -105,7 +105,7 @@ public final class DoubleTreeAllReduce extends VectorAlgorithm {
     private static double round(Team team, double messages, double bytes) {
         Pricing pricing = team.pricing();
         // About twice as many edges leave a run of members as in a ring.
-int reach = Math.min(2, team.size() / 2);
-return (pricing.shift(reach, messages, bytes, true) + pricing.shift(reach, messages, bytes, false)) / 2;
+        int reach = Math.min(2, team.size() / 2);
+        return (pricing.shift(reach, messages, bytes, true) + pricing.shift(reach, messages, bytes, false)) / 2;
     }
 }

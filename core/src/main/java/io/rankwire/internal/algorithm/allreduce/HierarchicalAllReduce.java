@@ -7,14 +7,14 @@ import io.rankwire.internal.algorithm.Team;
 import io.rankwire.internal.algorithm.Tiers;
 import io.rankwire.internal.algorithm.VectorAlgorithm;
 import io.rankwire.internal.algorithm.allgather.AllGather;
+import io.rankwire.internal.algorithm.allgather.RingAllGather;
 import io.rankwire.internal.algorithm.reducescatter.ReduceScatter;
+import io.rankwire.internal.algorithm.reducescatter.RingReduceScatter;
 import io.rankwire.internal.schedule.Call;
 import io.rankwire.internal.schedule.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import io.rankwire.internal.algorithm.allgather.RingAllGather;
-import io.rankwire.internal.algorithm.reducescatter.RingReduceScatter;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,6 +2,7 @@ package io.rankwire.internal.algorithm.alltoall;
 
 import io.rankwire.internal.algorithm.Algorithm;
 import io.rankwire.internal.algorithm.Part;
+import io.rankwire.internal.algorithm.Pricing;
 import io.rankwire.internal.algorithm.Team;
 import io.rankwire.internal.schedule.Call;
 import io.rankwire.internal.schedule.Place;
@@ -12,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * message: ⌈log2 p⌉ rounds, each with about half of the vector.
  */
 public final class BruckAllToAll extends Algorithm {
-    /** What a local step costs the executor, whatever its size. */
-    private static final double COPY_STEP_BYTES = 256;
-
     public BruckAllToAll() {
         super("bruck");
     }
@@ -34,12 +32,12 @@ public final class BruckAllToAll extends Algorithm {
     @Override
     public double cost(Team team, double bytes) {
         int size = team.size();
-        double total = team.pricing().copy(2 * bytes + size * COPY_STEP_BYTES);
+        double total = team.pricing().copy(2 * bytes + size * Pricing.LOCAL_STEP_BYTES);
         for (int bit = 1; bit < size; bit *= 2) {
             int slots = size / (2 * bit) * bit + Math.max(0, size % (2 * bit) - bit);
             double moved = bytes * slots / size;
             total += team.pricing().shift(bit, 1, moved, false)
-                    + team.pricing().copy(2 * (moved + Math.ceilDiv(slots, bit) * COPY_STEP_BYTES));
+                    + team.pricing().copy(2 * (moved + Math.ceilDiv(slots, bit) * Pricing.LOCAL_STEP_BYTES));
         }
         return total;
     }

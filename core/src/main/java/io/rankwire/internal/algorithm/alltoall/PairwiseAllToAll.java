@@ -8,8 +8,8 @@ import io.rankwire.internal.schedule.Call;
 import io.rankwire.internal.schedule.Place;
 
 /**
- * Every block goes straight to its owner, with a bounded number of exchanges under way. In exchange k, the members whose
- * indices add up to k swap blocks, so working in place takes scratch for only one round's blocks.
+ * Every block goes straight to its owner, with a bounded number of exchanges under way. Members meet in pairs and swap
+ * blocks, so working in place takes scratch for only one round's blocks.
  */
 public final class PairwiseAllToAll extends Algorithm {
     private final int window;

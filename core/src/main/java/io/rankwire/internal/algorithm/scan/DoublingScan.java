@@ -27,7 +27,7 @@ public final class DoublingScan extends Algorithm {
         for (int distance = 1; distance < team.size(); distance *= 2) {
             total += 2 * distance < team.size()
                     ? team.pricing().swap(distance, bytes, true)
-                            + team.pricing().copy(bytes)
+                            + team.pricing().reduce(bytes)
                     : team.pricing().spread(team.size() - distance, 1, bytes);
         }
         return total;
