@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -61,9 +62,14 @@ public record Library(Path folder) {
         return jars().stream().filter(Library::isTool).toList();
     }
 
-    /** The ahead-of-time cache for a rank's JVM, if the {@code jrun} script has made one since the last build. */
-    public Path rankCache() {
-        return folder.resolveSibling("cache").resolve("rank.aot");
+    /** The ahead-of-time cache for a rank's JVM, if the {@code jrun} script has made one for this build and JDK. */
+    public Optional<Path> rankCache() {
+        Path cache = folder.resolveSibling("cache")
+                .resolve(System.getProperty("java.version"))
+                .resolve("rank.aot");
+        return Optional.of(cache)
+                .filter(file -> file.toFile().lastModified()
+                        > folder.resolve(LAUNCHER).toFile().lastModified());
     }
 
     /** The version, and a checksum of the classes, which is the same wherever and whenever they were built. */

@@ -35,10 +35,6 @@ public final class Rendezvous {
         end(Frame.of(Kind.DIED, rank, 0, cause));
     }
 
-    public boolean hasEnded(int rank) {
-        return ended.get(rank);
-    }
-
     public boolean allEnded() {
         return ends.size() == round.length;
     }

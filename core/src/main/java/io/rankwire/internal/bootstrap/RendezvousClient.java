@@ -6,8 +6,6 @@ import io.rankwire.internal.bootstrap.Frame.Kind;
 import java.net.ProtocolException;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A rank's end of the link to its {@code jrun} agent or to a coordinator. */
@@ -22,7 +20,7 @@ final class RendezvousClient implements Bootstrap, Runnable {
     private final Seat seat;
     private final Inbox inbox = new Inbox();
     private final AtomicBoolean closed = new AtomicBoolean();
-    private final CountDownLatch closeConfirmed = new CountDownLatch(1);
+
     private final Thread reader = new Thread(this, "rankwire-events");
     private volatile int blamed = -1;
 
@@ -121,33 +119,29 @@ final class RendezvousClient implements Bootstrap, Runnable {
         // The agent reads to the end of the link before it reports an exit, and the link serves until then.
         if (seat.launched) return;
         boolean interrupted = Thread.interrupted();
-        try {
-            if (!closeConfirmed.await(CONFIRM_TIMEOUT_MS, TimeUnit.MILLISECONDS)) {
-                System.getLogger("io.rankwire").log(System.Logger.Level.WARNING, "the coordinator does not answer");
-            }
-        } catch (InterruptedException e) {
-            interrupted = true;
-        }
+        Daemons.join(reader, CONFIRM_TIMEOUT_MS);
         link.close();
         if (interrupted) Thread.currentThread().interrupt();
     }
 
+    /** Reads until this rank's close is confirmed, and no longer: a JVM's exit waits 300 ms for a thread in a read. */
     @Override
     public void run() {
         try {
-            for (Frame frame = link.receive(); frame != null; frame = link.receive()) handle(frame);
+            for (Frame frame = link.receive(); frame != null; frame = link.receive()) {
+                if (frame.kind() == Kind.CLOSED && frame.rank() == seat.rank) return;
+                handle(frame);
+            }
         } catch (ProtocolException damaged) {
             inbox.refused(damaged.toString());
-        } finally {
-            link.close();
-            closeConfirmed.countDown();
-            String cause = seat.launched ? "the connection to jrun was lost" : "the job's coordinator was lost";
-            // Nothing more will be heard of any rank, and waiting on one could be for ever.
-            for (int rank = 0; rank < seat.size; rank++) {
-                if (rank != seat.rank) inbox.died(rank, cause);
-            }
-            if (seat.size == 1) inbox.refused(cause);
         }
+        link.close();
+        String cause = seat.launched ? "the connection to jrun was lost" : "the job's coordinator was lost";
+        // Nothing more will be heard of any rank, and waiting on one could be for ever.
+        for (int rank = 0; rank < seat.size; rank++) {
+            if (rank != seat.rank) inbox.died(rank, cause);
+        }
+        if (seat.size == 1) inbox.refused(cause);
     }
 
     private void handle(Frame frame) throws ProtocolException {
@@ -162,7 +156,6 @@ final class RendezvousClient implements Bootstrap, Runnable {
             }
             case CLOSED -> {
                 if (aboutPeer) inbox.closed(frame.rank(), frame.body());
-                else closeConfirmed.countDown();
             }
             default -> throw new ProtocolException("unexpected frame " + frame.kind());
         }

@@ -1,9 +1,11 @@
 package io.rankwire.launcher.agent;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The options that a rank's JVM gets, unless the user has chosen otherwise. */
 final class JvmFlags {
@@ -14,7 +16,18 @@ final class JvmFlags {
     private static final Pattern SETS_COLLECTOR =
             Pattern.compile("-XX:[+-]Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
 
+    /** Other options, such as agents and modules, may make a JVM refuse the cache and start more slowly than without. */
+    private static final Pattern SUITS_CACHE =
+            Pattern.compile("|-(D|Xm[snx]|Xss|ea|da|XX:\\+Use(Serial|Parallel|G1)GC).*");
+
     private JvmFlags() {}
+
+    /** The flags that start a JVM from an ahead-of-time cache, or none if the user's options rule that out. */
+    static List<String> cache(Path file, String chosen) {
+        if (!Stream.of(chosen.split(" +(?=-|$)", -1)).allMatch(SUITS_CACHE.asMatchPredicate())) return List.of();
+        // A JVM that cannot use a cache says so on standard output, which is the program's.
+        return List.of("-XX:AOTCache=" + file, "-Xlog:aot*=off,cds*=off");
+    }
 
     /**
      * The flags, which go before the user's own.

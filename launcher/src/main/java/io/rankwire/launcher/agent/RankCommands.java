@@ -2,6 +2,7 @@ package io.rankwire.launcher.agent;
 
 import io.rankwire.internal.bootstrap.LaunchedRank;
 import io.rankwire.internal.settings.JobSettings;
+import io.rankwire.launcher.Library;
 import io.rankwire.launcher.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,6 +62,9 @@ final class RankCommands {
         var chosen = new StringBuilder(String.join(" ", rank.jvmOptions()));
         for (String variable : OPTION_VARIABLES) chosen.append(' ').append(environment.getOrDefault(variable, ""));
         command.addAll(JvmFlags.defaults(chosen.toString(), order.machineRanks(), share(cpus), job.modular()));
+        if (!job.modular() && !job.staged()) {
+            Library.installed().rankCache().ifPresent(file -> command.addAll(JvmFlags.cache(file, chosen.toString())));
+        }
         command.addAll(rank.jvmOptions());
         for (String word : job.launch()) command.add(word.replace(Order.SCRATCH, scratch.toString()));
         return builder.command(Tools.inOwnSession(command));

@@ -24,6 +24,7 @@ final class RankProcess {
     private final Consumer<Frame> launcher;
     private final RankOutput output;
     private @Nullable Outbox outbox;
+    private boolean closed;
     private volatile @Nullable Thread reader;
     private volatile List<ProcessHandle> descendants = List.of();
 
@@ -71,7 +72,10 @@ final class RankProcess {
 
     synchronized void send(Frame frame) {
         Thread linkReader = reader;
-        if (outbox != null && linkReader != null && linkReader.isAlive()) outbox.send(frame);
+        if (outbox == null || closed || linkReader == null || !linkReader.isAlive()) return;
+        outbox.send(frame);
+        // The rank reads no further, and unread data would turn its exit into a reset.
+        closed = frame.kind() == Kind.CLOSED && frame.rank() == rank;
     }
 
     /** Blocks until the rank has taken the bytes. None means the end. Returns false once it takes no more. */

@@ -40,6 +40,7 @@ public final class Supervisor {
     private final Failures failures = new Failures();
     private final BitSet running = new BitSet();
     private final BitSet connected = new BitSet();
+    private final BitSet closed = new BitSet();
     private final long startNs = System.nanoTime();
     private @Nullable Ending ending;
     private @Nullable StatusReport report;
@@ -116,7 +117,11 @@ public final class Supervisor {
             }
             case EXITED -> exited(rank, frame.value(), frame.text());
             case BROKEN -> lost(site, frame.text());
-            case PUT, CLOSED -> rendezvous.accept(frame);
+            case PUT -> rendezvous.accept(frame);
+            case CLOSED -> {
+                closed.set(rank);
+                rendezvous.accept(frame);
+            }
             default -> {}
         }
     }
@@ -194,6 +199,7 @@ public final class Supervisor {
     private void printStatusWhenComplete(StatusReport answers, long nowNs) {
         BitSet expected = (BitSet) running.clone();
         expected.and(connected);
+        expected.andNot(closed);
         if (!answers.isComplete(expected, nowNs)) return;
         report = null;
         String rows = answers.render(size, this::silence);
@@ -204,6 +210,7 @@ public final class Supervisor {
 
     private String silence(int rank) {
         if (!running.get(rank)) return "has ended";
+        if (closed.get(rank)) return "has closed its Job";
         return (connected.get(rank) ? "does not answer, so is stopped or stuck, on " : "is still starting on ")
                 + hostOf[rank];
     }
@@ -213,7 +220,7 @@ public final class Supervisor {
         // One Ctrl-C can arrive twice: from the terminal, and passed on by the script.
         if (signalledNs != 0 && nowNs - signalledNs > 500_000_000) kill();
         if (signalledNs == 0) signalledNs = nowNs;
-        stop(128 + number, "jrun: ended the job on signal " + number);
+        stop(128 + number, "jrun: ended the job on a signal");
     }
 
     /** The first reason to end the job is the one that counts. */

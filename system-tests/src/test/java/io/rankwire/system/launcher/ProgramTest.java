@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.system.harness.Command;
 import io.rankwire.system.harness.Result;
+import io.rankwire.system.harness.Running;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,6 +104,36 @@ class ProgramTest {
                 .run()
                 .succeeded()
                 .saidOnce("did you mean RANKWIRE_TRANSPORTS");
+    }
+
+    @Test
+    void aRankWaitsForItsDebugger() throws IOException {
+        int port;
+        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        try (Running job = jrun("-n", "2", "--debug", "1", "--debug-port", Integer.toString(port - 1))
+                .program(Plain.class, "echo")
+                .start()) {
+            job.awaitOut("\\[]", 1).await("the debugger's port", Duration.ofSeconds(60), () -> attachAndLeave(port));
+            assertThat(job.finish()
+                            .succeeded()
+                            .saidOnce("debugger at 127.0.0.1:" + port)
+                            .lines())
+                    .containsExactly("[]", "[]");
+        }
+    }
+
+    /** A JVM goes on when its debugger leaves. */
+    private static boolean attachAndLeave(int port) {
+        byte[] handshake = "JDWP-Handshake".getBytes(StandardCharsets.US_ASCII);
+        try (var debugger = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            debugger.getOutputStream().write(handshake);
+            assertThat(debugger.getInputStream().readNBytes(handshake.length)).isEqualTo(handshake);
+            return debugger.getInputStream().read() >= 0; // The event that says that it has started, suspended.
+        } catch (IOException notYet) {
+            return false;
+        }
     }
 
     @Test
