@@ -50,7 +50,8 @@ public final class TuningFile {
         try {
             for (String line : text.lines().toList()) {
                 number++;
-                String content = line.split("#", 2)[0].strip().toLowerCase(Locale.ROOT);
+                String content =
+                        line.split("#", 2)[0].replaceAll("\\h", " ").strip().toLowerCase(Locale.ROOT);
                 if (!content.isEmpty())
                     file.read(List.of(content.replaceAll("\\s+", " ")
                             .replaceAll(" ?= ?", "=")

@@ -41,7 +41,10 @@ public final class TopologyFile {
         var statement = new StringBuilder();
         int first = 1;
         for (int number = 1; number <= lines.size(); number++) {
-            String content = lines.get(number - 1).split("#", 2)[0].strip();
+            String content = lines.get(number - 1)
+                    .split("#", 2)[0]
+                    .replaceAll("\\h", " ")
+                    .strip();
             boolean continues = content.endsWith("\\");
             statement.append(content, 0, content.length() - (continues ? 1 : 0));
             if (continues && number < lines.size()) continue;

@@ -20,7 +20,7 @@ import java.util.function.IntFunction;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Proves every algorithm on 1 to 130 ranks. {@code -Dproof.depth=20} tries twenty times as many shapes of call. */
+/** Proves every algorithm on 1 to 130 ranks. {@code -Dproof.depth=3} tries three times as many shapes of call. */
 class ProofTest {
     private static final int DEPTH = Integer.getInteger("proof.depth", 1);
     private static final int[] UNIT_BYTES = {1, 4096, 1 << 20};

@@ -14,7 +14,7 @@ class TopologyFileTest {
                 # Two spines
                 SWITCHNAME=top0\tswitches=Leaf[0-1] LinkSpeed=900
 
-                SwitchName=top1 Switches=leaf0, leaf1
+                SwitchName=top1\u00a0Switches=leaf0, leaf1
                   switchname = leaf0 Nodes=n[08-10,12],\\
                  login # the rest
                 SwitchName=leaf1 Nodes=r[1-2]g[0-1],n08""".replace("\n", "\r\n");
