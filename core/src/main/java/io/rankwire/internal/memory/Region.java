@@ -32,9 +32,19 @@ public abstract class Region implements Buffer {
 
     /**
      * Whether another thread could free this memory during an access. If so, it may be touched only through the copy
-     * methods, which then throw {@link IllegalStateException} instead of crashing.
+     * methods, which then do nothing instead of crashing.
      */
     public boolean closeable() {
         return false;
+    }
+
+    /** Whether one thread owns this memory, and may free it unnoticed whenever it is outside the library. */
+    public boolean confined() {
+        return false;
+    }
+
+    /** Whether the memory still exists. If it does after a copy, the copy took place. */
+    public boolean alive() {
+        return true;
     }
 }

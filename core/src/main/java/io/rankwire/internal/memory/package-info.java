@@ -1,4 +1,4 @@
-/** Byte-addressed access to users' and transports' memory. Uses only the transport SPI's view of a buffer. */
+/** Byte-addressed access to users' and transports' memory. Uses system calls and the SPI's view of a buffer. */
 @NullMarked
 package io.rankwire.internal.memory;
 

@@ -1,6 +1,7 @@
 package io.rankwire.internal.settings;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -59,6 +60,11 @@ public final class Settings {
     public String text(Setting<?> setting) {
         String text = texts.getOrDefault(setting.variable(), "");
         return text.isBlank() ? setting.defaultText() : text;
+    }
+
+    /** What was given, by variable name. */
+    public Map<String, String> given() {
+        return Collections.unmodifiableMap(texts);
     }
 
     /** Throws for the first known setting whose value cannot be read. */

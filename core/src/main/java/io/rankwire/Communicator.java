@@ -1,0 +1,66 @@
+package io.rankwire;
+
+import io.rankwire.internal.api.RankCommunicator;
+
+/**
+ * A group of ranks, numbered from 0, with a message space of its own. Its operations are those of {@link PointToPoint},
+ * {@link DataMovement} and {@link Reductions}.
+ *
+ * <p>Any thread may call any method. Collectives match in the order in which each rank calls them, so threads that run
+ * collectives side by side each use a {@link #dup()}. A collective cannot be cancelled: interrupting a blocking one
+ * fails the communicator on all ranks.
+ *
+ * <p>Bad arguments throw {@link IllegalArgumentException} before anything is sent, and so does a closed communicator.
+ * Other failures are {@link RankwireException}s.
+ */
+public sealed interface Communicator extends PointToPoint, DataMovement, Reductions, AutoCloseable
+        permits RankCommunicator {
+    /** As the source of a receive or probe: whichever rank's message comes first. */
+    int ANY_SOURCE = -2;
+
+    /** A peer with which every operation finishes at once and moves nothing, for the edges of a grid. */
+    int NO_RANK = -3;
+
+    /** As the tag of a receive or probe: whatever tag the message has. */
+    int ANY_TAG = -4;
+
+    /** {@return this rank's number, from 0} */
+    int rank();
+
+    /** {@return the number of ranks} */
+    int size();
+
+    /** {@return the job that this communicator belongs to} */
+    Job job();
+
+    /**
+     * Makes a communicator of the same ranks, whose messages never match this one's. It is a collective.
+     *
+     * @return the new communicator
+     */
+    Communicator dup();
+
+    /**
+     * Divides the ranks into new communicators. It is a collective.
+     *
+     * @param color ranks that pass the same one, from 0, end up together
+     * @param key orders the ranks of a new communicator; ties keep their present order
+     * @return this rank's new communicator
+     */
+    Communicator split(int color, int key);
+
+    /**
+     * Ends all ranks of the job at once. It does not return: in {@link Rankwire#run} it throws.
+     *
+     * @param status the job's exit status, from 1 to 255
+     * @param reason shown to the user
+     */
+    void abort(int status, String reason);
+
+    /**
+     * Frees this rank's part, without waiting for other ranks. Pending requests still finish. Closing again does
+     * nothing, and nor does closing {@link Job#world()}, which ends with its job.
+     */
+    @Override
+    void close();
+}

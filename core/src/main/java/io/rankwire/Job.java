@@ -1,0 +1,37 @@
+package io.rankwire;
+
+import io.rankwire.internal.api.RankJob;
+
+/** One rank's membership of a job. */
+public sealed interface Job extends AutoCloseable permits RankJob {
+    /** {@return the communicator of all ranks} */
+    Communicator world();
+
+    /** {@return this rank's number among those on its host, from 0} */
+    int localRank();
+
+    /** {@return the number of ranks on this host} */
+    int localSize();
+
+    /** {@return the name of this host} */
+    String hostName();
+
+    /**
+     * Allocates zeroed, aligned native memory, which takes the fastest path of every transport. Any thread may use it,
+     * through {@link Span#segment()}, and the garbage collector frees it. It counts against {@code
+     * -XX:MaxDirectMemorySize}.
+     *
+     * @param type of the elements
+     * @param count how many
+     * @return all of the memory
+     */
+    Span allocate(DataType type, long count);
+
+    /**
+     * Leaves the job. This is no barrier: it cancels unfinished requests, and waits only a bounded time for finished
+     * sends to leave. Other ranks can still receive those, and get {@link RankFailedException} if they wait for more.
+     * Closing again does nothing.
+     */
+    @Override
+    void close();
+}

@@ -1,0 +1,87 @@
+package io.rankwire;
+
+import io.rankwire.internal.api.RankJob;
+import io.rankwire.internal.api.ThreadJob;
+import io.rankwire.internal.settings.Settings;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a program starts.
+ *
+ * {@snippet :
+ * try (Job job = Rankwire.join()) {
+ *     Communicator world = job.world();
+ *     int sum = world.allReduce(world.rank(), Op.SUM);
+ * }
+ * }
+ */
+public final class Rankwire {
+    private static final ReentrantLock JOINING = new ReentrantLock();
+    private static @Nullable RankJob processJob;
+
+    private Rankwire() {}
+
+    /** What each rank of {@link Rankwire#run} does. */
+    @FunctionalInterface
+    public interface Body {
+        /**
+         * Runs one rank.
+         *
+         * @param world all ranks
+         * @throws Exception to fail the job
+         */
+        void run(Communicator world) throws Exception;
+    }
+
+    /**
+     * Joins the job that this process was started in, and returns once all its ranks have. On its own, a program is a
+     * job of one rank.
+     *
+     * @return this process's job, which is the same object until it is closed
+     */
+    public static Job join() {
+        JOINING.lock();
+        try {
+            if (processJob == null || processJob.isClosed()) processJob = RankJob.join(Settings.ofProcess());
+            return processJob;
+        } finally {
+            JOINING.unlock();
+        }
+    }
+
+    /**
+     * Joins a job with settings given in code. Each call makes a new {@code Job}, so one JVM can be in several.
+     *
+     * @param options the settings
+     * @return the job
+     */
+    public static Job join(JoinOptions options) {
+        return RankJob.join(options.over(Settings.ofProcess()));
+    }
+
+    /**
+     * Runs a job whose ranks are new threads of this JVM, named {@code rank-N}, and waits for it. It has nothing to do
+     * with any job that this process is in.
+     *
+     * <p>When a rank throws, the others are interrupted, and the first failure is thrown here: as it is if it is
+     * unchecked, and otherwise as the cause of a {@link RankwireException}.
+     *
+     * @param ranks from 1 to 1,024
+     * @param body what each rank does
+     */
+    public static void run(int ranks, Body body) {
+        run(ranks, JoinOptions.defaults(), body);
+    }
+
+    /**
+     * Runs a job of threads as {@link #run(int, Body)} does, with settings given in code.
+     *
+     * @param ranks from 1 to 1,024
+     * @param options the settings
+     * @param body what each rank does
+     */
+    public static void run(int ranks, JoinOptions options, Body body) {
+        ThreadJob.run(ranks, options.over(Settings.ofProcess()), body);
+    }
+}

@@ -1,0 +1,73 @@
+package io.rankwire.internal.api;
+
+import io.rankwire.Communicator;
+import io.rankwire.Span;
+import io.rankwire.internal.memory.SegmentRegion;
+import io.rankwire.internal.messaging.Context;
+import io.rankwire.internal.messaging.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the arguments of one communicator's calls. Each method takes the name of the call, for its errors. */
+final class Arguments {
+    private final String name;
+    private final int size;
+
+    Arguments(Context context) {
+        this.name = context.name();
+        this.size = context.size();
+    }
+
+    static <T> T required(@Nullable T value, String what) {
+        if (value == null) throw new IllegalArgumentException("the " + what + " is null");
+        return value;
+    }
+
+    IllegalArgumentException wrong(String call, String problem) {
+        return new IllegalArgumentException(call + " on " + name + ": " + problem);
+    }
+
+    RegionSpan readable(String call, @Nullable Span span) {
+        if (span == null) throw wrong(call, "a span is null");
+        var checked = (RegionSpan) span;
+        if (checked.region instanceof SegmentRegion memory) {
+            if (!memory.alive()) throw wrong(call, "the arena of " + span + " is closed");
+            if (memory.confined() && !memory.segment().isAccessibleBy(Thread.currentThread())) {
+                throw wrong(call, "the arena of " + span + " is confined to another thread");
+            }
+        }
+        return checked;
+    }
+
+    RegionSpan writable(String call, @Nullable Span span) {
+        RegionSpan checked = readable(call, span);
+        if (checked.readOnly) throw wrong(call, "the target " + span + " is read-only");
+        return checked;
+    }
+
+    void root(String call, int root) {
+        if (root < 0 || root >= size) throw wrong(call, noSuchRank("root", root, ""));
+    }
+
+    void destination(String call, int destination, int tag) {
+        if ((destination < 0 || destination >= size) && destination != Communicator.NO_RANK) {
+            throw wrong(call, noSuchRank("destination", destination, " or NO_RANK"));
+        }
+        if (tag < 0) throw wrong(call, "the tag is " + (tag == Communicator.ANY_TAG ? "ANY_TAG" : tag) + "; it must be from 0");
+    }
+
+    void source(String call, int source, int tag) {
+        if ((source < 0 || source >= size) && source != Communicator.NO_RANK && source != Communicator.ANY_SOURCE) {
+            throw wrong(call, noSuchRank("source", source, ", ANY_SOURCE or NO_RANK"));
+        }
+        if (tag < 0 && tag != Communicator.ANY_TAG) throw wrong(call, "the tag is " + tag + "; it must be from 0, or ANY_TAG");
+    }
+
+    /** A checked source or tag as the engine takes it. */
+    static int orAny(int value) {
+        return value < 0 ? Transfer.ANY : value;
+    }
+
+    private String noSuchRank(String role, int rank, String alternatives) {
+        return "the " + role + " is " + rank + "; it must be from 0 to " + (size - 1) + alternatives;
+    }
+}

@@ -1,0 +1,58 @@
+package io.rankwire.internal.api;
+
+import io.rankwire.CollectiveMismatchException;
+import io.rankwire.RankFailedException;
+import io.rankwire.RankwireException;
+import io.rankwire.internal.messaging.Context;
+import io.rankwire.internal.messaging.Engine;
+import io.rankwire.internal.messaging.Failure;
+import java.util.concurrent.CancellationException;
+
+/** What all parts of one rank's communicator share: the way into the engine, and the way errors come out. */
+final class Member {
+    final RankJob job;
+    final Engine engine;
+    final Context context;
+    final Arguments arguments;
+    final int rank;
+    final int size;
+
+    /** Under the engine's lock. */
+    boolean closed;
+
+    Member(RankJob job, Context context) {
+        this.job = job;
+        this.engine = job.engine();
+        this.context = context;
+        this.arguments = new Arguments(context);
+        this.rank = context.memberOf(engine.rank());
+        this.size = context.size();
+    }
+
+    /** Takes the engine's lock, unless the communicator is closed. */
+    void enter(String call) {
+        engine.enter();
+        if (!closed && !engine.isClosing()) return;
+        boolean jobClosed = engine.isClosing();
+        engine.leave();
+        throw arguments.wrong(call, jobClosed ? "the job is closed" : "the communicator is closed");
+    }
+
+    /** The exception for a failed operation. It tells the launcher of a lost rank, so make it only to throw it. */
+    RuntimeException exceptionFor(String title, Failure failure) {
+        String message = failure.detail().startsWith(title) ? failure.detail() : title + ": " + failure.detail();
+        return switch (failure.kind()) {
+            case DIED, CLOSED -> rankFailed(title, failure);
+            case MISMATCH -> new CollectiveMismatchException(message);
+            case CANCELLED -> new CancellationException(message);
+            case TRUNCATED, OTHER -> new RankwireException(message, failure.cause());
+        };
+    }
+
+    private RankFailedException rankFailed(String title, Failure failure) {
+        job.blame(failure.rank());
+        int lost = context.memberOf(failure.rank());
+        String who = "rank " + lost + (lost == failure.rank() ? " " : " (rank " + failure.rank() + " of the job) ");
+        return new RankFailedException(title + ": " + who + failure.detail(), lost);
+    }
+}

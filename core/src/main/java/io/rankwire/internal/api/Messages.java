@@ -1,0 +1,283 @@
+package io.rankwire.internal.api;
+
+import io.rankwire.Communicator;
+import io.rankwire.Request;
+import io.rankwire.Span;
+import io.rankwire.Status;
+import io.rankwire.TruncatedMessageException;
+import io.rankwire.WaitInterruptedException;
+import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.messaging.Engine;
+import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.messaging.Operation;
+import io.rankwire.internal.messaging.Quorum;
+import io.rankwire.internal.messaging.Receive;
+import io.rankwire.internal.messaging.Send;
+import io.rankwire.internal.messaging.Transfer;
+import java.lang.ref.Reference;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator's point-to-point calls. Blocking ones reuse their transfers. */
+final class Messages {
+    private static final Failure INTERRUPTED = new Failure(Failure.Kind.CANCELLED, -1, "interrupted");
+    private static final RegionSpan NOTHING = (RegionSpan) Span.of(new byte[0]);
+
+    private final Member member;
+    private final Engine engine;
+    private final Arguments arguments;
+
+    /** Under the lock: transfers for blocking calls. A second thread at the same time makes its own. */
+    private final Send ownSend = new Send();
+
+    private final Receive ownReceive = new Receive();
+    private boolean sending;
+    private boolean receiving;
+
+    Messages(Member member) {
+        this.member = member;
+        this.engine = member.engine;
+        this.arguments = member.arguments;
+    }
+
+    void send(String call, Span span, int destination, int tag, boolean synchronous) {
+        RegionSpan data = arguments.readable(call, span);
+        arguments.destination(call, destination, tag);
+        member.enter(call);
+        try {
+            if (destination == Communicator.NO_RANK || (!synchronous && sendNow(data, destination, tag))) return;
+            Send send = borrowSend();
+            try {
+                prepare(send, data, destination, tag, synchronous);
+                engine.start(send);
+                awaitOrWithdraw(send);
+                check(send);
+            } finally {
+                giveBack(send);
+            }
+        } finally {
+            engine.leave();
+            Reference.reachabilityFence(data);
+        }
+    }
+
+    Request sendAsync(String call, Span span, int destination, int tag, boolean synchronous) {
+        RegionSpan data = arguments.readable(call, span);
+        arguments.destination(call, destination, tag);
+        member.enter(call);
+        try {
+            boolean gone = destination == Communicator.NO_RANK || (!synchronous && sendNow(data, destination, tag));
+            Operation operation = gone ? Operation.FINISHED : startSend(data, destination, tag, synchronous);
+            return new TransferRequest(member, operation, data.region.confined(), ElementType.BYTE);
+        } finally {
+            engine.leave();
+            Reference.reachabilityFence(data);
+        }
+    }
+
+    /** With no span, a probe. */
+    Status receive(String call, @Nullable RegionSpan data, int source, int tag) {
+        arguments.source(call, source, tag);
+        member.enter(call);
+        Receive receive = borrowReceive();
+        try {
+            if (source == Communicator.NO_RANK) return MessageStatus.NONE;
+            prepare(receive, data, source, tag);
+            engine.start(receive);
+            awaitOrWithdraw(receive);
+            check(receive);
+            return statusOf(receive, data == null ? null : data.element);
+        } finally {
+            giveBack(receive);
+            engine.leave();
+        }
+    }
+
+    Request receiveAsync(String call, @Nullable RegionSpan data, int source, int tag) {
+        arguments.source(call, source, tag);
+        member.enter(call);
+        try {
+            Operation operation = startReceive(data, source, tag);
+            return new TransferRequest(member, operation, data != null && data.region.confined(), data == null ? null : data.element);
+        } finally {
+            engine.leave();
+        }
+    }
+
+    Optional<Status> tryProbe(int source, int tag) {
+        arguments.source("tryProbe", source, tag);
+        member.enter("tryProbe");
+        Receive probe = borrowReceive();
+        try {
+            if (source == Communicator.NO_RANK) return Optional.of(MessageStatus.NONE);
+            boolean worked = engine.poll();
+            prepare(probe, null, source, tag);
+            engine.start(probe);
+            if (!probe.isDone()) {
+                engine.withdraw(probe, Failure.CANCELLED);
+                if (!worked) engine.giveWay();
+                return Optional.empty();
+            }
+            check(probe);
+            return Optional.of(statusOf(probe, null));
+        } finally {
+            giveBack(probe);
+            engine.leave();
+        }
+    }
+
+    Status sendRecv(Span outgoing, int destination, Span incoming, int source, int tag) {
+        RegionSpan out = arguments.readable("sendRecv", outgoing);
+        RegionSpan in = checkExchange("sendRecv", out, destination, incoming, source, tag);
+        if (destination == Communicator.NO_RANK) return receive("sendRecv", in, source, tag);
+        if (source == Communicator.NO_RANK) {
+            send("sendRecv", out, destination, tag, false);
+            return MessageStatus.NONE;
+        }
+        member.enter("sendRecv");
+        Send send = borrowSend();
+        Receive receive = borrowReceive();
+        try {
+            prepare(receive, in, source, tag);
+            prepare(send, out, destination, tag, false);
+            engine.start(receive);
+            engine.start(send);
+            awaitBoth(send, receive);
+            boolean receiveFailedFirst = send.failure() == null || Failure.CANCELLED.equals(send.failure());
+            check(receiveFailedFirst ? receive : send);
+            return statusOf(receive, in.element);
+        } finally {
+            giveBack(send);
+            giveBack(receive);
+            engine.leave();
+        }
+    }
+
+    Request sendRecvAsync(Span outgoing, int destination, Span incoming, int source, int tag) {
+        RegionSpan out = arguments.readable("sendRecvAsync", outgoing);
+        RegionSpan in = checkExchange("sendRecvAsync", out, destination, incoming, source, tag);
+        member.enter("sendRecvAsync");
+        try {
+            Operation receive = startReceive(in, source, tag);
+            Operation send = destination == Communicator.NO_RANK ? Operation.FINISHED : startSend(out, destination, tag, false);
+            var both = new TransferPair(engine, send, receive);
+            return new TransferRequest(member, both, in.region.confined() || out.region.confined(), in.element);
+        } finally {
+            engine.leave();
+        }
+    }
+
+    /** The status of a finished receive, counted in {@code type} or else in the sender's. */
+    static Status statusOf(Receive receive, @Nullable ElementType type) {
+        int elementBytes = (type != null ? type : ElementType.ofCode(receive.messageLabel())).bytes();
+        long bytes = receive.messageBytes();
+        return new MessageStatus(receive.member(), receive.tag(), bytes >>> Integer.numberOfTrailingZeros(elementBytes), bytes);
+    }
+
+    static RuntimeException exceptionFor(Member member, Transfer transfer, Failure failure) {
+        String title = transfer.describe();
+        if (failure.equals(INTERRUPTED)) return new WaitInterruptedException(title + ": interrupted, and withdrawn");
+        if (failure.kind() != Failure.Kind.TRUNCATED || !(transfer instanceof Receive receive)) {
+            return member.exceptionFor(title, failure);
+        }
+        ElementType sent = ElementType.ofCode(receive.messageLabel());
+        return new TruncatedMessageException(title + ": the message has " + receive.messageBytes() / sent.bytes() + " " + sent
+                + " (" + receive.messageBytes() + " bytes), but the span has room for " + receive.capacity() / sent.bytes() + " ("
+                + receive.capacity() + " bytes); pass a longer span, or probe for the size first");
+    }
+
+    private RegionSpan checkExchange(String call, RegionSpan out, int destination, Span incoming, int source, int tag) {
+        RegionSpan in = arguments.writable(call, incoming);
+        arguments.destination(call, destination, tag);
+        arguments.source(call, source, tag);
+        if (destination != Communicator.NO_RANK && source != Communicator.NO_RANK && in.overlaps(out)) {
+            throw arguments.wrong(call, "the outgoing and the incoming span overlap; receive into other memory");
+        }
+        return in;
+    }
+
+    private boolean sendNow(RegionSpan data, int destination, int tag) {
+        return engine.sendNow(member.context, destination, tag, data.element.code(), data.region, data.offset, data.bytes());
+    }
+
+    private Operation startSend(RegionSpan data, int destination, int tag, boolean synchronous) {
+        var send = new Send();
+        prepare(send, data, destination, tag, synchronous);
+        engine.detach(send);
+        engine.start(send);
+        return send;
+    }
+
+    private Operation startReceive(@Nullable RegionSpan data, int source, int tag) {
+        if (source == Communicator.NO_RANK) return Operation.FINISHED;
+        var receive = new Receive();
+        prepare(receive, data, source, tag);
+        engine.detach(receive);
+        engine.start(receive);
+        return receive;
+    }
+
+    private void prepare(Send send, RegionSpan data, int destination, int tag, boolean synchronous) {
+        send.prepare(member.context, destination, tag, data.region, data.offset, data.bytes());
+        send.label(data.element.code());
+        if (synchronous) send.synchronous();
+    }
+
+    private void prepare(Receive receive, @Nullable RegionSpan data, int source, int tag) {
+        RegionSpan target = data == null ? NOTHING : data;
+        receive.prepare(member.context, Arguments.orAny(source), Arguments.orAny(tag), target.region, target.offset, target.bytes());
+        if (data == null) receive.probeOnly();
+    }
+
+    private void awaitOrWithdraw(Transfer transfer) {
+        engine.await(transfer, Long.MAX_VALUE, true);
+        if (transfer.isDone()) return;
+        engine.withdraw(transfer, INTERRUPTED);
+        engine.await(transfer, Long.MAX_VALUE, false);
+    }
+
+    /** Waits for both halves, or once one has failed, for the other to be withdrawn. */
+    private void awaitBoth(Send send, Receive receive) {
+        // Nearly all calls end within this, which needs no object that listens to both.
+        engine.await(receive, 1_000_000, true);
+        if (receive.isDone() && receive.failure() == null) {
+            awaitOrWithdraw(send);
+            return;
+        }
+        var both = new Quorum(engine, List.of(send, receive), 2);
+        engine.await(both, Long.MAX_VALUE, true);
+        both.dismiss();
+        if (Failure.TRUNCATED.equals(receive.failure())) awaitOrWithdraw(send);
+        Failure cause = both.isDone() ? Failure.CANCELLED : INTERRUPTED;
+        engine.withdraw(receive, cause);
+        engine.withdraw(send, cause);
+        engine.await(receive, Long.MAX_VALUE, false);
+        engine.await(send, Long.MAX_VALUE, false);
+    }
+
+    private void check(Transfer transfer) {
+        Failure failure = transfer.failure();
+        if (failure != null) throw exceptionFor(member, transfer, failure);
+    }
+
+    private Send borrowSend() {
+        if (sending) return new Send();
+        sending = true;
+        return ownSend;
+    }
+
+    private Receive borrowReceive() {
+        if (receiving) return new Receive();
+        receiving = true;
+        return ownReceive;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void giveBack(Transfer transfer) {
+        if (transfer.isInUse()) return; // An error unwound the wait, and the engine still has it.
+        transfer.forgetMemory();
+        if (transfer == ownSend) sending = false;
+        if (transfer == ownReceive) receiving = false;
+    }
+}

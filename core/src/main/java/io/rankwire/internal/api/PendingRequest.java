@@ -1,0 +1,118 @@
+package io.rankwire.internal.api;
+
+import io.rankwire.Request;
+import io.rankwire.Status;
+import io.rankwire.WaitInterruptedException;
+import io.rankwire.WaitTimeoutException;
+import io.rankwire.internal.messaging.Engine;
+import io.rankwire.internal.messaging.Operation;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The waiting that all requests share. */
+public abstract sealed class PendingRequest implements Request permits TransferRequest, CollectiveRequest {
+    final Member member;
+    final Operation operation;
+
+    /** The thread of the confined arena that it uses, if any. */
+    private final @Nullable Thread owner;
+
+    PendingRequest(Member member, Operation operation, boolean confined) {
+        this.member = member;
+        this.operation = operation;
+        this.owner = confined ? Thread.currentThread() : null;
+    }
+
+    /** Once it is done, has the owner of confined memory write what was kept aside. Does nothing the second time. */
+    abstract void settle();
+
+    /** The status or the exception of an operation that is done and settled. */
+    abstract Status outcome();
+
+    @Override
+    public final Status await() {
+        return await(Long.MAX_VALUE);
+    }
+
+    @Override
+    public final Status await(Duration timeout) {
+        return await(Requests.nanosOf(timeout));
+    }
+
+    private Status await(long timeoutNs) {
+        checkThread();
+        if (!operation.isDone()) {
+            Engine engine = member.engine;
+            engine.enter();
+            try {
+                engine.await(operation, timeoutNs, true);
+                if (!operation.isDone()) throw gaveUp(operation, timeoutNs);
+            } finally {
+                engine.leave();
+            }
+        }
+        settle();
+        return outcome();
+    }
+
+    @Override
+    public final boolean isDone() {
+        checkThread();
+        if (!operation.isDone()) {
+            Engine engine = member.engine;
+            engine.enter();
+            try {
+                if (!engine.poll() && !operation.isDone()) engine.giveWay();
+            } finally {
+                engine.leave();
+            }
+            if (!operation.isDone()) return false;
+        }
+        settle();
+        return true;
+    }
+
+    @Override
+    public final CompletableFuture<Status> toFuture() {
+        if (owner != null) {
+            throw new IllegalStateException("toFuture: the memory is in a confined arena, which only its own thread may"
+                    + " touch; call await(), or use Arena.ofShared() or Job.allocate");
+        }
+        var future = new CompletableFuture<Status>();
+        Engine engine = member.engine;
+        engine.enter();
+        boolean done = operation.isDone();
+        try {
+            if (!done) operation.addListener(_ -> Thread.ofVirtual().name("rankwire-future").start(() -> complete(future)));
+        } finally {
+            engine.leave();
+        }
+        if (done) complete(future);
+        else engine.summonBackground();
+        return future;
+    }
+
+    final void checkThread() {
+        if (owner != null && !owner.equals(Thread.currentThread())) {
+            throw new WrongThreadException("the request's memory is in an arena that is confined to " + owner.getName());
+        }
+    }
+
+    /** Under the lock, after a wait that ended early. */
+    static RuntimeException gaveUp(Operation operation, long timeoutNs) {
+        if (Thread.currentThread().isInterrupted()) {
+            return new WaitInterruptedException(operation.describe() + ": interrupted; the request is still pending");
+        }
+        return new WaitTimeoutException(operation.describe() + ": not done after " + timeoutNs / 1_000_000
+                + " ms; the request is still pending");
+    }
+
+    private void complete(CompletableFuture<Status> future) {
+        try {
+            future.complete(outcome());
+        } catch (RuntimeException e) {
+            future.completeExceptionally(e);
+        }
+    }
+}

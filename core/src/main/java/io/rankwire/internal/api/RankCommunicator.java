@@ -1,0 +1,134 @@
+package io.rankwire.internal.api;
+
+import io.rankwire.Communicator;
+import io.rankwire.Job;
+import io.rankwire.Request;
+import io.rankwire.Span;
+import io.rankwire.Status;
+import io.rankwire.internal.collective.Board;
+import io.rankwire.internal.collective.Collectives;
+import io.rankwire.internal.messaging.Context;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's end of a communicator. */
+public final class RankCommunicator extends CollectiveMethods implements Communicator {
+    private final Member member;
+    private final Collectives collectives;
+    private final Messages messages;
+    private final Splitter splitter;
+
+    /** Opens the context, under the engine's lock. */
+    RankCommunicator(RankJob job, Context context, int[] ranks, @Nullable Board board) {
+        var self = new Member(job, context);
+        var opened = new Collectives(job.engine(), context, job.cluster().planner(ranks, board != null), job.reducers(), board);
+        super(new CollectiveCalls(self, opened));
+        member = self;
+        collectives = opened;
+        messages = new Messages(member);
+        splitter = new Splitter(member, calls);
+    }
+
+    @Override
+    public int rank() {
+        return member.rank;
+    }
+
+    @Override
+    public int size() {
+        return member.size;
+    }
+
+    @Override
+    public Job job() {
+        return member.job;
+    }
+
+    @Override
+    public Communicator dup() {
+        return splitter.split("dup", 0, 0);
+    }
+
+    @Override
+    public Communicator split(int color, int key) {
+        return splitter.split("split", color, key);
+    }
+
+    @Override
+    public void abort(int status, String reason) {
+        if (status < 1 || status > 255) throw member.arguments.wrong("abort", "the status is " + status + "; it must be from 1 to 255");
+        member.job.abort(status, String.valueOf(reason));
+    }
+
+    @Override
+    public void close() {
+        if (equals(member.job.world())) return;
+        member.engine.enter();
+        try {
+            if (!member.closed) collectives.close();
+            member.closed = true;
+        } finally {
+            member.engine.leave();
+        }
+    }
+
+    @Override
+    public void send(Span data, int destination, int tag) {
+        messages.send("send", data, destination, tag, false);
+    }
+
+    @Override
+    public Request sendAsync(Span data, int destination, int tag) {
+        return messages.sendAsync("sendAsync", data, destination, tag, false);
+    }
+
+    @Override
+    public void sendSync(Span data, int destination, int tag) {
+        messages.send("sendSync", data, destination, tag, true);
+    }
+
+    @Override
+    public Request sendSyncAsync(Span data, int destination, int tag) {
+        return messages.sendAsync("sendSyncAsync", data, destination, tag, true);
+    }
+
+    @Override
+    public Status recv(Span data, int source, int tag) {
+        return messages.receive("recv", member.arguments.writable("recv", data), source, tag);
+    }
+
+    @Override
+    public Request recvAsync(Span data, int source, int tag) {
+        return messages.receiveAsync("recvAsync", member.arguments.writable("recvAsync", data), source, tag);
+    }
+
+    @Override
+    public Status sendRecv(Span outgoing, int destination, Span incoming, int source, int tag) {
+        return messages.sendRecv(outgoing, destination, incoming, source, tag);
+    }
+
+    @Override
+    public Request sendRecvAsync(Span outgoing, int destination, Span incoming, int source, int tag) {
+        return messages.sendRecvAsync(outgoing, destination, incoming, source, tag);
+    }
+
+    @Override
+    public Status probe(int source, int tag) {
+        return messages.receive("probe", null, source, tag);
+    }
+
+    @Override
+    public Request probeAsync(int source, int tag) {
+        return messages.receiveAsync("probeAsync", null, source, tag);
+    }
+
+    @Override
+    public Optional<Status> tryProbe(int source, int tag) {
+        return messages.tryProbe(source, tag);
+    }
+
+    @Override
+    public String toString() {
+        return "Communicator[" + member.context.name() + ", rank " + member.rank + " of " + member.size + "]";
+    }
+}

@@ -1,0 +1,117 @@
+package io.rankwire.internal.collective;
+
+import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.transport.CommonMemory;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's area of the host's common memory, which all its communicators share:
+ *
+ * <pre>
+ * 0        wanted    not 0 if any bit below may be set
+ * 128      waiters   a bit for each rank that sleeps until this one posts or finishes with a sheet
+ * 4096     boards    one for each communicator; see Board
+ * 256 KiB  bulk      a slot for each cell of a board, held by one communicator at a time
+ * </pre>
+ */
+public final class Boards {
+    /** Offered when a rank has no board to spare, after which the communicator uses messages alone. */
+    public static final int NONE = -1;
+
+    private static final int COUNT = 30;
+    private static final int WAITERS = 128;
+    private static final int FIRST_BOARD = 4096;
+    private static final int BULK = 256 << 10;
+
+    /** Between a board's last sheet and the first of its next use, so that a straggler cannot mistake one. */
+    private static final long GAP = 1 << 20;
+
+    private final CommonMemory memory;
+    private final int self;
+    private final long own;
+    private final boolean[] taken = new boolean[COUNT];
+    private final List<Board> retired = new ArrayList<>();
+    private long highestSheet;
+
+    /** The board whose sheets may lie in the bulk slots. */
+    @Nullable
+    Board bulkHolder;
+
+    public Boards(CommonMemory memory, int rank) {
+        this.memory = memory;
+        this.self = memory.indexOf(rank);
+        this.own = memory.area(self);
+    }
+
+    /** Sets a board aside for a new communicator, and returns its number or {@link #NONE}. */
+    public int reserve() {
+        for (Board board : List.copyOf(retired)) {
+            if (board.laggard(board.lastPosted()) >= 0) continue;
+            retired.remove(board);
+            taken[board.number()] = false;
+        }
+        for (int number = 0; number < COUNT; number++) {
+            if (!taken[number]) {
+                taken[number] = true;
+                return number;
+            }
+        }
+        return NONE;
+    }
+
+    /** The lowest sheet number that a new communicator may start with. It starts with the highest of its members'. */
+    public long firstSheet() {
+        return highestSheet + GAP;
+    }
+
+    /** The board of a communicator, or null unless all its members are on this host and have one. */
+    public @Nullable Board open(int[] ranks, int member, int[] numbers, long firstSheet) {
+        int[] indices = new int[ranks.length];
+        long[] addresses = new long[ranks.length];
+        for (int i = 0; i < ranks.length; i++) {
+            indices[i] = memory.indexOf(ranks[i]);
+            if (indices[i] < 0 || numbers[i] == NONE || ranks.length == 1) {
+                if (numbers[member] != NONE) taken[numbers[member]] = false;
+                return null;
+            }
+            addresses[i] = memory.area(indices[i]) + FIRST_BOARD + (long) numbers[i] * Board.BYTES;
+        }
+        return new Board(this, numbers[member], member, ranks, indices, addresses, firstSheet);
+    }
+
+    /** Makes a board free again once all members have read it. */
+    void retire(Board board, long nextSheet) {
+        highestSheet = Math.max(highestSheet, nextSheet);
+        retired.add(board);
+    }
+
+    int slotBytes() {
+        return (int) ((CommonMemory.areaBytes(memory.ranks()) - BULK) / Board.CELLS);
+    }
+
+    long bulk(int index) {
+        return memory.area(index) + BULK;
+    }
+
+    /** Asks another rank for a wake-up at its next move, and fences. */
+    void awaitMoveOf(int index) {
+        long area = memory.area(index);
+        Raw.getAndOrLong(area + WAITERS + (long) (self / Long.SIZE) * Long.BYTES, 1L << self);
+        Raw.getAndSetLong(area, 1);
+    }
+
+    /** Follows each move of this rank. */
+    void wakeWaiters() {
+        VarHandle.fullFence();
+        if (Raw.getLongAcquire(own) == 0) return;
+        Raw.getAndSetLong(own, 0);
+        for (int word = 0; word * Long.SIZE < memory.ranks(); word++) {
+            for (long bits = Raw.getAndSetLong(own + WAITERS + (long) word * Long.BYTES, 0); bits != 0; bits &= bits - 1) {
+                memory.wake(word * Long.SIZE + Long.numberOfTrailingZeros(bits));
+            }
+        }
+    }
+}

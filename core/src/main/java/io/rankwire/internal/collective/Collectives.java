@@ -1,0 +1,179 @@
+package io.rankwire.internal.collective;
+
+import io.rankwire.internal.messaging.Context;
+import io.rankwire.internal.messaging.Engine;
+import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.reduce.Reducers;
+import io.rankwire.internal.select.Planner;
+import java.util.ArrayDeque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The collective calls of one communicator on one rank, numbered in the order made.
+ *
+ * <p>A call that fails here would leave other members waiting, so the failure is sent to all. A lost member fails the
+ * collectives from that call on, and leaves messages between the survivors alone. Anything else fails the communicator.
+ */
+public final class Collectives implements Context.Listener {
+    private static final int SPARE_RUNS = 16;
+
+    final Engine engine;
+    final Context context;
+    final int self;
+
+    private final Reducers reducers;
+    private final PlanCache plans;
+    private final Agreement agreement;
+    private final @Nullable DirectPath direct;
+    private final ArrayDeque<ScheduleRun> spareRuns = new ArrayDeque<>();
+
+    private @Nullable Invocation oldest;
+    private @Nullable Invocation newest;
+    private @Nullable Failure failure;
+    private int failedFrom;
+    private boolean closed;
+
+    /** Opens the context. {@code board} is there if all members share memory. */
+    public Collectives(Engine engine, Context context, Planner planner, Reducers reducers, @Nullable Board board) {
+        this.engine = engine;
+        this.context = context;
+        this.self = context.memberOf(engine.rank());
+        this.reducers = reducers;
+        this.plans = new PlanCache(planner, self);
+        this.agreement = new Agreement(this);
+        this.direct = board == null ? null : new DirectPath(this, board);
+        engine.contexts().open(context, this);
+    }
+
+    /** Numbers a call and plans it. Throws {@link IllegalArgumentException}, with nothing changed, if no plan serves. */
+    public void prepare(Invocation invocation) {
+        invocation.begin(plans.planFor(invocation.call), agreement.nextSequence(), agreement.label());
+        agreement.record(invocation.signature);
+    }
+
+    /** Starts a call that was prepared just now. */
+    public void start(Invocation invocation) {
+        if (failure != null && invocation.sequence - failedFrom >= 0) {
+            engine.finish(invocation, failure);
+            return;
+        }
+        invocation.earlier = newest;
+        if (newest == null) oldest = invocation;
+        else newest.later = invocation;
+        newest = invocation;
+        agreement.watch();
+        if (direct != null && invocation.plan.direct) direct.start(invocation);
+        else runSchedule(invocation);
+    }
+
+    /** Fails the communicator on all members, because this one cannot finish a call. */
+    public void abandon(Invocation invocation, String reason, @Nullable Throwable cause) {
+        String detail = invocation.title() + ": " + reason;
+        failEverywhere(invocation.sequence, new Failure(Failure.Kind.OTHER, -1, detail, cause));
+    }
+
+    /** Closes the context once its calls have finished. */
+    public void close() {
+        closed = true;
+        if (oldest == null) release();
+    }
+
+    @Override
+    public void onNotice(int member, long word, long address, int bytes) {
+        agreement.onNotice(member, word, address, bytes);
+    }
+
+    @Override
+    public void onJobClosing() {
+        failHere(oldest == null ? agreement.nextSequence() : oldest.sequence, Failure.JOB_CLOSED);
+    }
+
+    void runSchedule(Invocation invocation) {
+        ScheduleRun run = spareRuns.isEmpty() ? new ScheduleRun(this) : spareRuns.pop();
+        invocation.run = run;
+        run.start(invocation);
+    }
+
+    /** Ends a call whose memory no peer can reach any more. */
+    void finish(Invocation invocation) {
+        ScheduleRun run = invocation.run;
+        if (run != null) {
+            invocation.run = null;
+            if (spareRuns.size() < SPARE_RUNS) spareRuns.push(run);
+        }
+        if (invocation.earlier == null) oldest = invocation.later;
+        else invocation.earlier.later = invocation.later;
+        if (invocation.later == null) newest = invocation.earlier;
+        else invocation.later.earlier = invocation.earlier;
+        invocation.earlier = null;
+        invocation.later = null;
+        if (invocation.divisor > 1 && invocation.failure() == null) {
+            reducers.divide(
+                    invocation.type, invocation.output, invocation.outputOffset, invocation.dividedBytes, invocation.divisor);
+        }
+        if (!invocation.memoryAlive()) invocation.fail(Failure.MEMORY_CLOSED);
+        engine.finish(invocation);
+        if (closed && oldest == null) release();
+    }
+
+    /** A step of a call could not be carried out. */
+    void stepFailed(Invocation invocation, Failure cause) {
+        if (isLoss(cause)) failEverywhere(invocation.sequence, cause);
+        else abandon(invocation, "on rank " + self + ", " + cause.detail(), cause.cause());
+    }
+
+    void operatorThrew(Invocation invocation, Throwable thrown) {
+        abandon(invocation, "the operation threw " + thrown + " on rank " + self, thrown);
+    }
+
+    /** A member's data came with another label, signature or size than this member's call has. */
+    void disagreed(Invocation invocation, int member, int label, long signature, long sentBytes, long expectedBytes) {
+        invocation.frozen = true;
+        agreement.explain(invocation, member, label, signature, sentBytes, expectedBytes);
+    }
+
+    void failEverywhere(int fromSequence, Failure cause) {
+        if (failHere(fromSequence, cause)) agreement.broadcast(fromSequence, cause);
+    }
+
+    /** Returns whether this was news. */
+    boolean failHere(int fromSequence, Failure cause) {
+        boolean total = !isLoss(cause);
+        if (context.failure() != null || (!total && failure != null && fromSequence - failedFrom >= 0)) return false;
+        failure = cause;
+        failedFrom = !total ? fromSequence : oldest == null ? agreement.nextSequence() : oldest.sequence;
+        for (Invocation call = oldest; call != null; call = call.later) {
+            if (call.sequence - failedFrom < 0) continue;
+            call.fail(cause);
+            if (call.run != null) call.run.interrupt();
+        }
+        if (total && !engine.isClosing()) engine.contexts().fail(context, cause);
+        return true;
+    }
+
+    @Nullable
+    Invocation oldest() {
+        return oldest;
+    }
+
+    List<Integer> awaitedBy(Invocation invocation) {
+        if (invocation.run != null) return invocation.run.awaited();
+        return direct == null ? List.of() : direct.awaitedBy(invocation);
+    }
+
+    /** Calls are numbered from 1 for people. */
+    String title(String method, int sequence) {
+        return method + " #" + Integer.toUnsignedLong(sequence + 1) + " on " + context.name();
+    }
+
+    private void release() {
+        if (engine.isClosing()) return;
+        engine.contexts().close(context);
+        if (direct != null) direct.close(failure == null);
+    }
+
+    private static boolean isLoss(Failure cause) {
+        return cause.kind() == Failure.Kind.DIED || cause.kind() == Failure.Kind.CLOSED;
+    }
+}

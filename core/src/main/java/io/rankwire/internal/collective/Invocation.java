@@ -1,0 +1,112 @@
+package io.rankwire.internal.collective;
+
+import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.messaging.Operation;
+import io.rankwire.internal.messaging.Transfer;
+import io.rankwire.internal.reduce.Reducer;
+import io.rankwire.internal.schedule.Partition;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One member's part in one collective call. The API fills in the public fields; a finished one can be reused. */
+@SuppressWarnings("NullAway.Init") // Collectives.start() sets the plan.
+public final class Invocation extends Operation {
+    public final CallKey call = new CallKey();
+    public long signature;
+    public ElementType type = ElementType.BYTE;
+    public Region input = Transfer.NO_MEMORY;
+    public long inputOffset;
+    public Region output = Transfer.NO_MEMORY;
+    public long outputOffset;
+    public @Nullable Reducer reducer;
+
+    /** What the first {@link #dividedBytes} of the output are divided by at the end, for an average; or 0. */
+    public int divisor;
+
+    public long dividedBytes;
+
+    private final Collectives owner;
+    PlanCache.Entry plan;
+    int sequence;
+
+    /** A digest of all calls before it. */
+    int label;
+
+    /** Its schedule's execution, while there is one. */
+    @Nullable
+    ScheduleRun run;
+
+    /** Set when a member turns out to have a different past: it goes no further until the cause is known. */
+    boolean frozen;
+
+    /** Its neighbours among the unfinished calls of its communicator. */
+    @Nullable
+    Invocation earlier;
+
+    @Nullable
+    Invocation later;
+
+    public Invocation(Collectives owner) {
+        this.owner = owner;
+    }
+
+    /** Lets go of the user's memory once it is done. */
+    public void forgetMemory() {
+        input = Transfer.NO_MEMORY;
+        output = Transfer.NO_MEMORY;
+    }
+
+    /** Such as {@code allReduce #12 on world}. */
+    public String title() {
+        return owner.title(call.collective.method(), sequence);
+    }
+
+    @Override
+    public String describe() {
+        List<Integer> awaited = owner.awaitedBy(this);
+        String ranks = awaited.toString().replaceAll("[\\[\\]]", "");
+        return title() + " (" + plan.algorithm() + ")"
+                + (awaited.isEmpty() ? "" : ", waiting for rank" + (awaited.size() > 1 ? "s " : " ") + ranks);
+    }
+
+    void begin(PlanCache.Entry plan, int sequence, int label) {
+        reopen();
+        if (!plan.equals(this.plan)) this.plan = plan;
+        this.sequence = sequence;
+        this.label = label;
+        frozen = false;
+    }
+
+    void fail(Failure cause) {
+        spoil(cause);
+    }
+
+    boolean memoryAlive() {
+        return input.alive() && output.alive();
+    }
+
+    void combine(Region out, long outOffset, Region left, long leftOffset, Region right, long rightOffset, long bytes) {
+        Reducer current = reducer;
+        if (current == null) throw new IllegalStateException(call.collective + " has no operation to reduce with");
+        current.combine(out, outOffset, left, leftOffset, right, rightOffset, bytes);
+    }
+
+    /** The size in bytes of a member's block in a buffer that is divided by {@code blocks}, or evenly. */
+    long blockBytes(@Nullable Partition blocks, int member) {
+        return (blocks == null ? call.count : blocks.count(member)) * call.unitBytes;
+    }
+
+    long longestBlockBytes(@Nullable Partition blocks) {
+        long longest = blockBytes(blocks, 0);
+        for (int member = 1; blocks != null && member < blocks.size(); member++) {
+            longest = Math.max(longest, blockBytes(blocks, member));
+        }
+        return longest;
+    }
+
+    long blockOffset(@Nullable Partition blocks, int member) {
+        return (blocks == null ? call.count * member : blocks.offset(member)) * call.unitBytes;
+    }
+}

@@ -1,0 +1,41 @@
+package io.rankwire.internal.messaging;
+
+import org.jspecify.annotations.Nullable;
+
+/** A message that came before its receive: an eager one with its payload, or an announcement. Reused. */
+final class Arrival {
+    /** Its place in the queue of each {@link Matcher} pattern. */
+    @SuppressWarnings("unchecked")
+    private final KeyedQueues.@Nullable Node<Arrival>[] nodes =
+            (KeyedQueues.Node<Arrival>[]) new KeyedQueues.Node<?>[Matcher.PATTERNS];
+
+    long order;
+    int source;
+    long key;
+    int label;
+    long signature;
+    long size;
+
+    /** The payload of an eager message, in a pooled buffer. */
+    long buffer;
+
+    /** Whether the sender could not read all of an eager message. */
+    boolean spoiled;
+
+    /** From an announcement; the id is 0 for an eager message. */
+    long sendId;
+
+    long remoteAddress;
+    long remoteKey;
+
+    KeyedQueues.Node<Arrival> node(int pattern) {
+        KeyedQueues.Node<Arrival> node = nodes[pattern];
+        if (node == null) nodes[pattern] = node = new KeyedQueues.Node<>(this);
+        return node;
+    }
+
+    boolean isQueued(int pattern) {
+        KeyedQueues.Node<Arrival> node = nodes[pattern];
+        return node != null && node.isQueued();
+    }
+}

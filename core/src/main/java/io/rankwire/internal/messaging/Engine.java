@@ -1,0 +1,383 @@
+package io.rankwire.internal.messaging;
+
+import io.rankwire.internal.memory.BufferPool;
+import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.transport.Network;
+import io.rankwire.internal.transport.Route;
+import io.rankwire.internal.transport.threads.LoopbackTransport;
+import io.rankwire.spi.Lane;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's progress engine: a state machine that never blocks, and that whichever thread is inside drives.
+ *
+ * <p>Callers bracket their use with {@link #enter()} and {@link #leave()}. Only {@link #await} lets go of the lock in
+ * between.
+ */
+public final class Engine {
+    /** The longest payload of a notice. */
+    public static final int NOTICE_BYTES = Lane.WHOLE_BYTES;
+
+    /** No sleep is longer, so timers set meanwhile are late by no more than this. */
+    private static final long MAX_SLEEP_NS = 500_000_000;
+
+    /** From this size, a transfer that is left behind wakes the background thread at once. */
+    private static final long HURRY_BYTES = 1 << 20;
+
+    private final int rank;
+    private final Network network;
+    private final Limits limits;
+    private final Scheduler scheduler;
+    private final EngineLock lock = new EngineLock();
+    private final Agenda agenda = new Agenda();
+    private final Poller poller;
+    private final Background background;
+    private final @Nullable Peer[] peers;
+
+    final BufferPool pool = new BufferPool();
+    final Contexts contexts = new Contexts(this);
+    final Departures departures = new Departures(this);
+    final Waiters waiters;
+    final Outbound outbound;
+    final Inbound inbound;
+    final Rendezvous rendezvous;
+
+    /** The thread that sleeps on the armed transports. */
+    private volatile @Nullable Thread watcher;
+
+    private int detachedOperations;
+    private boolean closing;
+    private boolean transportsClosed;
+
+    /** Changes whenever the application polls. */
+    long applicationPasses;
+
+    /** Set when a frame finishes something that a thread or a task waits for. */
+    boolean callerCanGoOn;
+
+    public Engine(int rank, Network network, Limits limits, Scheduler scheduler) {
+        this.rank = rank;
+        this.network = network;
+        this.limits = limits;
+        this.scheduler = scheduler;
+        peers = new Peer[network.routes().size()];
+        poller = new Poller(network.transports(), new Dispatcher(this));
+        waiters = new Waiters(this, lock, scheduler);
+        background = new Background(this, lock, scheduler);
+        outbound = new Outbound(this, pool.take(NOTICE_BYTES));
+        inbound = new Inbound(this, limits);
+        rendezvous = new Rendezvous(this, limits);
+    }
+
+    /** Starts the background thread. Needs no lock. */
+    public void start(Alarm alarm) {
+        background.start(rank);
+        alarm.attach(this);
+    }
+
+    public int rank() {
+        return rank;
+    }
+
+    public BufferPool pool() {
+        return pool;
+    }
+
+    public Contexts contexts() {
+        return contexts;
+    }
+
+    public boolean crowded() {
+        return limits.crowded();
+    }
+
+    public boolean isClosing() {
+        return closing;
+    }
+
+    public void enter() {
+        lock.lock();
+    }
+
+    /** Makes sure that somebody attends to what is left behind, and lets go of the lock. */
+    public void leave() {
+        try {
+            if (waiters.count() > 0 || hasUnattendedWork()) handOver();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Sends a user's message at once if it is small and nothing is in its way, and otherwise returns false. */
+    public boolean sendNow(Context context, int member, int tag, int label, Region region, long offset, long bytes) {
+        if (bytes > Lane.WHOLE_BYTES || context.failure != null) return false;
+        long key = Wire.key(context.channelAt(member), tag);
+        return outbound.sendNow(peer(context.rankOf(member)), key, label, region, offset, (int) bytes);
+    }
+
+    public void start(Send send) {
+        outbound.start(send);
+    }
+
+    public void start(Receive receive) {
+        inbound.start(receive);
+    }
+
+    /** Says that the caller will not wait for a transfer that it is about to start. */
+    public void detach(Transfer transfer) {
+        if (transfer.region.confined()) transfer.owner = Thread.currentThread();
+        detach(transfer, transfer.bytes);
+    }
+
+    /** Says that the caller will not wait for an operation, of about this many bytes, that it is about to start. */
+    public void detach(Operation operation, long bytes) {
+        operation.detached = true;
+        detachedOperations++;
+        if (bytes >= HURRY_BYTES) background.hurry();
+    }
+
+    /** Has the background thread take over now, for a caller that is about to wait outside the library. */
+    public void summonBackground() {
+        background.summon();
+    }
+
+    /** Fails a transfer with {@code cause} if it is unmatched. For a send that may take a round trip. */
+    public void withdraw(Transfer transfer, Failure cause) {
+        if (transfer.isDone()) return;
+        if (transfer instanceof Send send) outbound.withdraw(send, cause);
+        else inbound.withdraw((Receive) transfer, cause);
+    }
+
+    /** Sends up to {@link #NOTICE_BYTES} to a member's {@link Context.Listener}. It needs no credit and no receive. */
+    public void notify(Context context, int member, long word, Region payload, int bytes) {
+        if (closing) return;
+        Peer peer = peer(context.rankOf(member));
+        payload.copyTo(0, outbound.scratch.address(), bytes);
+        outbound.control(peer, peer.main, Wire.NOTICE, context.idAt(member), word, bytes);
+    }
+
+    /** What became of a rank, or null if it is still there. */
+    public @Nullable Failure departureOf(int rank) {
+        Peer peer = peers[rank];
+        return peer == null ? null : peer.departure;
+    }
+
+    /** Drives progress until the operation is done, the time is up, or the thread is interrupted and may be. */
+    public void await(Operation operation, long timeoutNs, boolean interruptible) {
+        if (!operation.isDone()) waiters.await(operation, timeoutNs, interruptible);
+    }
+
+    /** Drives progress once, for a caller that does not wait. Returns whether there was anything to do. */
+    public boolean poll() {
+        runTimers(scheduler.nanoTime());
+        if (waiters.count() == 0) disarm();
+        return progress(true) > 0;
+    }
+
+    /** After an empty {@link #poll()}: a caller that polls in a loop must not keep its peers from running. */
+    public void giveWay() {
+        if (!limits.crowded()) return;
+        lock.unlock();
+        scheduler.giveWay(0, 0);
+        lock.lock();
+    }
+
+    /** Waits until a {@link #withdraw} has had its effect, or the transfer has been matched after all. */
+    public void awaitWithdrawal(Transfer transfer) {
+        while (transfer instanceof Send send && !send.isDone() && send.stage == Send.Stage.ANNOUNCED) {
+            await(send, 1_000_000, false);
+        }
+    }
+
+    public void finish(Operation operation) {
+        if (operation.detached) {
+            operation.detached = false;
+            detachedOperations--;
+        } else if (!(operation instanceof Transfer transfer && transfer.collective)) {
+            callerCanGoOn = true;
+        }
+        operation.markDone();
+    }
+
+    public void finish(Operation operation, Failure cause) {
+        operation.spoil(cause);
+        finish(operation);
+    }
+
+    /** Has a task advance once, soon. */
+    public void runOnce(Task task) {
+        callerCanGoOn = true;
+        agenda.runOnce(task);
+    }
+
+    /** Has a task advance in every pass. */
+    public void keepPolling(Task task) {
+        agenda.keepPolling(task);
+    }
+
+    public void stopPolling(Task task) {
+        agenda.stopPolling(task);
+    }
+
+    public void after(long delayNs, Runnable action) {
+        agenda.at(scheduler.nanoTime() + delayNs, action);
+    }
+
+    /** The launcher's word that a rank has died. Needs no lock. */
+    public void died(int rank, String cause) {
+        agenda.post(() -> departures.onDied(rank, cause));
+        wake();
+    }
+
+    /** The launcher's word that a rank has closed, with what its {@link #close} returned. Needs no lock. */
+    public void closed(int rank, byte[] note) {
+        agenda.post(() -> departures.onClosed(rank, note));
+        wake();
+    }
+
+    /** A line for each thread that waits. It takes the lock itself, and gives up on it after a second. */
+    public String status() {
+        if (!lock.tryLock(1_000_000_000)) return "busy inside Rankwire, perhaps in a reduction's operator";
+        try {
+            return StatusReport.of(waiters.toList(), inbound.arrivals(), contexts, scheduler.nanoTime());
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Ends everything, and returns the note for the peers' {@link #closed}. Only the first call may be made. */
+    public byte[] close(long timeoutNs) {
+        closing = true;
+        byte[] note = new Shutdown(this).run(timeoutNs);
+        while (agenda.advanceTasks() > 0) {} // Collectives end when their transfers have.
+        agenda.clear();
+        background.stop();
+        pool.close();
+        return note;
+    }
+
+    Peer peer(int rank) {
+        Peer peer = peers[rank];
+        return peer != null ? peer : meet(rank);
+    }
+
+    private Peer meet(int other) {
+        List<Route> routes = network.routes().get(other);
+        if (other == rank) {
+            var loopback = new LoopbackTransport(rank);
+            poller.add(loopback);
+            routes = List.of(new Route("self", loopback, 0, loopback.reach(rank).getFirst()));
+        }
+        var peer = new Peer(other, routes, limits);
+        peers[other] = peer;
+        return peer;
+    }
+
+    List<Peer> peersInContact() {
+        List<Peer> all = new ArrayList<>();
+        for (Peer peer : peers) {
+            if (peer != null) all.add(peer);
+        }
+        return all;
+    }
+
+    /** Whether a transfer's memory is safe from its owner right now. */
+    boolean mayTouch(Transfer transfer) {
+        Thread owner = transfer.owner;
+        return owner == null || owner.equals(Thread.currentThread()) || waiters.includes(owner);
+    }
+
+    /** One pass of the application over all work. Slow transports are polled only now and then, unless {@code all}. */
+    int progress(boolean all) {
+        applicationPasses++;
+        return pass(all);
+    }
+
+    int progressInBackground() {
+        return pass(true);
+    }
+
+    private int pass(boolean all) {
+        if (transportsClosed) return 0;
+        int work = poller.poll(all);
+        if (outbound.hasWork()) work += outbound.pump();
+        return work + agenda.advance();
+    }
+
+    int pollTransports() {
+        return poller.poll(true);
+    }
+
+    /** Runs an action once the transport's poll that is under way has returned. */
+    void afterPoll(Runnable action) {
+        agenda.post(action);
+    }
+
+    void runTimers(long nowNs) {
+        if (!transportsClosed) agenda.runTimers(nowNs);
+    }
+
+    boolean hasUnattendedWork() {
+        return detachedOperations > 0 || hasOwnWork();
+    }
+
+    /** Whether there is work that no arriving frame would bring up. */
+    private boolean hasOwnWork() {
+        return outbound.hasWork() || agenda.hasWork() || poller.needsPoll();
+    }
+
+    private void handOver() {
+        if (waiters.pollers() > 0) return;
+        Thread sleeper = watcher;
+        if (sleeper != null) {
+            if (hasOwnWork()) scheduler.unpark(sleeper);
+        } else if (waiters.count() > 0) {
+            waiters.wakeOne();
+        } else if (!transportsClosed) {
+            background.alert();
+        }
+    }
+
+    /** Has the transports wake a thread. Returns how long it may sleep, which is 0 if there is work already. */
+    long arm(Thread sleeper) {
+        watcher = sleeper;
+        long limitNs = Math.min(poller.arm(), MAX_SLEEP_NS);
+        return Math.min(limitNs, agenda.arm(scheduler.nanoTime()));
+    }
+
+    void disarm() {
+        if (watcher == null) return;
+        watcher = null;
+        poller.disarm();
+    }
+
+    void disarmFor(Thread sleeper) {
+        if (sleeper.equals(watcher)) disarm();
+    }
+
+    void wake() {
+        Thread sleeper = watcher;
+        if (sleeper != null) scheduler.unpark(sleeper);
+        else background.summon();
+    }
+
+    void disconnect(Peer peer) {
+        poller.disconnect(peer.rank);
+    }
+
+    boolean transportsDrained() {
+        return poller.drained();
+    }
+
+    boolean transportsClosed() {
+        return transportsClosed;
+    }
+
+    void closeTransports() {
+        disarm();
+        transportsClosed = true;
+        poller.close();
+    }
+}

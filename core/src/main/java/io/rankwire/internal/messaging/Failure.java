@@ -1,0 +1,37 @@
+package io.rankwire.internal.messaging;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why an operation did not succeed. The API turns it into an exception on the caller's thread.
+ *
+ * @param rank the rank at fault, or -1
+ * @param detail the rest of a sentence that begins with that rank, for {@link Kind#DIED} and {@link Kind#CLOSED}, and
+ *     otherwise the whole reason
+ */
+public record Failure(Kind kind, int rank, String detail, @Nullable Throwable cause) {
+    public static final Failure CANCELLED = new Failure(Kind.CANCELLED, -1, "it was cancelled");
+    public static final Failure JOB_CLOSED = new Failure(Kind.CANCELLED, -1, "the job was closed before it finished");
+    public static final Failure MEMORY_CLOSED = new Failure(
+            Kind.OTHER, -1, "its arena was closed while it was pending; await a request before freeing its memory");
+
+    /** A receive with a signature met a message with another, or of another size. The receive has the details. */
+    public static final Failure FOREIGN_MESSAGE = new Failure(Kind.MISMATCH, -1, "the message is for another call");
+
+    /** The message was longer than the receive, which has both sizes. */
+    public static final Failure TRUNCATED = new Failure(Kind.TRUNCATED, -1, "the message is too long");
+
+    /** The kinds that callers tell apart. The ordinal travels in notices, so new ones go last. */
+    public enum Kind {
+        DIED,
+        CLOSED,
+        MISMATCH,
+        TRUNCATED,
+        CANCELLED,
+        OTHER
+    }
+
+    public Failure(Kind kind, int rank, String detail) {
+        this(kind, rank, detail, null);
+    }
+}

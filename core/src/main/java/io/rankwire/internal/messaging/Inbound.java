@@ -1,0 +1,230 @@
+package io.rankwire.internal.messaging;
+
+import io.rankwire.internal.memory.Raw;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Brings envelopes and receives together, holds the messages that come early, and returns their credit. */
+final class Inbound {
+    private static final int SPARE_ARRIVALS = 4096;
+    private static final Failure SPOILED =
+            new Failure(Failure.Kind.OTHER, -1, "the sender could not read the message, most likely as its arena was closed");
+
+    private final Engine engine;
+    private final long creditBatch;
+    private final Matcher matcher = new Matcher();
+    private final List<Receive> probes = new ArrayList<>();
+    private final ArrayDeque<Arrival> spare = new ArrayDeque<>();
+
+    Inbound(Engine engine, Limits limits) {
+        this.engine = engine;
+        this.creditBatch = limits.window() / 4;
+    }
+
+    void start(Receive receive) {
+        Failure obstacle = receive.context.failure;
+        if (obstacle == null && takeEarlyMessage(receive)) return;
+        if (obstacle == null) obstacle = engine.departures.obstacleTo(receive);
+        if (obstacle != null) engine.finish(receive, obstacle);
+        else if (receive.probe) probes.add(receive);
+        else matcher.post(receive);
+    }
+
+    /** Fails a receive with {@code cause} if it is unmatched. */
+    void withdraw(Receive receive, Failure cause) {
+        if (receive.probe ? probes.remove(receive) : matcher.withdraw(receive)) engine.finish(receive, cause);
+    }
+
+    /** Fails the chosen among the unmatched receives and probes, and returns whether there were any. */
+    boolean failReceives(Predicate<Receive> chosen, Failure cause) {
+        boolean any = false;
+        for (Receive receive : unmatched()) {
+            if (!chosen.test(receive)) continue;
+            withdraw(receive, cause);
+            any = true;
+        }
+        return any;
+    }
+
+    List<Receive> unmatched() {
+        List<Receive> all = matcher.receives();
+        all.addAll(probes);
+        return all;
+    }
+
+    List<Arrival> arrivals() {
+        return matcher.arrivals();
+    }
+
+    void onEager(Peer peer, long word0, long key, long signature, long address, int bytes) {
+        int size = Wire.eagerBytes(word0);
+        Receive receive = matcher.takeReceive(key, peer.rank);
+        if (receive != null) {
+            receive.match(peer.rank, key, Wire.label(word0), signature, size);
+            repay(peer, size);
+            if (bytes == size) {
+                receive.deliver(0, address, bytes, engine.mayTouch(receive));
+                finish(receive);
+                return;
+            }
+            peer.eagerReceive = receive;
+        } else if (engine.contexts.isClosed(Wire.channel(key))) {
+            repay(peer, size);
+        } else {
+            Arrival arrival = newArrival(peer, word0, key, signature, size);
+            arrival.buffer = engine.pool.take(size);
+            peer.eagerArrival = arrival;
+            keep(arrival);
+        }
+        peer.eagerBytes = size;
+        peer.eagerReceived = 0;
+        onMore(peer, address, bytes);
+    }
+
+    void onMore(Peer peer, long address, int bytes) {
+        Receive receive = peer.eagerReceive;
+        Arrival arrival = peer.eagerArrival;
+        if (receive != null) receive.deliver(peer.eagerReceived, address, bytes, engine.mayTouch(receive));
+        else if (arrival != null) Raw.copy(address, arrival.buffer + peer.eagerReceived, bytes);
+        peer.eagerReceived += bytes;
+        if (peer.eagerReceived == peer.eagerBytes) endEager(peer);
+    }
+
+    void onEagerSpoiled(Peer peer) {
+        if (peer.eagerReceive != null) peer.eagerReceive.fail(SPOILED);
+        if (peer.eagerArrival != null) peer.eagerArrival.spoiled = true;
+        peer.eagerReceived = peer.eagerBytes;
+        endEager(peer);
+    }
+
+    void onAnnounce(Peer peer, long word0, long key, long signature, long address) {
+        long size = Raw.getLong(address);
+        long sendId = Raw.getLong(address + 8);
+        Receive receive = matcher.takeReceive(key, peer.rank);
+        if (receive != null) {
+            receive.match(peer.rank, key, Wire.label(word0), signature, size);
+            engine.rendezvous.clear(peer, receive, sendId, Raw.getLong(address + 16), Raw.getLong(address + 24));
+        } else if (engine.contexts.isClosed(Wire.channel(key))) {
+            engine.outbound.control(peer, Wire.WITHDRAWN, sendId, 1);
+        } else {
+            Arrival arrival = newArrival(peer, word0, key, signature, size);
+            arrival.sendId = sendId;
+            arrival.remoteAddress = Raw.getLong(address + 16);
+            arrival.remoteKey = Raw.getLong(address + 24);
+            keep(arrival);
+        }
+    }
+
+    void onWithdraw(Peer peer, long sendId, long key) {
+        Arrival arrival = matcher.findAnnouncement(key, peer.rank, sendId);
+        if (arrival == null) return; // Its CLEAR is on the way, and is the answer.
+        discard(peer, arrival);
+        engine.outbound.control(peer, Wire.WITHDRAWN, sendId, 0);
+    }
+
+    /** Turns away the early messages of a context that is closing. */
+    void discardArrivals(Context context) {
+        if (!matcher.hasArrivals()) return;
+        for (Arrival arrival : matcher.arrivals()) {
+            if (Context.idOf(Wire.channel(arrival.key)) != context.id()) continue;
+            Peer peer = engine.peer(arrival.source);
+            if (arrival.sendId != 0) engine.outbound.control(peer, Wire.WITHDRAWN, arrival.sendId, 1);
+            discard(peer, arrival);
+        }
+    }
+
+    /** Ends what a peer that is gone left unfinished. Its whole messages can still be received. */
+    void dropUnfinished(Peer peer, Failure cause) {
+        if (peer.eagerReceive != null) peer.eagerReceive.fail(cause);
+        if (peer.eagerArrival != null) discard(peer, peer.eagerArrival);
+        endEager(peer);
+        if (!matcher.hasArrivals()) return;
+        for (Arrival arrival : matcher.arrivals()) {
+            if (arrival.source == peer.rank && arrival.sendId != 0) discard(peer, arrival);
+        }
+    }
+
+    static void spoil(Receive receive) {
+        receive.fail(SPOILED);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean takeEarlyMessage(Receive receive) {
+        Arrival arrival = matcher.peekArrival(receive);
+        if (arrival == null) return false;
+        receive.match(arrival.source, arrival.key, arrival.label, arrival.signature, arrival.size);
+        if (receive.probe) {
+            engine.finish(receive);
+            return true;
+        }
+        Peer peer = engine.peer(arrival.source);
+        if (arrival.sendId != 0) {
+            engine.rendezvous.clear(peer, receive, arrival.sendId, arrival.remoteAddress, arrival.remoteKey);
+        } else if (arrival == peer.eagerArrival) {
+            receive.deliver(0, arrival.buffer, peer.eagerReceived, true);
+            peer.eagerReceive = receive;
+        } else {
+            if (arrival.spoiled) spoil(receive);
+            receive.deliver(0, arrival.buffer, arrival.size, true);
+            finish(receive);
+        }
+        discard(peer, arrival);
+        return true;
+    }
+
+    private void endEager(Peer peer) {
+        Receive receive = peer.eagerReceive;
+        peer.eagerReceive = null;
+        peer.eagerArrival = null;
+        if (receive != null) finish(receive);
+    }
+
+    private void finish(Receive receive) {
+        if (!receive.region.alive()) receive.fail(Failure.MEMORY_CLOSED);
+        engine.finish(receive);
+    }
+
+    private Arrival newArrival(Peer peer, long word0, long key, long signature, long size) {
+        Arrival arrival = spare.isEmpty() ? new Arrival() : spare.pop();
+        arrival.source = peer.rank;
+        arrival.key = key;
+        arrival.label = Wire.label(word0);
+        arrival.signature = signature;
+        arrival.size = size;
+        arrival.sendId = 0;
+        arrival.spoiled = false;
+        return arrival;
+    }
+
+    private void keep(Arrival arrival) {
+        matcher.keep(arrival);
+        for (int i = probes.size() - 1; i >= 0; i--) {
+            Receive probe = probes.get(i);
+            if (!Matcher.fits(probe, arrival.key, arrival.source)) continue;
+            probes.remove(i);
+            probe.match(arrival.source, arrival.key, arrival.label, arrival.signature, arrival.size);
+            engine.finish(probe);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void discard(Peer peer, Arrival arrival) {
+        matcher.remove(arrival);
+        if (arrival.sendId == 0) {
+            engine.pool.give(arrival.buffer, arrival.size);
+            repay(peer, arrival.size);
+        }
+        if (peer.eagerArrival == arrival) peer.eagerArrival = null;
+        if (spare.size() < SPARE_ARRIVALS) spare.push(arrival);
+    }
+
+    /** Returns credit in batches, so that it costs a frame only now and then. */
+    private void repay(Peer peer, long size) {
+        peer.creditOwed += size + Limits.ENVELOPE_BYTES;
+        if (peer.creditOwed < creditBatch) return;
+        engine.outbound.control(peer, Wire.CREDIT, peer.creditOwed, 0);
+        peer.creditOwed = 0;
+    }
+}

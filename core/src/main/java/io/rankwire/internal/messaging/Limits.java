@@ -1,0 +1,34 @@
+package io.rankwire.internal.messaging;
+
+import io.rankwire.spi.LaneCost;
+import java.util.Optional;
+
+/**
+ * The thresholds of the protocols.
+ *
+ * @param window the credit that each peer starts with, in bytes; the same on all ranks
+ * @param crowded whether ranks outnumber cores, so that waiting for a peer means waiting for its turn to run
+ */
+public record Limits(long window, boolean crowded, Optional<Long> forcedEagerLimit) {
+    /** Charged for each eager message besides its payload: what its envelope takes at the receiver. */
+    static final int ENVELOPE_BYTES = 192;
+
+    private static final long MAX_WINDOW = 4 << 20;
+    private static final long TURN_NS = 20_000;
+
+    /** Shares the memory for unexpected messages among a rank's peers. */
+    public static long window(long unexpectedLimit, int ranks) {
+        return Math.min(MAX_WINDOW, unexpectedLimit / Math.max(1, ranks - 1));
+    }
+
+    /**
+     * A rendezvous adds a round trip, and an eager message risks an extra copy. The round trip stops mattering once the
+     * payload takes a few times as long. No limit is above half the window, so a message never waits for its credit
+     * when nothing is outstanding.
+     */
+    long eagerLimit(LaneCost lane) {
+        double roundTripNs = 2 * (lane.latencyNs() + (crowded ? TURN_NS : 0));
+        long natural = Math.clamp((long) (2 * roundTripNs * lane.bytesPerNs()), 64 << 10, 256 << 10);
+        return Math.min(Math.min(forcedEagerLimit.orElse(natural), Wire.MAX_EAGER_BYTES), window / 2);
+    }
+}

@@ -1,0 +1,38 @@
+package io.rankwire.internal.messaging;
+
+import java.util.List;
+
+/** Is done when enough of several operations are, or one of them has failed. */
+public final class Quorum extends Operation implements Operation.Listener {
+    private final List<? extends Operation> operations;
+    private final Engine engine;
+    private int missing;
+
+    /** Starts to listen, until {@link #dismiss()}. */
+    public Quorum(Engine engine, List<? extends Operation> operations, int needed) {
+        this.engine = engine;
+        this.operations = operations;
+        this.missing = needed;
+        for (int i = 0; i < operations.size() && !isDone(); i++) {
+            Operation operation = operations.get(i);
+            if (operation.isDone()) onDone(operation);
+            else operation.addListener(this);
+        }
+    }
+
+    @Override
+    public void onDone(Operation operation) {
+        if (!isDone() && (--missing <= 0 || operation.failure() != null)) engine.finish(this);
+    }
+
+    public void dismiss() {
+        for (int i = 0; i < operations.size(); i++) operations.get(i).removeListener(this);
+    }
+
+    @Override
+    public String describe() {
+        List<? extends Operation> pending = operations.stream().filter(operation -> !operation.isDone()).toList();
+        if (pending.isEmpty()) return "requests that have finished";
+        return pending.getFirst().describe() + (pending.size() > 1 ? ", and " + (pending.size() - 1) + " more" : "");
+    }
+}

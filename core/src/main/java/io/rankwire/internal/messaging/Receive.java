@@ -1,0 +1,127 @@
+package io.rankwire.internal.messaging;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.rankwire.internal.memory.Raw;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A wish for a message, or with {@link #probeOnly()} for a look at one. */
+public final class Receive extends Transfer {
+    final KeyedQueues.Node<Receive> node = new KeyedQueues.Node<>(this);
+
+    /** When it was posted, to choose between a wildcard and an exact match. */
+    long order;
+
+    boolean probe;
+    boolean matched;
+    long messageBytes;
+    int messageLabel;
+    long messageSignature;
+
+    /** How many of the message's bytes go to its memory, and how many are still to be accounted for. */
+    long limit;
+
+    long missing;
+
+    /** The part that it reads remotely: the next byte, the end, and how many have not completed. */
+    long readPosition;
+
+    long readLimit;
+    long reading;
+    long remoteKey;
+
+    /** Its own key for each rail, while it is exposed. */
+    long[] exposureKeys = {};
+
+    private @Nullable List<Piece> spilled;
+
+    private record Piece(long at, MemorySegment bytes) {}
+
+    /** Makes it finish when a message could be received, and leave that message where it is. */
+    public void probeOnly() {
+        probe = true;
+    }
+
+    public int tag() {
+        return tag;
+    }
+
+    public long messageBytes() {
+        return messageBytes;
+    }
+
+    public int messageLabel() {
+        return messageLabel;
+    }
+
+    public long messageSignature() {
+        return messageSignature;
+    }
+
+    /** The bytes that it has room for. */
+    public long capacity() {
+        return bytes;
+    }
+
+    /** Once it is done, has the owner of its memory write what arrived while the owner was away. Needs no lock. */
+    public void settle() {
+        if (spilled == null) return;
+        for (Piece piece : spilled) {
+            region.copyFrom(offset + piece.at(), piece.bytes().address(), piece.bytes().byteSize());
+        }
+        Reference.reachabilityFence(spilled);
+        spilled = null;
+        if (!region.alive()) fail(Failure.MEMORY_CLOSED);
+    }
+
+    @Override
+    void prepared(int member) {
+        probe = false;
+        matched = false;
+    }
+
+    long key() {
+        return Wire.key(context.channel() | (collective ? Context.COLLECTIVE_CHANNEL : 0), tag);
+    }
+
+    /** Binds it to a message. */
+    void match(int source, long key, int label, long signature, long size) {
+        matched = true;
+        peer = source;
+        tag = Wire.tag(key);
+        messageLabel = label;
+        messageSignature = signature;
+        messageBytes = size;
+        limit = Math.min(size, bytes);
+        if (collective && (signature != this.signature || label != this.label || size != bytes)) {
+            limit = 0;
+            fail(Failure.FOREIGN_MESSAGE);
+        } else if (size > bytes && !probe) {
+            fail(Failure.TRUNCATED);
+        }
+    }
+
+    /** Takes a piece of the message, which starts {@code at} bytes into it. */
+    void deliver(long at, long address, long length, boolean mayTouch) {
+        long wanted = Math.min(length, limit - at);
+        if (wanted <= 0) return;
+        if (mayTouch) region.copyFrom(offset + at, address, wanted);
+        else spill(at, address, wanted);
+    }
+
+    private void spill(long at, long address, long length) {
+        MemorySegment copy = Arena.ofAuto().allocateFrom(JAVA_BYTE, Raw.ALL, JAVA_BYTE, address, length);
+        if (spilled == null) spilled = new ArrayList<>();
+        spilled.add(new Piece(at, copy));
+    }
+
+    @Override
+    public String describe() {
+        return (probe ? "probe" : "recv") + where("from");
+    }
+}

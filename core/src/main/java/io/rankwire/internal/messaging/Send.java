@@ -1,0 +1,69 @@
+package io.rankwire.internal.messaging;
+
+/** A message on its way out. */
+public final class Send extends Transfer {
+    /** Its place in the protocol. */
+    enum Stage {
+        /** In its peer's backlog, with credit for an eager message. */
+        EAGER,
+        /** In the backlog, with its first piece gone. */
+        EAGER_UNDER_WAY,
+        /** In the backlog, to be announced. */
+        UNANNOUNCED,
+        ANNOUNCED,
+        /** Matched. In its peer's streams until all of its part has been handed over. */
+        CLEARED
+    }
+
+    Stage stage = Stage.EAGER;
+    long key;
+    boolean synchronous;
+    boolean withdrawing;
+    Failure withdrawalCause = Failure.CANCELLED;
+
+    /** The next byte to hand over, and the end of those that are wanted. */
+    long position;
+
+    long limit;
+
+    /** Bytes of remote writes that have not completed. */
+    long writing;
+
+    boolean awaitsRead;
+    boolean streaming;
+    long exposureKey;
+
+    /** The receiver's key for each rail; valid while {@link #remoteAddress} is not 0. */
+    long[] remoteKeys = {};
+
+    /** A pooled copy of the bytes, where the original may not be touched later, or else 0. */
+    long snapshot;
+
+    /** Tells the receiver something of the payload, in {@link #LABEL_MASK} bits. */
+    public void label(int label) {
+        this.label = label;
+    }
+
+    /** Makes it finish only once its receive has been posted. */
+    public void synchronous() {
+        synchronous = true;
+    }
+
+    @Override
+    void prepared(int member) {
+        key = Wire.key(context.channelAt(member), tag);
+        synchronous = false;
+        withdrawing = false;
+        position = 0;
+    }
+
+    /** The key under which the receiver matches it. */
+    long key() {
+        return collective ? key | Wire.key(Context.COLLECTIVE_CHANNEL, 0) : key;
+    }
+
+    @Override
+    public String describe() {
+        return (synchronous ? "sendSync" : "send") + where("to");
+    }
+}

@@ -1,0 +1,27 @@
+package io.rankwire.internal.messaging;
+
+import org.jspecify.annotations.Nullable;
+
+/** A thread that waits in the library and has let go of the lock at least once. Reused. */
+@SuppressWarnings("NullAway.Init") // Waiters.join() sets the fields.
+final class Waiter implements Operation.Listener {
+    private final Scheduler scheduler;
+    Thread thread;
+    Operation operation;
+    long sinceNs;
+
+    @Nullable
+    Waiter next;
+
+    @Nullable
+    Waiter previous;
+
+    Waiter(Scheduler scheduler) {
+        this.scheduler = scheduler;
+    }
+
+    @Override
+    public void onDone(Operation done) {
+        scheduler.unpark(thread);
+    }
+}

@@ -1,0 +1,153 @@
+package io.rankwire.internal.messaging;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads that wait in the library, and how they wait: each polls for all of them, then gives way, then sleeps.
+ *
+ * <p>Whoever goes to sleep last arms the transports and is woken for all. A thread that leaves while others sleep wakes
+ * one of them to take over.
+ */
+final class Waiters {
+    /** More would only fight over the lock. Two let a newcomer poll beside a thread that waits for long. */
+    private static final int MAX_POLLERS = 2;
+
+    /** A thread that always finds work still looks at the clock after this many passes. */
+    private static final int PASSES_PER_CHECK = 256;
+
+    private static final int SPARES = 64;
+
+    private final Engine engine;
+    private final EngineLock lock;
+    private final Scheduler scheduler;
+    private final int spins;
+    private final ArrayDeque<Waiter> spare = new ArrayDeque<>();
+    private @Nullable Waiter first;
+    private int count;
+    private int sleepers;
+
+    Waiters(Engine engine, EngineLock lock, Scheduler scheduler) {
+        this.engine = engine;
+        this.lock = lock;
+        this.scheduler = scheduler;
+        this.spins = scheduler.spins();
+    }
+
+    int count() {
+        return count;
+    }
+
+    int pollers() {
+        return count - sleepers;
+    }
+
+    /** Returns when the operation is done, the time is up, or the thread is interrupted and may be. */
+    void await(Operation operation, long timeoutNs, boolean interruptible) {
+        engine.disarm();
+        if (pollers() < MAX_POLLERS && spin(operation)) return;
+        Waiter waiter = join(operation);
+        try {
+            if (waitAs(waiter, timeoutNs, interruptible)) waiter.thread.interrupt();
+        } finally {
+            part(waiter);
+        }
+    }
+
+    /** Polls without letting go of the lock, and returns whether the operation is done. */
+    private boolean spin(Operation operation) {
+        for (int idle = 0, passes = 0; !operation.isDone(); passes++) {
+            if (idle > spins || passes == PASSES_PER_CHECK + spins || (passes > 0 && lock.isWanted())) return false;
+            if (engine.progress(idle == spins) > 0) idle = 0;
+            else if (++idle <= spins) Thread.onSpinWait();
+        }
+        return true;
+    }
+
+    /** Returns whether it swallowed an interrupt. */
+    private boolean waitAs(Waiter waiter, long timeoutNs, boolean interruptible) {
+        Operation operation = waiter.operation;
+        boolean interrupted = false;
+        long idleSinceNs = waiter.sinceNs;
+        int turns = 0;
+        for (long nowNs = idleSinceNs; ; nowNs = scheduler.nanoTime()) {
+            engine.runTimers(nowNs);
+            long leftNs = timeoutNs - (nowNs - waiter.sinceNs);
+            if (operation.isDone() || leftNs <= 0 || (interruptible && waiter.thread.isInterrupted())) return interrupted;
+
+            boolean needed = pollers() <= MAX_POLLERS;
+            lock.unlock();
+            boolean keepPolling = needed && scheduler.giveWay(nowNs - idleSinceNs, turns++);
+            lock.lock();
+
+            boolean worked = engine.progress(true) > 0;
+            if (!worked && !keepPolling && !operation.isDone()) {
+                if (!interruptible) interrupted |= Thread.interrupted(); // Or parking would not last.
+                worked = sleep(waiter, leftNs);
+            }
+            if (worked) {
+                if (spin(operation)) return interrupted;
+                idleSinceNs = scheduler.nanoTime();
+                turns = 0;
+            }
+        }
+    }
+
+    /** Returns whether there was work on waking. */
+    private boolean sleep(Waiter waiter, long leftNs) {
+        long limitNs = pollers() > 1 ? Long.MAX_VALUE : engine.arm(waiter.thread);
+        if (limitNs > 0) {
+            sleepers++;
+            waiter.operation.addListener(waiter);
+            lock.unlock();
+            scheduler.park(Math.min(limitNs, leftNs));
+            lock.lock();
+            waiter.operation.removeListener(waiter);
+            sleepers--;
+        }
+        engine.disarm();
+        return engine.progress(true) > 0;
+    }
+
+    /** Wakes a sleeper, of which there is one, to poll for the rest. */
+    void wakeOne() {
+        if (first != null) scheduler.unpark(first.thread);
+    }
+
+    boolean includes(Thread thread) {
+        for (Waiter waiter = first; waiter != null; waiter = waiter.next) {
+            if (waiter.thread.equals(thread)) return true;
+        }
+        return false;
+    }
+
+    List<Waiter> toList() {
+        List<Waiter> all = new ArrayList<>();
+        for (Waiter waiter = first; waiter != null; waiter = waiter.next) all.add(waiter);
+        return all;
+    }
+
+    private Waiter join(Operation operation) {
+        Waiter waiter = spare.isEmpty() ? new Waiter(scheduler) : spare.pop();
+        waiter.thread = Thread.currentThread();
+        waiter.operation = operation;
+        waiter.sinceNs = scheduler.nanoTime();
+        waiter.previous = null;
+        waiter.next = first;
+        if (first != null) first.previous = waiter;
+        first = waiter;
+        count++;
+        return waiter;
+    }
+
+    private void part(Waiter waiter) {
+        if (waiter.previous == null) first = waiter.next;
+        else waiter.previous.next = waiter.next;
+        if (waiter.next != null) waiter.next.previous = waiter.previous;
+        count--;
+        waiter.operation = Operation.FINISHED;
+        if (spare.size() < SPARES) spare.push(waiter);
+    }
+}

@@ -1,0 +1,39 @@
+package io.rankwire.internal.os;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+
+/**
+ * A Linux file that lives in memory and has no name. It does not count against {@code /dev/shm}, only its owner's
+ * processes can open it, and it goes when the last of them does, however they end.
+ */
+public final class MemoryFile implements AutoCloseable {
+    private static final int CLOSE_ON_EXEC = 1;
+
+    private final int descriptor;
+
+    private MemoryFile(int descriptor) {
+        this.descriptor = descriptor;
+    }
+
+    /** Makes an empty file; {@code label} shows in {@code /proc/PID/maps}. */
+    public static MemoryFile create(String label) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            int descriptor = Libc.callInt(
+                    Libc.function("memfd_create"), arena.allocateFrom(label).address(), CLOSE_ON_EXEC, 0);
+            if (descriptor < 0) throw new IOException("memfd_create: " + Libc.describe(Libc.errno()));
+            return new MemoryFile(descriptor);
+        }
+    }
+
+    /** How processes open the file until it is closed here. */
+    public Path path() {
+        return Path.of("/proc", Integer.toString(ProcessMemory.ownId()), "fd", Integer.toString(descriptor));
+    }
+
+    @Override
+    public void close() {
+        Libc.callInt(Libc.function("close"), descriptor, 0, 0);
+    }
+}

@@ -1,0 +1,43 @@
+package io.rankwire.internal.os;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Copies between this process and another in one step, on Linux. An instance serves one thread at a time. */
+public final class ProcessMemory {
+    private static final int PR_SET_PTRACER = 0x59616d61;
+    private static final MemorySegment READ = Libc.function("process_vm_readv");
+    private static final MemorySegment WRITE = Libc.function("process_vm_writev");
+
+    /** The local and the remote {@code iovec}. */
+    private final MemorySegment vectors = Arena.ofAuto().allocate(JAVA_LONG, 4);
+
+    public static int ownId() {
+        return Libc.callInt(Libc.function("getpid"), 0, 0, 0);
+    }
+
+    /** Where the Yama module admits only ancestors, also admits the other descendants of this process's parent. */
+    public static void admitSiblings() {
+        Libc.callInt(Libc.function("prctl"), PR_SET_PTRACER, Libc.callInt(Libc.function("getppid"), 0, 0, 0), 0);
+    }
+
+    /** Returns the number of bytes copied, or -1 with {@link Libc#errno()} set. */
+    public long read(int process, long local, long remote, long bytes) {
+        return copy(READ, process, local, remote, bytes);
+    }
+
+    /** Returns the number of bytes copied, or -1 with {@link Libc#errno()} set. */
+    public long write(int process, long local, long remote, long bytes) {
+        return copy(WRITE, process, local, remote, bytes);
+    }
+
+    private long copy(MemorySegment function, int process, long local, long remote, long bytes) {
+        vectors.set(JAVA_LONG, 0, local);
+        vectors.set(JAVA_LONG, 8, bytes);
+        vectors.set(JAVA_LONG, 16, remote);
+        vectors.set(JAVA_LONG, 24, bytes);
+        return Libc.call(function, process, vectors.address(), 1, vectors.address() + 16, 1, 0);
+    }
+}

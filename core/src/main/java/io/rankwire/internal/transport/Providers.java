@@ -1,0 +1,49 @@
+package io.rankwire.internal.transport;
+
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportFilter;
+import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.spi.TransportProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Finds the transports on the class path or module path. */
+public final class Providers {
+    /** Names that are right even when their module is absent. */
+    private static final List<String> STANDARD = List.of("shm", "tcp", "aeron", "rdma", "sim");
+
+    private Providers() {}
+
+    public static List<TransportProvider> installed() {
+        List<TransportProvider> providers = new ArrayList<>();
+        for (var provider : ServiceLoader.load(TransportProvider.class, Providers.class.getClassLoader())) {
+            providers.add(provider);
+        }
+        return providers;
+    }
+
+    /** Throws if the settings name a transport that does not exist. */
+    public static void checkNames(List<TransportProvider> providers, Settings settings) {
+        Set<String> known = new TreeSet<>(STANDARD);
+        for (TransportProvider provider : providers) known.add(provider.name());
+        for (String name : settings.get(TransportSettings.TRANSPORTS).names()) {
+            if (!known.contains(name)) {
+                throw new IllegalArgumentException(TransportSettings.TRANSPORTS.variable() + ": there is no transport '"
+                        + name + "'; the transports are " + String.join(", ", known));
+            }
+        }
+    }
+
+    /** Why the settings rule a transport out, or an empty string if they do not. */
+    public static String exclusion(TransportProvider provider, Settings settings) {
+        TransportFilter filter = settings.get(TransportSettings.TRANSPORTS);
+        if (!filter.allows(provider.name())) {
+            return "left out by " + TransportSettings.TRANSPORTS.variable() + "=" + settings.text(TransportSettings.TRANSPORTS);
+        }
+        if (settings.get(TransportSettings.TLS) && !provider.confidential()) return "left out, as it cannot encrypt";
+        return "";
+    }
+}

@@ -1,0 +1,188 @@
+package io.rankwire.internal.transport.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rankwire.internal.os.Platform;
+import io.rankwire.internal.os.ProcessMemory;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.internal.transport.CommonMemory;
+import io.rankwire.spi.FrameSink;
+import io.rankwire.spi.Lane;
+import io.rankwire.spi.LaneCost;
+import io.rankwire.spi.RemoteMemory;
+import io.rankwire.spi.Transport;
+import io.rankwire.spi.TransportContext;
+import io.rankwire.spi.TransportUnavailableException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's use of its host's segment. Its address is:
+ *
+ * <pre>
+ * 0 process id, or 0 to refuse single copies   4 address of its token   12 the token, a random number
+ * 20 from the host's first rank only: the segment's path; the segment begins with that rank's token
+ * </pre>
+ */
+@SuppressWarnings("NullAway.Init") // What lies in the segment is set up by meet().
+final class ShmTransport implements Transport, CommonMemory {
+    private static final int PATH_OFFSET = 20;
+    private static final List<LaneCost> COST = List.of(new LaneCost(150, 40, 10, ""));
+
+    private final TransportContext context;
+    private final int[] ranks;
+    private final int self;
+    private final Layout layout;
+    private final HostSegment segment;
+    private final boolean singleCopy;
+    private final MemorySegment token = Arena.ofAuto().allocate(JAVA_LONG);
+    private final @Nullable RingWriter[] writers;
+    private final List<RingWriter> openWriters = new ArrayList<>();
+    private byte[] path = {};
+    private List<byte[]> addresses;
+    private SlotPool pool;
+    private InboundRings inbound;
+    private @Nullable Doorbell doorbell;
+
+    ShmTransport(TransportContext context, int[] ranks) throws TransportUnavailableException {
+        Settings settings = Settings.defaults().withAll(context.settings());
+        this.context = context;
+        this.ranks = ranks;
+        this.self = indexOf(context.rank());
+        this.layout = new Layout(ranks.length);
+        this.segment = new HostSegment(layout.bytes());
+        this.singleCopy = Platform.LINUX && settings.get(TransportSettings.SINGLE_COPY);
+        this.writers = new RingWriter[ranks.length];
+        long identity = ThreadLocalRandom.current().nextLong();
+        token.set(JAVA_LONG, 0, identity);
+        if (singleCopy) ProcessMemory.admitSiblings();
+        if (self != 0) return;
+        try {
+            path = segment.create(settings.find(TransportSettings.SHM_DIR), identity)
+                    .toString()
+                    .getBytes(UTF_8);
+        } catch (TransportUnavailableException e) {
+            segment.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public byte[] address() {
+        return ByteBuffer.allocate(PATH_OFFSET + path.length)
+                .putInt(singleCopy ? ProcessMemory.ownId() : 0)
+                .putLong(token.address())
+                .putLong(token.get(JAVA_LONG, 0))
+                .put(path)
+                .array();
+    }
+
+    @Override
+    public void meet(List<byte[]> addresses) throws TransportUnavailableException {
+        this.addresses = addresses;
+        byte[] first = addresses.get(ranks[0]);
+        if (first.length == 0) {
+            throw new TransportUnavailableException("rank " + ranks[0] + " did not create this host's shared memory");
+        }
+        if (self != 0) {
+            Path file = Path.of(new String(first, PATH_OFFSET, first.length - PATH_OFFSET, UTF_8));
+            segment.attach(file, ByteBuffer.wrap(first).getLong(12));
+        }
+        long base = segment.base();
+        pool = new SlotPool(base + layout.slots(self), layout.slots);
+        inbound = new InboundRings(base, layout, self, ranks);
+        doorbell = new Doorbell(base + layout.block(self), context.rank(), context::wake);
+    }
+
+    @Override
+    public List<LaneCost> reach(int peer) {
+        return indexOf(peer) >= 0 ? COST : List.of();
+    }
+
+    @Override
+    public void start() {
+        segment.unlink();
+    }
+
+    @Override
+    public Lane open(int peer, int rail) {
+        // Short pieces let the reader's copy overlap the writer's, which needs both to be running.
+        int pieceBytes = context.crowded() ? Layout.SLOT_BYTES : Integer.getInteger("piece", 16 << 10);
+        var writer = new RingWriter(segment.base(), layout, self, indexOf(peer), pool, pieceBytes, () -> probe(peer));
+        writers[indexOf(peer)] = writer;
+        openWriters.add(writer);
+        pool.register(writer);
+        return writer;
+    }
+
+    private Optional<RemoteMemory> probe(int peer) {
+        ByteBuffer address = ByteBuffer.wrap(addresses.get(peer));
+        int process = address.getInt();
+        if (!singleCopy || process == 0) return Optional.empty();
+        return SingleCopy.probe(process, address.getLong(), address.getLong(), Long.getLong("cma", 64 << 10));
+    }
+
+    @Override
+    public int poll(FrameSink sink) {
+        return inbound.poll(sink);
+    }
+
+    @Override
+    public long arm() {
+        long limitNs = doorbell == null ? UNTIL_WOKEN : doorbell.arm();
+        boolean work = inbound.hasFrame();
+        for (int i = 0; i < openWriters.size(); i++) work |= openWriters.get(i).regainedRoom();
+        return work ? 0 : limitNs;
+    }
+
+    @Override
+    public void disarm() {
+        if (doorbell != null) doorbell.disarm();
+    }
+
+    @Override
+    public void disconnect(int peer) {
+        int index = indexOf(peer);
+        if (index < 0) return;
+        inbound.disconnect(index);
+        RingWriter writer = writers[index];
+        if (writer != null) writer.abandon();
+    }
+
+    @Override
+    public void close() {
+        disarm();
+        if (doorbell != null) doorbell.close();
+        segment.close();
+    }
+
+    @Override
+    public int ranks() {
+        return ranks.length;
+    }
+
+    @Override
+    public int indexOf(int rank) {
+        return Math.max(-1, Arrays.binarySearch(ranks, rank));
+    }
+
+    @Override
+    public long area(int index) {
+        return segment.base() + layout.area(index);
+    }
+
+    @Override
+    public void wake(int index) {
+        Doorbell.ringIfAsleep(segment.base() + layout.block(index));
+    }
+}

@@ -1,0 +1,81 @@
+package io.rankwire.internal.transport.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.rankwire.internal.os.Libc;
+import io.rankwire.internal.os.ProcessMemory;
+import io.rankwire.spi.Buffer;
+import io.rankwire.spi.RemoteMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+
+/** Has the kernel copy between this process and one peer, where a trial shows that it will. */
+final class SingleCopy implements RemoteMemory {
+    /** One call copies no more than this, so that other traffic gets its turn. */
+    private static final long PIECE_BYTES = 2 << 20;
+
+    private final ProcessMemory memory = new ProcessMemory();
+    private final int process;
+    private final long worthwhileBytes;
+
+    private SingleCopy(int process, long worthwhileBytes) {
+        this.process = process;
+        this.worthwhileBytes = worthwhileBytes;
+    }
+
+    /**
+     * Reads a word that the peer published and writes it back. Security modules and system-call filters may deny either,
+     * and in another process namespace the id means another process, so nothing short of doing it tells.
+     */
+    static Optional<RemoteMemory> probe(int process, long address, long expected, long worthwhileBytes) {
+        var copy = new SingleCopy(process, worthwhileBytes);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment word = arena.allocate(JAVA_LONG);
+            boolean works = copy.memory.read(process, word.address(), address, Long.BYTES) == Long.BYTES
+                    && word.get(JAVA_LONG, 0) == expected
+                    && copy.memory.write(process, word.address(), address, Long.BYTES) == Long.BYTES;
+            return works ? Optional.of(copy) : Optional.empty();
+        }
+    }
+
+    @Override
+    public Mover mover() {
+        return Mover.PROCESSOR;
+    }
+
+    @Override
+    public long worthwhileBytes() {
+        return worthwhileBytes;
+    }
+
+    @Override
+    public long expose(Buffer buffer, long offset, long bytes) {
+        return 0;
+    }
+
+    @Override
+    public void conceal(long key) {}
+
+    @Override
+    public long write(Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
+        long piece = Math.min(bytes, PIECE_BYTES);
+        return finish(memory.write(process, local.address() + offset, remoteAddress, piece), piece, completion);
+    }
+
+    @Override
+    public long read(Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
+        long piece = Math.min(bytes, PIECE_BYTES);
+        return finish(memory.read(process, local.address() + offset, remoteAddress, piece), piece, completion);
+    }
+
+    private long finish(long copied, long piece, Completion completion) {
+        String error = null;
+        if (copied != piece) {
+            String reason = copied < 0 ? Libc.describe(Libc.errno()) : "part of the memory is not mapped";
+            error = "the kernel's copy with process " + process + " failed: " + reason;
+        }
+        completion.moved(this, piece, error);
+        return piece;
+    }
+}

@@ -1,0 +1,44 @@
+package io.rankwire.internal.transport.shm;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One rank's slots for longer payloads. A slot is lent to a ring, and comes back when the reader's head has passed the
+ * record that points to it, so readers never write to the pool.
+ */
+final class SlotPool {
+    static final int NONE = -1;
+
+    private final long base;
+    private final int[] free;
+    private int freeCount;
+    private final List<RingWriter> borrowers = new ArrayList<>();
+
+    SlotPool(long base, int slots) {
+        this.base = base;
+        free = new int[slots];
+        while (freeCount < slots) give(slots - 1 - freeCount);
+    }
+
+    int slots() {
+        return free.length;
+    }
+
+    long address(int slot) {
+        return base + (long) slot * Layout.SLOT_BYTES;
+    }
+
+    void register(RingWriter borrower) {
+        borrowers.add(borrower);
+    }
+
+    int take() {
+        for (int i = 0; freeCount == 0 && i < borrowers.size(); i++) borrowers.get(i).reclaimSlots();
+        return freeCount == 0 ? NONE : free[--freeCount];
+    }
+
+    void give(int slot) {
+        free[freeCount++] = slot;
+    }
+}

@@ -1,0 +1,81 @@
+package io.rankwire.internal.transport.threads;
+
+import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.os.NativeHeap;
+import io.rankwire.internal.transport.CommonMemory;
+import io.rankwire.spi.Transport;
+import io.rankwire.spi.TransportContext;
+import io.rankwire.spi.TransportProvider;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+
+/** The memory that the ranks of one in-JVM job share. Its maker closes it once all their transports are closed. */
+public final class ThreadFabric implements TransportProvider, AutoCloseable {
+    private final int size;
+    private final long block;
+    private final long areas;
+    private final Inbox[] inboxes;
+    private final AtomicReferenceArray<ThreadTransport> members;
+
+    public ThreadFabric(int size) {
+        this.size = size;
+        int capacity = size <= 64 ? 256 << 10 : 64 << 10;
+        long areaBytes = CommonMemory.areaBytes(size);
+        block = NativeHeap.allocateZeroed(4096 + size * (areaBytes + Inbox.footprint(capacity)));
+        areas = Raw.align(block, 4096);
+        inboxes = new Inbox[size];
+        for (int i = 0; i < size; i++) {
+            inboxes[i] = new Inbox(areas + size * areaBytes + i * Inbox.footprint(capacity), capacity);
+        }
+        members = new AtomicReferenceArray<>(size);
+    }
+
+    @Override
+    public String name() {
+        return "threads";
+    }
+
+    @Override
+    public int preference() {
+        return 100;
+    }
+
+    @Override
+    public boolean confidential() {
+        return true;
+    }
+
+    @Override
+    public List<String> describe(Map<String, String> settings) {
+        return List.of("between the threads of Rankwire.run");
+    }
+
+    @Override
+    public Transport open(TransportContext context) {
+        var transport = new ThreadTransport(this, context);
+        members.set(context.rank(), transport);
+        return transport;
+    }
+
+    @Override
+    public void close() {
+        NativeHeap.free(block);
+    }
+
+    int size() {
+        return size;
+    }
+
+    long area(int rank) {
+        return areas + rank * CommonMemory.areaBytes(size);
+    }
+
+    Inbox inbox(int rank) {
+        return inboxes[rank];
+    }
+
+    ThreadTransport member(int rank) {
+        return members.get(rank);
+    }
+}
