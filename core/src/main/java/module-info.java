@@ -18,4 +18,9 @@ module io.rankwire {
             io.rankwire.launcher;
     exports io.rankwire.internal.bootstrap to
             io.rankwire.launcher;
+
+    uses io.rankwire.spi.TransportProvider;
+
+    provides io.rankwire.spi.TransportProvider with
+            io.rankwire.internal.transport.shm.ShmProvider;
 }

@@ -52,14 +52,16 @@ final class Arguments {
         if ((destination < 0 || destination >= size) && destination != Communicator.NO_RANK) {
             throw wrong(call, noSuchRank("destination", destination, " or NO_RANK"));
         }
-        if (tag < 0) throw wrong(call, "the tag is " + (tag == Communicator.ANY_TAG ? "ANY_TAG" : tag) + "; it must be from 0");
+        if (tag < 0)
+            throw wrong(call, "the tag is " + (tag == Communicator.ANY_TAG ? "ANY_TAG" : tag) + "; it must be from 0");
     }
 
     void source(String call, int source, int tag) {
         if ((source < 0 || source >= size) && source != Communicator.NO_RANK && source != Communicator.ANY_SOURCE) {
             throw wrong(call, noSuchRank("source", source, ", ANY_SOURCE or NO_RANK"));
         }
-        if (tag < 0 && tag != Communicator.ANY_TAG) throw wrong(call, "the tag is " + tag + "; it must be from 0, or ANY_TAG");
+        if (tag < 0 && tag != Communicator.ANY_TAG)
+            throw wrong(call, "the tag is " + tag + "; it must be from 0, or ANY_TAG");
     }
 
     /** A checked source or tag as the engine takes it. */

@@ -50,7 +50,8 @@ public final class BlockList implements Blocks {
 
     public static Blocks at(long[] offsets, long[] counts) {
         if (offsets.length != counts.length) {
-            throw new IllegalArgumentException("Blocks have " + offsets.length + " offsets but " + counts.length + " counts");
+            throw new IllegalArgumentException(
+                    "Blocks have " + offsets.length + " offsets but " + counts.length + " counts");
         }
         return new BlockList(offsets.clone(), counts.clone(), false);
     }
@@ -91,8 +92,8 @@ public final class BlockList implements Blocks {
         long[] offsets = new long[size()];
         for (int rank = 0; rank < counts.length; rank++) {
             if (count(rank) % width != 0 || offset(rank) % width != 0) {
-                throw new IllegalArgumentException(
-                        "the block of rank " + rank + " splits one of the operation's values of " + width + " elements");
+                throw new IllegalArgumentException("the block of rank " + rank
+                        + " splits one of the operation's values of " + width + " elements");
             }
             counts[rank] = count(rank) / width;
             offsets[rank] = offset(rank) / width;
@@ -112,17 +113,24 @@ public final class BlockList implements Blocks {
 
     @Override
     public String toString() {
-        return "Blocks" + Arrays.toString(IntStream.range(0, size()).mapToObj(rank -> count(rank) + " at " + offset(rank)).toArray());
+        return "Blocks"
+                + Arrays.toString(IntStream.range(0, size())
+                        .mapToObj(rank -> count(rank) + " at " + offset(rank))
+                        .toArray());
     }
 
     private int checked(int rank) {
-        if (rank < 0 || rank >= size()) throw new IllegalArgumentException("there is no block " + rank + " among " + size());
+        if (rank < 0 || rank >= size())
+            throw new IllegalArgumentException("there is no block " + rank + " among " + size());
         return rank;
     }
 
     private static boolean areDisjoint(long[] offsets, long[] counts) {
-        var ascending = IntStream.range(0, counts.length).filter(rank -> counts[rank] > 0).boxed()
-                .sorted(Comparator.comparingLong(rank -> offsets[rank])).toList();
+        var ascending = IntStream.range(0, counts.length)
+                .filter(rank -> counts[rank] > 0)
+                .boxed()
+                .sorted(Comparator.comparingLong(rank -> offsets[rank]))
+                .toList();
         long end = 0;
         for (int rank : ascending) {
             if (offsets[rank] < end) return false;

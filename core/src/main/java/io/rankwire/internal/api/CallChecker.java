@@ -46,14 +46,20 @@ final class CallChecker {
     }
 
     /** Fills in everything but the operation, for a call whose spans are whole vectors. */
-    void describeVectors(Invocation call, Collective collective, RegionSpan input, RegionSpan output, int root, @Nullable Op op) {
+    void describeVectors(
+            Invocation call, Collective collective, RegionSpan input, RegionSpan output, int root, @Nullable Op op) {
         String name = collective.method();
-        boolean both = collective != Collective.BCAST && collective != Collective.BARRIER && (collective != Collective.REDUCE || member.rank == root);
+        boolean both = collective != Collective.BCAST
+                && collective != Collective.BARRIER
+                && (collective != Collective.REDUCE || member.rank == root);
         RegionSpan model = collective == Collective.BCAST ? output : input;
         if (both) {
             sameType(name, input, output);
             if (input.count != output.count) {
-                throw arguments.wrong(name, "the input has " + input.count + " elements and the output " + output.count + "; they must have the same count");
+                throw arguments.wrong(
+                        name,
+                        "the input has " + input.count + " elements and the output " + output.count
+                                + "; they must have the same count");
             }
         }
         call.call.inPlace = collective == Collective.BCAST || (both && isInPlace(name, input, output, 0));
@@ -63,8 +69,15 @@ final class CallChecker {
     }
 
     /** Likewise, for a call with one span of all blocks and one of this rank's own. */
-    void describeBlocks(Invocation call, Collective collective, RegionSpan input, RegionSpan output, boolean uneven,
-            @Nullable Blocks blocks, int root, @Nullable Op op) {
+    void describeBlocks(
+            Invocation call,
+            Collective collective,
+            RegionSpan input,
+            RegionSpan output,
+            boolean uneven,
+            @Nullable Blocks blocks,
+            int root,
+            @Nullable Op op) {
         String name = collective.method();
         boolean gathers = collective == Collective.GATHER || collective == Collective.ALL_GATHER;
         boolean rooted = collective == Collective.GATHER || collective == Collective.SCATTER;
@@ -76,14 +89,21 @@ final class CallChecker {
             sameType(name, input, output);
             list = uneven ? checked(name, blocks, all, gathers) : null;
             if (list == null && all.count != mine.count * member.size) {
-                throw arguments.wrong(name, "the span of all blocks has " + all.count + " elements; it must have " + member.size + " ranks × " + mine.count);
+                throw arguments.wrong(
+                        name,
+                        "the span of all blocks has " + all.count + " elements; it must have " + member.size
+                                + " ranks × " + mine.count);
             }
             if (list != null && list.count(member.rank) != mine.count) {
-                throw arguments.wrong(name, "this rank's span has " + mine.count + " elements, but its block has " + list.count(member.rank));
+                throw arguments.wrong(
+                        name,
+                        "this rank's span has " + mine.count + " elements, but its block has "
+                                + list.count(member.rank));
             }
             long first = list == null ? mine.count * member.rank : list.offset(member.rank);
             call.call.inPlace = isInPlace(name, mine, all, first * mine.element.bytes());
-            if (call.call.inPlace && list != null && !list.isDisjoint()) throw arguments.wrong(name, "in place, the blocks must not overlap");
+            if (call.call.inPlace && list != null && !list.isDisjoint())
+                throw arguments.wrong(name, "in place, the blocks must not overlap");
         }
         long agreedCount = !uneven ? mine.count : list == null || rooted ? 0 : list.countsHash();
         int width = describe(call, collective, mine.element, mine.count, agreedCount, root, op, uneven);
@@ -92,21 +112,33 @@ final class CallChecker {
         setSpans(call, input, output);
     }
 
-    void describeAllToAll(Invocation call, RegionSpan input, RegionSpan output, boolean uneven, @Nullable Blocks inputBlocks, @Nullable Blocks outputBlocks) {
+    void describeAllToAll(
+            Invocation call,
+            RegionSpan input,
+            RegionSpan output,
+            boolean uneven,
+            @Nullable Blocks inputBlocks,
+            @Nullable Blocks outputBlocks) {
         String name = "allToAll";
         sameType(name, input, output);
         call.call.inPlace = isInPlace(name, input, output, 0);
         if (uneven) {
             BlockList sent = checked(name, inputBlocks, input, false);
             BlockList received = checked(name, outputBlocks, output, true);
-            if (call.call.inPlace && !sent.equals(received)) throw arguments.wrong(name, "in place, both Blocks must be the same");
+            if (call.call.inPlace && !sent.equals(received))
+                throw arguments.wrong(name, "in place, both Blocks must be the same");
             if (sent.count(member.rank) != received.count(member.rank)) {
-                throw arguments.wrong(name, "this rank sends itself " + sent.count(member.rank) + " elements, but expects " + received.count(member.rank));
+                throw arguments.wrong(
+                        name,
+                        "this rank sends itself " + sent.count(member.rank) + " elements, but expects "
+                                + received.count(member.rank));
             }
             setBlocks(call.call, sent.inUnits(1), received.inUnits(1));
         } else if (input.count != output.count || input.count % member.size != 0) {
-            throw arguments.wrong(name, "the input has " + input.count + " elements and the output " + output.count
-                    + "; both must have the same multiple of " + member.size);
+            throw arguments.wrong(
+                    name,
+                    "the input has " + input.count + " elements and the output " + output.count
+                            + "; both must have the same multiple of " + member.size);
         } else {
             setBlocks(call.call, null, null);
         }
@@ -116,28 +148,38 @@ final class CallChecker {
     }
 
     /** Returns the number of elements in a unit. */
-    private int describe(Invocation call, Collective collective, ElementType type, long count, long agreedCount, int root,
-            @Nullable Op op, boolean uneven) {
+    private int describe(
+            Invocation call,
+            Collective collective,
+            ElementType type,
+            long count,
+            long agreedCount,
+            int root,
+            @Nullable Op op,
+            boolean uneven) {
         int width = 1;
         int code = Signature.NO_OPERATION;
         CallKey key = call.call;
         key.commutative = true;
         call.divisor = 0;
         if (op instanceof BuiltinOp(Operator operator)) {
-            if (!operator.supports(type)) throw arguments.wrong(collective.method(), operator + " is not defined on " + type);
+            if (!operator.supports(type))
+                throw arguments.wrong(collective.method(), operator + " is not defined on " + type);
             width = operator.width();
             code = Signature.codeOf(operator);
             call.reducer = member.job.reducers().of(operator, type);
             if (operator == Operator.AVERAGE) call.divisor = contributions(collective, root);
         } else if (op instanceof UserOp own) {
-            if (own.type() != type) throw arguments.wrong(collective.method(), "the span holds " + type + ", but it was given " + own);
+            if (own.type() != type)
+                throw arguments.wrong(collective.method(), "the span holds " + type + ", but it was given " + own);
             width = own.width();
             code = own.commutes() ? Signature.USER_COMMUTATIVE : Signature.USER_ORDERED;
             key.commutative = own.commutes();
             call.reducer = member.job.reducerOf(own);
         }
         if (width > 1 && count % width != 0) {
-            throw arguments.wrong(collective.method(), op + " takes " + width + " elements at a time, but the count is " + count);
+            throw arguments.wrong(
+                    collective.method(), op + " takes " + width + " elements at a time, but the count is " + count);
         }
         key.collective = collective;
         key.count = width == 1 ? count : count / width;
@@ -166,7 +208,8 @@ final class CallChecker {
             throw arguments.wrong(name, "there are " + list.size() + " blocks for " + member.size + " ranks");
         }
         if (list.extent() > span.count) {
-            throw arguments.wrong(name, "the blocks take " + list.extent() + " elements, but their span has " + span.count);
+            throw arguments.wrong(
+                    name, "the blocks take " + list.extent() + " elements, but their span has " + span.count);
         }
         if (written && !list.isDisjoint()) throw arguments.wrong(name, "blocks that are written must not overlap");
         return list;
@@ -174,14 +217,18 @@ final class CallChecker {
 
     private void sameType(String name, RegionSpan input, RegionSpan output) {
         if (input.element != output.element) {
-            throw arguments.wrong(name, "the input holds " + input.element + " and the output " + output.element + "; they must have the same type");
+            throw arguments.wrong(
+                    name,
+                    "the input holds " + input.element + " and the output " + output.element
+                            + "; they must have the same type");
         }
     }
 
     private boolean isInPlace(String name, RegionSpan part, RegionSpan whole, long bytesIn) {
         if (!part.overlaps(whole)) return false;
         if (part.startsAt(whole, bytesIn)) return true;
-        throw arguments.wrong(name, "the spans overlap, but not in place; pass the very same elements, or separate memory");
+        throw arguments.wrong(
+                name, "the spans overlap, but not in place; pass the very same elements, or separate memory");
     }
 
     private static void setBlocks(CallKey key, @Nullable Partition input, @Nullable Partition output) {

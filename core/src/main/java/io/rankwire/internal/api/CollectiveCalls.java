@@ -10,11 +10,11 @@ import io.rankwire.internal.collective.Collectives;
 import io.rankwire.internal.collective.Invocation;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Raw;
-import io.rankwire.internal.messaging.Operation;
-import java.lang.foreign.ValueLayout;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.messaging.Operation;
 import io.rankwire.internal.schedule.Collective;
+import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a communicator's collective calls, and waits for the blocking ones, which allocate nothing. */
@@ -60,13 +60,21 @@ final class CollectiveCalls {
     }
 
     /** A call without per-rank counts. The result of a blocking one is a request that is done. */
-    Request call(Mode mode, Collective collective, @Nullable Span input, @Nullable Span output, int root, @Nullable Op op) {
+    Request call(
+            Mode mode, Collective collective, @Nullable Span input, @Nullable Span output, int root, @Nullable Op op) {
         return call(mode, collective, input, output, root, op, false, null, null);
     }
 
     /** A call with one {@code Blocks}, or for allToAll two. */
-    Request callUneven(Mode mode, Collective collective, @Nullable Span input, @Nullable Span output, int root, @Nullable Op op,
-            @Nullable Blocks blocks, @Nullable Blocks outputBlocks) {
+    Request callUneven(
+            Mode mode,
+            Collective collective,
+            @Nullable Span input,
+            @Nullable Span output,
+            int root,
+            @Nullable Op op,
+            @Nullable Blocks blocks,
+            @Nullable Blocks outputBlocks) {
         return call(mode, collective, input, output, root, op, true, blocks, outputBlocks);
     }
 
@@ -95,8 +103,16 @@ final class CollectiveCalls {
         }
     }
 
-    private Request call(Mode mode, Collective collective, @Nullable Span inputSpan, @Nullable Span outputSpan, int root,
-            @Nullable Op op, boolean uneven, @Nullable Blocks blocks, @Nullable Blocks outputBlocks) {
+    private Request call(
+            Mode mode,
+            Collective collective,
+            @Nullable Span inputSpan,
+            @Nullable Span outputSpan,
+            int root,
+            @Nullable Op op,
+            boolean uneven,
+            @Nullable Blocks blocks,
+            @Nullable Blocks outputBlocks) {
         member.arguments.root(collective.method(), root);
         RegionSpan input = checker.input(collective, inputSpan, root);
         RegionSpan output = checker.output(collective, outputSpan, root);
@@ -105,7 +121,8 @@ final class CollectiveCalls {
             Slot slot = mode == Mode.ASYNC ? null : own.taken ? new Slot() : own;
             Invocation call = slot == null ? new Invocation(collectives) : slot.invocation;
             switch (collective) {
-                case GATHER, SCATTER, ALL_GATHER, REDUCE_SCATTER -> checker.describeBlocks(call, collective, input, output, uneven, blocks, root, op);
+                case GATHER, SCATTER, ALL_GATHER, REDUCE_SCATTER ->
+                    checker.describeBlocks(call, collective, input, output, uneven, blocks, root, op);
                 case ALL_TO_ALL -> checker.describeAllToAll(call, input, output, uneven, blocks, outputBlocks);
                 default -> checker.describeVectors(call, collective, input, output, root, op);
             }
@@ -134,13 +151,16 @@ final class CollectiveCalls {
         engine.await(call, Long.MAX_VALUE, true);
         boolean interrupted = !call.isDone();
         if (interrupted) {
-            collectives.abandon(call, "rank " + member.rank + " was interrupted in it, which fails the communicator", null);
+            collectives.abandon(
+                    call, "rank " + member.rank + " was interrupted in it, which fails the communicator", null);
             engine.await(call, Long.MAX_VALUE, false);
         }
         slot.taken = false;
         call.forgetMemory();
         Failure failure = call.failure();
-        if (interrupted) throw new WaitInterruptedException(call.title() + ": interrupted, which fails the communicator on all ranks");
+        if (interrupted)
+            throw new WaitInterruptedException(
+                    call.title() + ": interrupted, which fails the communicator on all ranks");
         if (failure != null) throw member.exceptionFor(call.title(), failure);
     }
 }

@@ -164,11 +164,13 @@ public abstract sealed class CollectiveMethods permits RankCommunicator {
     }
 
     public final float bcast(float value, int root) {
-        return Float.intBitsToFloat((int) calls.scalar(Collective.BCAST, DataType.FLOAT, Float.floatToRawIntBits(value), root, null));
+        return Float.intBitsToFloat(
+                (int) calls.scalar(Collective.BCAST, DataType.FLOAT, Float.floatToRawIntBits(value), root, null));
     }
 
     public final double bcast(double value, int root) {
-        return Double.longBitsToDouble(calls.scalar(Collective.BCAST, DataType.DOUBLE, Double.doubleToRawLongBits(value), root, null));
+        return Double.longBitsToDouble(
+                calls.scalar(Collective.BCAST, DataType.DOUBLE, Double.doubleToRawLongBits(value), root, null));
     }
 
     public final boolean bcast(boolean value, int root) {
@@ -184,11 +186,13 @@ public abstract sealed class CollectiveMethods permits RankCommunicator {
     }
 
     public final float allReduce(float value, Op op) {
-        return Float.intBitsToFloat((int) calls.scalar(Collective.ALL_REDUCE, DataType.FLOAT, Float.floatToRawIntBits(value), 0, checked(op)));
+        return Float.intBitsToFloat((int)
+                calls.scalar(Collective.ALL_REDUCE, DataType.FLOAT, Float.floatToRawIntBits(value), 0, checked(op)));
     }
 
     public final double allReduce(double value, Op op) {
-        return Double.longBitsToDouble(calls.scalar(Collective.ALL_REDUCE, DataType.DOUBLE, Double.doubleToRawLongBits(value), 0, checked(op)));
+        return Double.longBitsToDouble(calls.scalar(
+                Collective.ALL_REDUCE, DataType.DOUBLE, Double.doubleToRawLongBits(value), 0, checked(op)));
     }
 
     public final boolean allReduce(boolean value, Op op) {

@@ -99,7 +99,8 @@ final class Messages {
         member.enter(call);
         try {
             Operation operation = startReceive(data, source, tag);
-            return new TransferRequest(member, operation, data != null && data.region.confined(), data == null ? null : data.element);
+            return new TransferRequest(
+                    member, operation, data != null && data.region.confined(), data == null ? null : data.element);
         } finally {
             engine.leave();
         }
@@ -160,7 +161,8 @@ final class Messages {
         member.enter("sendRecvAsync");
         try {
             Operation receive = startReceive(in, source, tag);
-            Operation send = destination == Communicator.NO_RANK ? Operation.FINISHED : startSend(out, destination, tag, false);
+            Operation send =
+                    destination == Communicator.NO_RANK ? Operation.FINISHED : startSend(out, destination, tag, false);
             var both = new TransferPair(engine, send, receive);
             return new TransferRequest(member, both, in.region.confined() || out.region.confined(), in.element);
         } finally {
@@ -172,7 +174,8 @@ final class Messages {
     static Status statusOf(Receive receive, @Nullable ElementType type) {
         int elementBytes = (type != null ? type : ElementType.ofCode(receive.messageLabel())).bytes();
         long bytes = receive.messageBytes();
-        return new MessageStatus(receive.member(), receive.tag(), bytes >>> Integer.numberOfTrailingZeros(elementBytes), bytes);
+        return new MessageStatus(
+                receive.member(), receive.tag(), bytes >>> Integer.numberOfTrailingZeros(elementBytes), bytes);
     }
 
     static RuntimeException exceptionFor(Member member, Transfer transfer, Failure failure) {
@@ -182,9 +185,11 @@ final class Messages {
             return member.exceptionFor(title, failure);
         }
         ElementType sent = ElementType.ofCode(receive.messageLabel());
-        return new TruncatedMessageException(title + ": the message has " + receive.messageBytes() / sent.bytes() + " " + sent
-                + " (" + receive.messageBytes() + " bytes), but the span has room for " + receive.capacity() / sent.bytes() + " ("
-                + receive.capacity() + " bytes); pass a longer span, or probe for the size first");
+        return new TruncatedMessageException(
+                title + ": the message has " + receive.messageBytes() / sent.bytes() + " " + sent
+                        + " (" + receive.messageBytes() + " bytes), but the span has room for "
+                        + receive.capacity() / sent.bytes() + " ("
+                        + receive.capacity() + " bytes); pass a longer span, or probe for the size first");
     }
 
     private RegionSpan checkExchange(String call, RegionSpan out, int destination, Span incoming, int source, int tag) {
@@ -198,7 +203,8 @@ final class Messages {
     }
 
     private boolean sendNow(RegionSpan data, int destination, int tag) {
-        return engine.sendNow(member.context, destination, tag, data.element.code(), data.region, data.offset, data.bytes());
+        return engine.sendNow(
+                member.context, destination, tag, data.element.code(), data.region, data.offset, data.bytes());
     }
 
     private Operation startSend(RegionSpan data, int destination, int tag, boolean synchronous) {
@@ -226,7 +232,13 @@ final class Messages {
 
     private void prepare(Receive receive, @Nullable RegionSpan data, int source, int tag) {
         RegionSpan target = data == null ? NOTHING : data;
-        receive.prepare(member.context, Arguments.orAny(source), Arguments.orAny(tag), target.region, target.offset, target.bytes());
+        receive.prepare(
+                member.context,
+                Arguments.orAny(source),
+                Arguments.orAny(tag),
+                target.region,
+                target.offset,
+                target.bytes());
         if (data == null) receive.probeOnly();
     }
 

@@ -84,7 +84,9 @@ public abstract sealed class PendingRequest implements Request permits TransferR
         engine.enter();
         boolean done = operation.isDone();
         try {
-            if (!done) operation.addListener(_ -> Thread.ofVirtual().name("rankwire-future").start(() -> complete(future)));
+            if (!done)
+                operation.addListener(
+                        _ -> Thread.ofVirtual().name("rankwire-future").start(() -> complete(future)));
         } finally {
             engine.leave();
         }
@@ -95,7 +97,8 @@ public abstract sealed class PendingRequest implements Request permits TransferR
 
     final void checkThread() {
         if (owner != null && !owner.equals(Thread.currentThread())) {
-            throw new WrongThreadException("the request's memory is in an arena that is confined to " + owner.getName());
+            throw new WrongThreadException(
+                    "the request's memory is in an arena that is confined to " + owner.getName());
         }
     }
 

@@ -21,7 +21,8 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
     /** Opens the context, under the engine's lock. */
     RankCommunicator(RankJob job, Context context, int[] ranks, @Nullable Board board) {
         var self = new Member(job, context);
-        var opened = new Collectives(job.engine(), context, job.cluster().planner(ranks, board != null), job.reducers(), board);
+        var opened = new Collectives(
+                job.engine(), context, job.cluster().planner(ranks, board != null), job.reducers(), board);
         super(new CollectiveCalls(self, opened));
         member = self;
         collectives = opened;
@@ -56,7 +57,8 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
 
     @Override
     public void abort(int status, String reason) {
-        if (status < 1 || status > 255) throw member.arguments.wrong("abort", "the status is " + status + "; it must be from 1 to 255");
+        if (status < 1 || status > 255)
+            throw member.arguments.wrong("abort", "the status is " + status + "; it must be from 1 to 255");
         member.job.abort(status, String.valueOf(reason));
     }
 

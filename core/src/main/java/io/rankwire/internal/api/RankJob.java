@@ -79,7 +79,8 @@ public final class RankJob implements Job {
     }
 
     static void warnOfMisspellings(Settings settings) {
-        for (String warning : settings.warnings()) System.getLogger("io.rankwire").log(System.Logger.Level.WARNING, warning);
+        for (String warning : settings.warnings())
+            System.getLogger("io.rankwire").log(System.Logger.Level.WARNING, warning);
     }
 
     /**
@@ -88,13 +89,19 @@ public final class RankJob implements Job {
      * @param threads whether they are threads of this JVM
      * @param clock the engine's way of waiting, or null for real time
      */
-    RankJob(Bootstrap bootstrap, Settings settings, List<TransportProvider> providers, boolean threads, @Nullable Scheduler clock) {
+    RankJob(
+            Bootstrap bootstrap,
+            Settings settings,
+            List<TransportProvider> providers,
+            boolean threads,
+            @Nullable Scheduler clock) {
         this.bootstrap = bootstrap;
         this.closeTimeoutNs = settings.get(TransportSettings.CLOSE_TIMEOUT).toNanos();
         roster = new Roster(bootstrap, settings, threads);
         Scheduler scheduler = clock != null ? clock : new SystemScheduler(roster.crowded);
         var alarm = new Alarm();
-        Network network = Wiring.connect(bootstrap, settings, new JobContext(bootstrap, settings, roster, scheduler, alarm), providers);
+        Network network = Wiring.connect(
+                bootstrap, settings, new JobContext(bootstrap, settings, roster, scheduler, alarm), providers);
         try {
             cluster = ClusterSurvey.conduct(bootstrap, settings, roster, network);
         } catch (RuntimeException | Error e) {

@@ -69,12 +69,11 @@ public final class RegionSpan implements Span {
 
     @Override
     public MemorySegment segment() {
-        MemorySegment whole =
-                switch (region) {
-                    case ArrayRegion heap -> heap.segment();
-                    case SegmentRegion segment -> segment.segment();
-                    default -> throw new UnsupportedOperationException("no segment can view " + this);
-                };
+        MemorySegment whole = switch (region) {
+            case ArrayRegion heap -> heap.segment();
+            case SegmentRegion segment -> segment.segment();
+            default -> throw new UnsupportedOperationException("no segment can view " + this);
+        };
         return whole.asSlice(offset, bytes());
     }
 

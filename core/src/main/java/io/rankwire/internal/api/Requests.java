@@ -57,14 +57,16 @@ public final class Requests {
             }
             if (needed == 0) return;
             if (turn == 0 && timeoutNs != Long.MAX_VALUE) startNs = System.nanoTime();
-            long leftNs = timeoutNs == Long.MAX_VALUE || turn == 0 ? timeoutNs : timeoutNs - (System.nanoTime() - startNs);
+            long leftNs =
+                    timeoutNs == Long.MAX_VALUE || turn == 0 ? timeoutNs : timeoutNs - (System.nanoTime() - startNs);
             awaitInOneJob(requests, turn, needed == 1, leftNs, timeoutNs);
         }
     }
 
     private static void awaitInOneJob(PendingRequest[] requests, int turn, boolean any, long leftNs, long timeoutNs) {
         int start = turn % requests.length;
-        for (int i = 0; i < requests.length && requests[start].operation.isDone(); i++) start = (start + 1) % requests.length;
+        for (int i = 0; i < requests.length && requests[start].operation.isDone(); i++)
+            start = (start + 1) % requests.length;
         Engine engine = requests[start].member.engine;
         List<Operation> operations = new ArrayList<>(requests.length);
         for (PendingRequest request : requests) {
@@ -85,7 +87,8 @@ public final class Requests {
     }
 
     private static PendingRequest[] checked(List<? extends Request> requests) {
-        var all = new PendingRequest[Arguments.required(requests, "list of requests").size()];
+        var all = new PendingRequest
+                [Arguments.required(requests, "list of requests").size()];
         int index = 0;
         for (Request request : requests) {
             all[index] = (PendingRequest) Arguments.required(request, "request");

@@ -27,7 +27,8 @@ public final class Spans {
 
     public static Span ofArray(Object array, int length, int offset, int count, DataType type) {
         checkRange(length, offset, count);
-        Region region = array instanceof boolean[] flags ? new BooleanRegion(flags) : new ArrayRegion(array, type.bytes());
+        Region region =
+                array instanceof boolean[] flags ? new BooleanRegion(flags) : new ArrayRegion(array, type.bytes());
         return new RegionSpan(region, (long) offset * type.bytes(), count, type, false);
     }
 
@@ -43,7 +44,8 @@ public final class Spans {
         try {
             return ofSegment(MemorySegment.ofBuffer(buffer), type);
         } catch (UnsupportedOperationException e) {
-            throw new IllegalArgumentException("the buffer has neither an array nor native memory; copy it to a char[]", e);
+            throw new IllegalArgumentException(
+                    "the buffer has neither an array nor native memory; copy it to a char[]", e);
         }
     }
 
@@ -51,13 +53,12 @@ public final class Spans {
         long count = countOf(Arguments.required(segment, "segment").byteSize(), type);
         Object array = segment.heapBase().orElse(null);
         if (array == null) return new RegionSpan(new SegmentRegion(segment), 0, count, type, segment.isReadOnly());
-        int elementBytes =
-                switch (array) {
-                    case byte[] _ -> 1;
-                    case short[] _, char[] _ -> 2;
-                    case int[] _, float[] _ -> 4;
-                    default -> 8;
-                };
+        int elementBytes = switch (array) {
+            case byte[] _ -> 1;
+            case short[] _, char[] _ -> 2;
+            case int[] _, float[] _ -> 4;
+            default -> 8;
+        };
         return new RegionSpan(new ArrayRegion(array, elementBytes), segment.address(), count, type, false);
     }
 

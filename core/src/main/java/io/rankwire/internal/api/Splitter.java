@@ -70,7 +70,8 @@ final class Splitter {
         long[] sortable = new long[parent.size];
         int count = 0;
         for (int member = 0; member < parent.size; member++) {
-            if (offers[WORDS * member + COLOR] == color) sortable[count++] = offers[WORDS * member + KEY] << 32 | member;
+            if (offers[WORDS * member + COLOR] == color)
+                sortable[count++] = offers[WORDS * member + KEY] << 32 | member;
         }
         Arrays.sort(sortable, 0, count);
         int[] members = new int[count];

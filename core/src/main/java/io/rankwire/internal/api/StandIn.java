@@ -41,7 +41,8 @@ final class StandIn {
 
     /** Returns whether the original memory still exists. */
     boolean copyBack() {
-        if (outputCopy != null) outputCopy.copyTo(outputCopyOffset, addressOf(output), output.region.alive() ? output.bytes() : 0);
+        if (outputCopy != null)
+            outputCopy.copyTo(outputCopyOffset, addressOf(output), output.region.alive() ? output.bytes() : 0);
         return input.region.alive() && output.region.alive();
     }
 

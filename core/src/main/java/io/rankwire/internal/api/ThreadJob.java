@@ -37,8 +37,10 @@ public final class ThreadJob {
         this.settings = settings;
         this.body = Arguments.required(body, "body");
         this.providers = new ArrayList<>(providers);
-        this.bootstraps = ThreadBootstrap.group(ranks, (status, reason) ->
-                fail(new RankwireException(Thread.currentThread().getName() + " aborted the job with status " + status + ": " + reason)));
+        this.bootstraps = ThreadBootstrap.group(
+                ranks,
+                (status, reason) -> fail(new RankwireException(
+                        Thread.currentThread().getName() + " aborted the job with status " + status + ": " + reason)));
         this.running = new AtomicInteger(ranks);
     }
 
@@ -57,7 +59,10 @@ public final class ThreadJob {
 
     private void runToEnd() {
         for (ThreadBootstrap bootstrap : bootstraps) {
-            threads.add(Thread.ofPlatform().name("rank-" + bootstrap.rank()).daemon().unstarted(() -> runRank(bootstrap)));
+            threads.add(Thread.ofPlatform()
+                    .name("rank-" + bootstrap.rank())
+                    .daemon()
+                    .unstarted(() -> runRank(bootstrap)));
         }
         boolean interrupted = false;
         try {
@@ -82,7 +87,8 @@ public final class ThreadJob {
         for (Thread thread : threads) thread.interrupt();
         try {
             if (!ended.await(GRACE_SECONDS, TimeUnit.SECONDS)) {
-                System.getLogger("io.rankwire").log(System.Logger.Level.WARNING, running + " ranks ignored their interrupt, and still run");
+                System.getLogger("io.rankwire")
+                        .log(System.Logger.Level.WARNING, running + " ranks ignored their interrupt, and still run");
             }
             return false;
         } catch (InterruptedException e) {

@@ -36,7 +36,8 @@ final class TransferRequest extends PendingRequest {
 
     @Override
     void settle() {
-        if ((operation instanceof TransferPair pair ? pair.receive : operation) instanceof Receive receive) receive.settle();
+        if ((operation instanceof TransferPair pair ? pair.receive : operation) instanceof Receive receive)
+            receive.settle();
     }
 
     @Override

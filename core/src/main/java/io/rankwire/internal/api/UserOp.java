@@ -44,7 +44,8 @@ public record UserOp(ElementType type, int width, Op.Combiner combiner, boolean 
         Arguments.required(operator, "operator");
         return of(DataType.DOUBLE, 1, (left, right) -> {
             for (long at = 0; at < right.byteSize(); at += Double.BYTES) {
-                right.set(JAVA_DOUBLE, at, operator.applyAsDouble(left.get(JAVA_DOUBLE, at), right.get(JAVA_DOUBLE, at)));
+                right.set(
+                        JAVA_DOUBLE, at, operator.applyAsDouble(left.get(JAVA_DOUBLE, at), right.get(JAVA_DOUBLE, at)));
             }
         });
     }

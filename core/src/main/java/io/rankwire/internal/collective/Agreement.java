@@ -78,15 +78,20 @@ final class Agreement {
             mismatch(call.sequence, member, signature);
         } else {
             int elementBytes = call.type.bytes();
-            failAll(call.sequence, call.title() + ": rank " + member + " sent " + sentBytes / elementBytes + " " + call.type
-                    + ", rank " + collectives.self + " expected " + expectedBytes / elementBytes + " " + call.type
-                    + "; each pair of ranks must pass the same count for their block");
+            failAll(
+                    call.sequence,
+                    call.title() + ": rank " + member + " sent " + sentBytes / elementBytes + " " + call.type
+                            + ", rank " + collectives.self + " expected " + expectedBytes / elementBytes + " "
+                            + call.type
+                            + "; each pair of ranks must pass the same count for their block");
         }
     }
 
     void broadcast(int sequence, Failure cause) {
         byte[] text = cause.detail().getBytes(UTF_8);
-        ByteBuffer payload = ByteBuffer.allocate(Engine.NOTICE_BYTES).putInt(cause.kind().ordinal()).putInt(cause.rank());
+        ByteBuffer payload = ByteBuffer.allocate(Engine.NOTICE_BYTES)
+                .putInt(cause.kind().ordinal())
+                .putInt(cause.rank());
         payload.put(text, 0, Math.min(text.length, payload.remaining()));
         for (int member = 0; member < collectives.context.size(); member++) {
             if (member != collectives.self) send(member, FAILED, sequence, payload);
@@ -103,7 +108,8 @@ final class Agreement {
             default -> {
                 Failure.Kind kind = Failure.Kind.values()[payload.getInt()];
                 int rank = payload.getInt();
-                collectives.failHere(sequence, new Failure(kind, rank, UTF_8.decode(payload).toString()));
+                collectives.failHere(
+                        sequence, new Failure(kind, rank, UTF_8.decode(payload).toString()));
             }
         }
     }
@@ -147,13 +153,17 @@ final class Agreement {
 
     private void mismatch(int sequence, int member, long signature) {
         long mine = signatures[slotOf(sequence)];
-        failAll(sequence, collectives.title(Signature.method(mine), sequence) + ": "
-                + Signature.contrast(member, signature, collectives.self, mine));
+        failAll(
+                sequence,
+                collectives.title(Signature.method(mine), sequence) + ": "
+                        + Signature.contrast(member, signature, collectives.self, mine));
     }
 
     private void diverged(int member, int sequence) {
-        failAll(sequence, collectives.title("a collective before", sequence) + ": rank " + member + " and rank "
-                + collectives.self + " differed in the call, count, type, operation or root");
+        failAll(
+                sequence,
+                collectives.title("a collective before", sequence) + ": rank " + member + " and rank "
+                        + collectives.self + " differed in the call, count, type, operation or root");
     }
 
     private void failAll(int sequence, String detail) {
@@ -162,7 +172,8 @@ final class Agreement {
 
     private void send(int member, int kind, int sequence, ByteBuffer payload) {
         long word = (long) kind << 32 | Integer.toUnsignedLong(sequence);
-        collectives.engine.notify(collectives.context, member, word, new ArrayRegion(payload.array(), 1), payload.position());
+        collectives.engine.notify(
+                collectives.context, member, word, new ArrayRegion(payload.array(), 1), payload.position());
     }
 
     private boolean remembers(int sequence) {

@@ -39,7 +39,8 @@ final class AllGatherExchange extends Exchange {
             long target = call.outputOffset + call.blockOffset(blocks, member) + index * piece;
             if (bytes == 0) continue;
             if (member != self) call.output.copyFrom(target, payload(member, sheet), bytes);
-            else if (!call.call.inPlace) Regions.copy(call.input, call.inputOffset + index * piece, call.output, target, bytes, pool);
+            else if (!call.call.inPlace)
+                Regions.copy(call.input, call.inputOffset + index * piece, call.output, target, bytes, pool);
         }
     }
 }

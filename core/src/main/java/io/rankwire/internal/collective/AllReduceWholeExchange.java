@@ -27,6 +27,10 @@ final class AllReduceWholeExchange extends Exchange {
     @Override
     void consume(long index, long sheet) {
         for (int member = 0; member < size; member++) fold.operands[member] = payload(member, sheet);
-        fold.run(call, call.inputOffset + index * piece, call.outputOffset + index * piece, pieceOf(bytes, piece, index));
+        fold.run(
+                call,
+                call.inputOffset + index * piece,
+                call.outputOffset + index * piece,
+                pieceOf(bytes, piece, index));
     }
 }

@@ -41,6 +41,7 @@ final class BcastExchange extends Exchange {
     @Override
     void consume(long index, long sheet) {
         if (posts()) return;
-        call.output.copyFrom(call.outputOffset + index * piece, payload(call.call.root, sheet), pieceOf(bytes, piece, index));
+        call.output.copyFrom(
+                call.outputOffset + index * piece, payload(call.call.root, sheet), pieceOf(bytes, piece, index));
     }
 }

@@ -109,7 +109,9 @@ public final class Boards {
         if (Raw.getLongAcquire(own) == 0) return;
         Raw.getAndSetLong(own, 0);
         for (int word = 0; word * Long.SIZE < memory.ranks(); word++) {
-            for (long bits = Raw.getAndSetLong(own + WAITERS + (long) word * Long.BYTES, 0); bits != 0; bits &= bits - 1) {
+            for (long bits = Raw.getAndSetLong(own + WAITERS + (long) word * Long.BYTES, 0);
+                    bits != 0;
+                    bits &= bits - 1) {
                 memory.wake(word * Long.SIZE + Long.numberOfTrailingZeros(bits));
             }
         }

@@ -110,7 +110,11 @@ public final class Collectives implements Context.Listener {
         invocation.later = null;
         if (invocation.divisor > 1 && invocation.failure() == null) {
             reducers.divide(
-                    invocation.type, invocation.output, invocation.outputOffset, invocation.dividedBytes, invocation.divisor);
+                    invocation.type,
+                    invocation.output,
+                    invocation.outputOffset,
+                    invocation.dividedBytes,
+                    invocation.divisor);
         }
         if (!invocation.memoryAlive()) invocation.fail(Failure.MEMORY_CLOSED);
         engine.finish(invocation);

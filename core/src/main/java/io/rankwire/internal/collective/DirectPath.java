@@ -101,7 +101,9 @@ final class DirectPath implements Task {
         if (!running || !call.equals(invocation)) return List.of();
         return IntStream.range(0, size)
                 .filter(member -> (member == awaitedReader && readerBoard.equals(board))
-                        || (awaitedPoster != NOBODY && exchange.reads(member) && !board.hasPosted(member, firstSheet + consumed)))
+                        || (awaitedPoster != NOBODY
+                                && exchange.reads(member)
+                                && !board.hasPosted(member, firstSheet + consumed)))
                 .boxed()
                 .toList();
     }
@@ -132,7 +134,8 @@ final class DirectPath implements Task {
         }
         if (call.frozen) return false;
         try {
-            return (posted < exchange.postable(consumed) && !(busy && posted > 0) && post()) || (consumed < posted && consume());
+            return (posted < exchange.postable(consumed) && !(busy && posted > 0) && post())
+                    || (consumed < posted && consume());
         } catch (Throwable thrown) {
             collectives.operatorThrew(call, thrown);
             return true;
@@ -145,7 +148,8 @@ final class DirectPath implements Task {
         if (posted == 0 && exchange.inBulk && !claimBulk()) return false;
         if (!busy) exchange.fill(posted, board.payload(self, sheet, exchange.inBulk));
         if (call.memoryAlive()) {
-            board.post(sheet, call.signature, call.label, busy ? Board.BUSY : exchange.inBulk ? Board.BULK : Board.INLINE);
+            board.post(
+                    sheet, call.signature, call.label, busy ? Board.BUSY : exchange.inBulk ? Board.BULK : Board.INLINE);
             posted++;
         } else {
             collectives.stepFailed(call, Failure.MEMORY_CLOSED);

@@ -37,15 +37,15 @@ final class Exchanges {
     @Nullable
     Exchange prepare(Invocation invocation) {
         CallKey call = invocation.call;
-        Exchange exchange =
-                switch (call.collective) {
-                    case BCAST -> bcast;
-                    case BARRIER, ALL_GATHER -> allGather;
-                    case REDUCE_SCATTER -> scatter;
-                    case ALL_TO_ALL -> call.uneven ? null : scatter;
-                    case ALL_REDUCE -> call.count * call.unitBytes * size <= WHOLE_VECTOR_BYTES ? allReduceWhole : allReduceSliced;
-                    default -> null;
-                };
+        Exchange exchange = switch (call.collective) {
+            case BCAST -> bcast;
+            case BARRIER, ALL_GATHER -> allGather;
+            case REDUCE_SCATTER -> scatter;
+            case ALL_TO_ALL -> call.uneven ? null : scatter;
+            case ALL_REDUCE ->
+                call.count * call.unitBytes * size <= WHOLE_VECTOR_BYTES ? allReduceWhole : allReduceSliced;
+            default -> null;
+        };
         if (exchange == null) return null;
         if (!invocation.equals(exchange.call)) exchange.call = invocation;
         return exchange.prepare(sheetBytes) ? exchange : null;

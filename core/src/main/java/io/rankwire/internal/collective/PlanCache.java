@@ -41,7 +41,8 @@ final class PlanCache {
                 var schedule = plan.schedule();
                 List<List<Step>> listed = schedule.rounds();
                 rounds = new Step[listed.size()][];
-                for (int i = 0; i < rounds.length; i++) rounds[i] = listed.get(i).toArray(new Step[0]);
+                for (int i = 0; i < rounds.length; i++)
+                    rounds[i] = listed.get(i).toArray(new Step[0]);
                 scratchBytes = schedule.scratchUnits() * key.unitBytes;
             }
             return rounds;

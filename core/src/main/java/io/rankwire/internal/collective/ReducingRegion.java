@@ -19,7 +19,8 @@ final class ReducingRegion extends Region {
     @Nullable
     Throwable thrown;
 
-    void set(Invocation invocation, Region target, long targetOffset, Region operand, long operandOffset, boolean left) {
+    void set(
+            Invocation invocation, Region target, long targetOffset, Region operand, long operandOffset, boolean left) {
         this.invocation = invocation;
         this.target = target;
         this.targetOffset = targetOffset;

@@ -49,7 +49,8 @@ final class ScatterExchange extends Exchange {
         long own = call.inputOffset + call.blockOffset(blocks, self) + index * piece;
         long target = call.outputOffset + index * piece;
         if (call.call.collective == Collective.REDUCE_SCATTER) {
-            for (int member = 0; member < size; member++) fold.operands[member] = payload(member, sheet) + place(member, self);
+            for (int member = 0; member < size; member++)
+                fold.operands[member] = payload(member, sheet) + place(member, self);
             fold.run(call, own, target, bytes);
             return;
         }

@@ -115,9 +115,17 @@ final class ScheduleRun implements Task, Operation.Listener {
                 Place left = step.left();
                 switch (step.kind()) {
                     case SEND -> send(step, bytes);
-                    case COPY -> Regions.copy(region(left), offset(left), region(target), offset(target), bytes, engine.pool());
-                    case REDUCE -> call.combine(
-                            region(target), offset(target), region(left), offset(left), region(step.right()), offset(step.right()), bytes);
+                    case COPY ->
+                        Regions.copy(region(left), offset(left), region(target), offset(target), bytes, engine.pool());
+                    case REDUCE ->
+                        call.combine(
+                                region(target),
+                                offset(target),
+                                region(left),
+                                offset(left),
+                                region(step.right()),
+                                offset(step.right()),
+                                bytes);
                     case RECEIVE, RECEIVE_AS_LEFT, RECEIVE_AS_RIGHT -> receive(step, bytes);
                 }
                 // A reduction that threw has left garbage, which later steps must not send.
@@ -175,8 +183,13 @@ final class ScheduleRun implements Task, Operation.Listener {
             } else if (failure == null) {
                 continue;
             } else if (failure.equals(Failure.FOREIGN_MESSAGE)) {
-                collectives.disagreed(call, receive.member(), receive.messageLabel(), receive.messageSignature(),
-                        receive.messageBytes(), receive.capacity());
+                collectives.disagreed(
+                        call,
+                        receive.member(),
+                        receive.messageLabel(),
+                        receive.messageSignature(),
+                        receive.messageBytes(),
+                        receive.capacity());
             } else {
                 collectives.stepFailed(call, failure);
             }
@@ -223,12 +236,11 @@ final class ScheduleRun implements Task, Operation.Listener {
     }
 
     private long offset(Place place) {
-        long start =
-                switch (place.area()) {
-                    case INPUT -> call.inputOffset;
-                    case OUTPUT -> call.outputOffset;
-                    case SCRATCH -> 0;
-                };
+        long start = switch (place.area()) {
+            case INPUT -> call.inputOffset;
+            case OUTPUT -> call.outputOffset;
+            case SCRATCH -> 0;
+        };
         return start + place.offset() * call.call.unitBytes;
     }
 }

@@ -24,8 +24,13 @@ public final class Signature {
         return operator.ordinal() + 1;
     }
 
-    public static long of(Collective collective, ElementType type, int operation, boolean uneven, int root, long count) {
-        return collective.ordinal() | type.code() << 4 | operation << 8 | (uneven ? 1 << 14 : 0) | (root & 0xFFFFL) << 15
+    public static long of(
+            Collective collective, ElementType type, int operation, boolean uneven, int root, long count) {
+        return collective.ordinal()
+                | type.code() << 4
+                | operation << 8
+                | (uneven ? 1 << 14 : 0)
+                | (root & 0xFFFFL) << 15
                 | count << 31;
     }
 

@@ -52,7 +52,8 @@ final class Agenda {
     int advanceTasks() {
         int work = 0;
         if (!ready.isEmpty()) {
-            for (int left = ready.size(); left > 0; left--) work += 1 + ready.remove().advance();
+            for (int left = ready.size(); left > 0; left--)
+                work += 1 + ready.remove().advance();
         }
         // A task may remove itself or others. One that is skipped for that gets its turn in the next pass.
         for (int i = 0; i < polled.size(); i++) work += polled.get(i).advance();
@@ -69,14 +70,17 @@ final class Agenda {
     }
 
     void runTimers(long nowNs) {
-        while (!timers.isEmpty() && timers.peek().dueNs() - nowNs <= 0) timers.remove().action().run();
+        while (!timers.isEmpty() && timers.peek().dueNs() - nowNs <= 0)
+            timers.remove().action().run();
     }
 
     /** How long a sleep may last. */
     long arm(long nowNs) {
         if (!ready.isEmpty() || hasEvents) return 0;
-        long limitNs = timers.isEmpty() ? Long.MAX_VALUE : Math.max(0, timers.peek().dueNs() - nowNs);
-        for (int i = 0; i < polled.size(); i++) limitNs = Math.min(limitNs, polled.get(i).arm());
+        long limitNs =
+                timers.isEmpty() ? Long.MAX_VALUE : Math.max(0, timers.peek().dueNs() - nowNs);
+        for (int i = 0; i < polled.size(); i++)
+            limitNs = Math.min(limitNs, polled.get(i).arm());
         return limitNs;
     }
 

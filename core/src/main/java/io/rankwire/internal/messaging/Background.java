@@ -122,7 +122,8 @@ final class Background {
             boolean linger = nowNs - lastWorkNs < LINGER_NS && engine.hasUnattendedWork();
             long sleepNs = worked || linger ? 0 : engine.arm(thread);
             lock.unlock();
-            if (sleepNs > 0 || (!worked && linger && !scheduler.giveWay(0, 0))) scheduler.park(sleepNs > 0 ? sleepNs : LINGER_NS);
+            if (sleepNs > 0 || (!worked && linger && !scheduler.giveWay(0, 0)))
+                scheduler.park(sleepNs > 0 ? sleepNs : LINGER_NS);
             summoned = false;
             hurried = false;
             lock.lock();

@@ -65,7 +65,8 @@ public final class Context {
         this.ranks = ranks;
         this.ids = ids;
         membersByRank = new long[ranks.length];
-        for (int member = 0; member < ranks.length; member++) membersByRank[member] = (long) ranks[member] << 32 | member;
+        for (int member = 0; member < ranks.length; member++)
+            membersByRank[member] = (long) ranks[member] << 32 | member;
         Arrays.sort(membersByRank);
     }
 

@@ -51,7 +51,9 @@ final class Departures {
         Peer peer = engine.peer(rank);
         if (peer.departure != null) return;
         Failure lost = new Failure(Failure.Kind.DIED, rank, "is cut off (" + reason + ")");
-        engine.after(engine.isClosing() ? 0 : BROKEN_GRACE_NS, () -> drainAndDepart(peer, peer.closing ? closed(peer) : lost));
+        engine.after(
+                engine.isClosing() ? 0 : BROKEN_GRACE_NS,
+                () -> drainAndDepart(peer, peer.closing ? closed(peer) : lost));
     }
 
     /** What stops a receive that has found no message from ever getting one. */
@@ -114,7 +116,8 @@ final class Departures {
         context.lonelinessTimed = true;
         engine.after(LAST_SENDER_GRACE_NS, () -> {
             context.lonelinessTimed = false;
-            failWildcards(context, new Failure(last.kind(), last.rank(), last.detail() + ", and no other sender remains"));
+            failWildcards(
+                    context, new Failure(last.kind(), last.rank(), last.detail() + ", and no other sender remains"));
         });
     }
 

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param detail the rest of a sentence that begins with that rank, for {@link Kind#DIED} and {@link Kind#CLOSED}, and
  *     otherwise the whole reason
  */
-public record Failure(Kind kind, int rank, String detail, @Nullable Throwable cause) {
+public record Failure(
+        Kind kind, int rank, String detail, @Nullable Throwable cause) {
     public static final Failure CANCELLED = new Failure(Kind.CANCELLED, -1, "it was cancelled");
     public static final Failure JOB_CLOSED = new Failure(Kind.CANCELLED, -1, "the job was closed before it finished");
     public static final Failure MEMORY_CLOSED = new Failure(

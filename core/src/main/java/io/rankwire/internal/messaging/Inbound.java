@@ -9,8 +9,8 @@ import java.util.function.Predicate;
 /** Brings envelopes and receives together, holds the messages that come early, and returns their credit. */
 final class Inbound {
     private static final int SPARE_ARRIVALS = 4096;
-    private static final Failure SPOILED =
-            new Failure(Failure.Kind.OTHER, -1, "the sender could not read the message, most likely as its arena was closed");
+    private static final Failure SPOILED = new Failure(
+            Failure.Kind.OTHER, -1, "the sender could not read the message, most likely as its arena was closed");
 
     private final Engine engine;
     private final long creditBatch;

@@ -123,8 +123,8 @@ final class Outbound {
 
     void withdrawAll(Context context, Failure cause) {
         for (Peer peer : List.copyOf(busy)) {
-            TransferQueue<Send> unsent =
-                    peer.backlog.extract(send -> context.equals(send.context) && send.stage != Send.Stage.EAGER_UNDER_WAY);
+            TransferQueue<Send> unsent = peer.backlog.extract(
+                    send -> context.equals(send.context) && send.stage != Send.Stage.EAGER_UNDER_WAY);
             for (Send send = unsent.poll(); send != null; send = unsent.poll()) drop(peer, send, cause);
         }
         for (Transfer transfer : engine.rendezvous.transfers()) {
@@ -179,7 +179,9 @@ final class Outbound {
     }
 
     private static boolean hasLeft(Send send) {
-        return send.stage == Send.Stage.EAGER_UNDER_WAY ? send.position == send.bytes : send.stage == Send.Stage.ANNOUNCED;
+        return send.stage == Send.Stage.EAGER_UNDER_WAY
+                ? send.position == send.bytes
+                : send.stage == Send.Stage.ANNOUNCED;
     }
 
     private void finishEager(Send send) {

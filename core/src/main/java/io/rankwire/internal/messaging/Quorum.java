@@ -31,7 +31,8 @@ public final class Quorum extends Operation implements Operation.Listener {
 
     @Override
     public String describe() {
-        List<? extends Operation> pending = operations.stream().filter(operation -> !operation.isDone()).toList();
+        List<? extends Operation> pending =
+                operations.stream().filter(operation -> !operation.isDone()).toList();
         if (pending.isEmpty()) return "requests that have finished";
         return pending.getFirst().describe() + (pending.size() > 1 ? ", and " + (pending.size() - 1) + " more" : "");
     }

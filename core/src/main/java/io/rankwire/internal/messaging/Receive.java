@@ -72,7 +72,8 @@ public final class Receive extends Transfer {
     public void settle() {
         if (spilled == null) return;
         for (Piece piece : spilled) {
-            region.copyFrom(offset + piece.at(), piece.bytes().address(), piece.bytes().byteSize());
+            region.copyFrom(
+                    offset + piece.at(), piece.bytes().address(), piece.bytes().byteSize());
         }
         Reference.reachabilityFence(spilled);
         spilled = null;

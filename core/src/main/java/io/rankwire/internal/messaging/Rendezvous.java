@@ -102,7 +102,8 @@ final class Rendezvous {
 
     /** Returns false if the frame makes no sense. */
     boolean onClear(Peer peer, long sendId, long receiveId, long address, int bytes) {
-        if (!(registry.find(sendId, peer.rank) instanceof Send send) || send.stage != Send.Stage.ANNOUNCED) return false;
+        if (!(registry.find(sendId, peer.rank) instanceof Send send) || send.stage != Send.Stage.ANNOUNCED)
+            return false;
         long from = Raw.getLong(address);
         long limit = Raw.getLong(address + 8);
         send.remoteAddress = Raw.getLong(address + 16);
@@ -148,7 +149,8 @@ final class Rendezvous {
     }
 
     boolean onWithdrawn(Peer peer, long sendId, boolean refused) {
-        if (!(registry.find(sendId, peer.rank) instanceof Send send) || send.stage != Send.Stage.ANNOUNCED) return false;
+        if (!(registry.find(sendId, peer.rank) instanceof Send send) || send.stage != Send.Stage.ANNOUNCED)
+            return false;
         send.fail(refused && !send.withdrawing ? REFUSED : send.withdrawalCause);
         finish(peer, send);
         return true;
@@ -214,7 +216,8 @@ final class Rendezvous {
             }
         }
         int bytes = (int) Math.min(rest, 1 << 30);
-        return Math.max(0, peer.rails[rail].lane().send(Wire.DATA, send.remoteId, send.position, send.region, offset, bytes));
+        return Math.max(
+                0, peer.rails[rail].lane().send(Wire.DATA, send.remoteId, send.position, send.region, offset, bytes));
     }
 
     private void onWritten(Send send, RemoteMemory memory, long bytes, boolean intact) {
@@ -275,7 +278,9 @@ final class Rendezvous {
         if (receive.exposureKeys.length < peer.rails.length) receive.exposureKeys = new long[peer.rails.length];
         for (int rail = 0; rail < peer.rails.length; rail++) {
             RemoteMemory memory = peer.rails[rail].remoteMemory();
-            long key = memory == null ? RemoteMemory.REFUSED : memory.expose(receive.region, receive.offset, receive.limit);
+            long key = memory == null
+                    ? RemoteMemory.REFUSED
+                    : memory.expose(receive.region, receive.offset, receive.limit);
             receive.exposureKeys[rail] = key;
             receive.exposed |= key != RemoteMemory.REFUSED;
         }
@@ -283,7 +288,8 @@ final class Rendezvous {
 
     /** The rail's remote memory, if it may be used on this transfer's memory and pays for so many bytes. */
     private static @Nullable RemoteMemory reachable(Rail rail, Transfer transfer, long bytes) {
-        if (bytes == 0 || transfer.owner != null || transfer.region.address() == 0 || !transfer.region.alive()) return null;
+        if (bytes == 0 || transfer.owner != null || transfer.region.address() == 0 || !transfer.region.alive())
+            return null;
         RemoteMemory memory = rail.remoteMemory();
         return memory != null && bytes >= memory.worthwhileBytes() ? memory : null;
     }

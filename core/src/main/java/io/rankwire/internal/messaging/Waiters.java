@@ -75,7 +75,8 @@ final class Waiters {
         for (long nowNs = idleSinceNs; ; nowNs = scheduler.nanoTime()) {
             engine.runTimers(nowNs);
             long leftNs = timeoutNs - (nowNs - waiter.sinceNs);
-            if (operation.isDone() || leftNs <= 0 || (interruptible && waiter.thread.isInterrupted())) return interrupted;
+            if (operation.isDone() || leftNs <= 0 || (interruptible && waiter.thread.isInterrupted()))
+                return interrupted;
 
             boolean needed = pollers() <= MAX_POLLERS;
             lock.unlock();

@@ -23,7 +23,8 @@ final class LaneChoice {
         List<Route> rails = new ArrayList<>(List.of(best));
         for (Route other : candidates) {
             boolean sibling = other.transportName().equals(best.transportName()) && other.rail() != best.rail();
-            boolean fast = other.cost().bytesPerNs() >= SLOWEST_RAIL * best.cost().bytesPerNs();
+            boolean fast =
+                    other.cost().bytesPerNs() >= SLOWEST_RAIL * best.cost().bytesPerNs();
             if (sibling && fast && rails.size() < MAX_RAILS) rails.add(other);
         }
         return rails;

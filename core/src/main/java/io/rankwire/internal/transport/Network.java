@@ -37,7 +37,8 @@ public record Network(List<Transport> transports, List<List<Route>> routes) {
         Map<String, List<Integer>> peersByLanes = new LinkedHashMap<>();
         for (int peer = 0; peer < routes.size(); peer++) {
             String lanes = routes.get(peer).stream().map(Route::label).collect(Collectors.joining("+"));
-            if (!lanes.isEmpty()) peersByLanes.computeIfAbsent(lanes, _ -> new ArrayList<>()).add(peer);
+            if (!lanes.isEmpty())
+                peersByLanes.computeIfAbsent(lanes, _ -> new ArrayList<>()).add(peer);
         }
         var text = new StringJoiner("; ").setEmptyValue("no peers");
         peersByLanes.forEach((lanes, peers) -> text.add(lanes + " to " + ranges(peers)));

@@ -41,7 +41,8 @@ public final class Providers {
     public static String exclusion(TransportProvider provider, Settings settings) {
         TransportFilter filter = settings.get(TransportSettings.TRANSPORTS);
         if (!filter.allows(provider.name())) {
-            return "left out by " + TransportSettings.TRANSPORTS.variable() + "=" + settings.text(TransportSettings.TRANSPORTS);
+            return "left out by " + TransportSettings.TRANSPORTS.variable() + "="
+                    + settings.text(TransportSettings.TRANSPORTS);
         }
         if (settings.get(TransportSettings.TLS) && !provider.confidential()) return "left out, as it cannot encrypt";
         return "";

@@ -38,7 +38,8 @@ public final class Wiring {
     /** For each transport tried, each rank's reason for not having it; empty if it has. */
     private final Map<String, List<byte[]>> reasons = new LinkedHashMap<>();
 
-    private Wiring(Bootstrap bootstrap, Settings settings, TransportContext context, List<TransportProvider> providers) {
+    private Wiring(
+            Bootstrap bootstrap, Settings settings, TransportContext context, List<TransportProvider> providers) {
         this.bootstrap = bootstrap;
         this.settings = settings;
         this.context = context;
@@ -69,7 +70,9 @@ public final class Wiring {
             if (firstNonEmpty(unreached) < 0) return;
         }
         int rank = Math.max(0, firstNonEmpty(unreached));
-        throw noLane(rank, unreached.isEmpty() ? 1 : ByteBuffer.wrap(unreached.get(rank)).getInt());
+        throw noLane(
+                rank,
+                unreached.isEmpty() ? 1 : ByteBuffer.wrap(unreached.get(rank)).getInt());
     }
 
     /** The transports that any rank has or was asked for. Ranks may differ in their class paths and settings. */
@@ -77,7 +80,9 @@ public final class Wiring {
         var mine = new StringBuilder();
         for (TransportProvider provider : providers) {
             // Adding a constant makes the text sort as the number does.
-            mine.append(10_000_000_000L + provider.preference()).append(provider.name()).append(',');
+            mine.append(10_000_000_000L + provider.preference())
+                    .append(provider.name())
+                    .append(',');
         }
         for (String name : settings.get(TransportSettings.TRANSPORTS).names()) {
             mine.append(19_999_999_999L).append(name).append(',');
@@ -143,7 +148,8 @@ public final class Wiring {
             if (peer == bootstrap.rank() || outcomes.get(peer).length > 0) continue;
             List<LaneCost> rails = transport.reach(peer);
             List<Route> routes = new ArrayList<>(candidates.get(peer));
-            for (int rail = 0; rail < rails.size(); rail++) routes.add(new Route(name, transport, rail, rails.get(rail)));
+            for (int rail = 0; rail < rails.size(); rail++)
+                routes.add(new Route(name, transport, rail, rails.get(rail)));
             // Most peers have the same routes, and a thousand ranks in one JVM would hold a million copies.
             boolean asBefore = peer > 0 && routes.equals(candidates.get(peer - 1));
             candidates.set(peer, asBefore ? candidates.get(peer - 1) : routes);
@@ -174,7 +180,8 @@ public final class Wiring {
             String first = new String(entry.getValue().get(one), UTF_8);
             String second = new String(entry.getValue().get(other), UTF_8);
             text.append("\n  ").append(entry.getKey()).append(": ");
-            if (first.isEmpty() && second.isEmpty()) text.append("both have it, but it does not reach from one to the other");
+            if (first.isEmpty() && second.isEmpty())
+                text.append("both have it, but it does not reach from one to the other");
             else if (first.equals(second)) text.append(first);
             else text.append(first.isEmpty() ? "on rank " + other + ", " + second : "on rank " + one + ", " + first);
         }

@@ -47,7 +47,8 @@ final class HostSegment implements AutoCloseable {
                 path = memoryFile.path();
             } else {
                 Path parent = folder.orElse(Path.of(System.getProperty("java.io.tmpdir")));
-                path = namedFile = Files.createTempFile(parent, "rankwire-", ".shm").toAbsolutePath();
+                path = namedFile =
+                        Files.createTempFile(parent, "rankwire-", ".shm").toAbsolutePath();
                 reserve(path);
             }
             try (FileChannel file = FileChannel.open(path, READ, WRITE)) {

@@ -45,7 +45,8 @@ final class RingReader {
             int bytes = (int) (control >>> 32);
             int slot = ((int) control >>> 16) - 1;
             long payload = slot < 0 ? at + RingWriter.HEADER : senderSlots + (long) slot * Layout.SLOT_BYTES;
-            paused = !sink.onFrame(sender, Raw.getLong(at + 8), Raw.getLong(at + 16), Raw.getLong(at + 24), payload, bytes);
+            paused = !sink.onFrame(
+                    sender, Raw.getLong(at + 8), Raw.getLong(at + 16), Raw.getLong(at + 24), payload, bytes);
             head += slot < 0 ? RingWriter.cellsOf(bytes) : 1;
             // The writer looks at the head only when it runs short, so it need not be exact for cells.
             if (slot >= 0 || head - publishedHead >= cells / 4) {

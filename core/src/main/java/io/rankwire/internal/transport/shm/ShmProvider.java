@@ -40,7 +40,8 @@ public final class ShmProvider implements TransportProvider {
         Optional<Path> folder = settings.find(TransportSettings.SHM_DIR);
         try (var segment = new HostSegment(new Layout(2).bytes())) {
             Path path = segment.create(folder, 1);
-            String place = Platform.LINUX && folder.isEmpty() ? "a memory file without a name" : "in " + path.getParent();
+            String place =
+                    Platform.LINUX && folder.isEmpty() ? "a memory file without a name" : "in " + path.getParent();
             return List.of("segment: " + place, "single copy: " + describeSingleCopy(settings));
         }
     }

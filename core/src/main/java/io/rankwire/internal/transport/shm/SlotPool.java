@@ -34,7 +34,8 @@ final class SlotPool {
     }
 
     int take() {
-        for (int i = 0; freeCount == 0 && i < borrowers.size(); i++) borrowers.get(i).reclaimSlots();
+        for (int i = 0; freeCount == 0 && i < borrowers.size(); i++)
+            borrowers.get(i).reclaimSlots();
         return freeCount == 0 ? NONE : free[--freeCount];
     }
 

@@ -62,7 +62,12 @@ final class Inbox {
             int bytes = Raw.getInt(at + 4);
             more = ignored[sender]
                     || sink.onFrame(
-                            sender, Raw.getLong(at + 8), Raw.getLong(at + 16), Raw.getLong(at + 24), at + HEADER, bytes);
+                            sender,
+                            Raw.getLong(at + 8),
+                            Raw.getLong(at + 16),
+                            Raw.getLong(at + 24),
+                            at + HEADER,
+                            bytes);
             position += Raw.align(HEADER + bytes, Raw.CACHE_LINE);
             head = position;
         }
