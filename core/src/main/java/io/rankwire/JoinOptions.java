@@ -1,18 +1,25 @@
 package io.rankwire;
 
+import io.rankwire.internal.api.RankJob;
 import io.rankwire.internal.settings.Catalog;
 import io.rankwire.internal.settings.Settings;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Settings given in code. They override system properties and the environment. Immutable. */
 public final class JoinOptions {
-    private static final JoinOptions DEFAULTS = new JoinOptions(Map.of());
+    private static final JoinOptions DEFAULTS = new JoinOptions(Map.of(), null);
 
     private final Map<String, String> values;
+    private final @Nullable Seat seat;
 
-    private JoinOptions(Map<String, String> values) {
+    /** A place in the job that a token stands for. */
+    private record Seat(String token, int rank, int size) {}
+
+    private JoinOptions(Map<String, String> values, @Nullable Seat seat) {
         this.values = values;
+        this.seat = seat;
     }
 
     /** {@return options that override nothing} */
@@ -35,10 +42,28 @@ public final class JoinOptions {
                 .parse(value);
         Map<String, String> changed = new HashMap<>(values);
         changed.put(variable, value);
-        return new JoinOptions(changed);
+        return new JoinOptions(changed, seat);
     }
 
-    Settings over(Settings settings) {
-        return settings.withAll(values);
+    /**
+     * Joins the job of a token, instead of the one that this process was started in.
+     *
+     * @param token from {@link Rankwire#newJoinToken()}
+     * @param rank from 0, and different for each process
+     * @param size the number of ranks
+     * @return these options with that token
+     */
+    public JoinOptions token(String token, int rank, int size) {
+        if (rank < 0 || rank >= size) throw new IllegalArgumentException("a job of " + size + " has no rank " + rank);
+        return new JoinOptions(values, new Seat(token, rank, size));
+    }
+
+    Job join() {
+        Settings settings = settings();
+        return seat == null ? RankJob.join(settings) : RankJob.join(settings, seat.token(), seat.rank(), seat.size());
+    }
+
+    Settings settings() {
+        return Settings.ofProcess().withAll(values);
     }
 }

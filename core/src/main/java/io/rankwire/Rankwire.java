@@ -2,6 +2,7 @@ package io.rankwire;
 
 import io.rankwire.internal.api.RankJob;
 import io.rankwire.internal.api.ThreadJob;
+import io.rankwire.internal.bootstrap.Bootstraps;
 import io.rankwire.internal.settings.Settings;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +58,17 @@ public final class Rankwire {
      * @return the job
      */
     public static Job join(JoinOptions options) {
-        return RankJob.join(options.over(Settings.ofProcess()));
+        return options.join();
+    }
+
+    /**
+     * Starts a meeting point in this process for one job, whose ranks join with {@link JoinOptions#token}. It is for
+     * frameworks that start their own processes. This process must outlive the job, and need not be a rank of it.
+     *
+     * @return a short text that holds the address and the job's secret
+     */
+    public static String newJoinToken() {
+        return Bootstraps.newToken(Settings.ofProcess());
     }
 
     /**
@@ -82,6 +93,6 @@ public final class Rankwire {
      * @param body what each rank does
      */
     public static void run(int ranks, JoinOptions options, Body body) {
-        ThreadJob.run(ranks, options.over(Settings.ofProcess()), body);
+        ThreadJob.run(ranks, options.settings(), body);
     }
 }

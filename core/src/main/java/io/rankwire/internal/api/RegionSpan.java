@@ -54,9 +54,9 @@ public final class RegionSpan implements Span {
     }
 
     @Override
-    public Span slice(long first, long length) {
-        Spans.checkRange(count, first, length);
-        return new RegionSpan(region, offset + first * element.bytes(), length, type, readOnly);
+    public Span slice(long first, long count) {
+        Spans.checkRange(this.count, first, count);
+        return new RegionSpan(region, offset + first * element.bytes(), count, type, readOnly);
     }
 
     @Override

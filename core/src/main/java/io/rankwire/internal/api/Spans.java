@@ -76,10 +76,10 @@ public final class Spans {
         return new RegionSpan(new SegmentRegion(memory), 0, count, type, false);
     }
 
-    static void checkRange(long length, long offset, long count) {
-        if (offset < 0 || count < 0 || count > length - offset) {
+    static void checkRange(long available, long offset, long count) {
+        if (offset < 0 || count < 0 || count > available - offset) {
             throw new IllegalArgumentException(
-                    "offset " + offset + " and count " + count + " do not lie within " + length + " elements");
+                    "offset " + offset + " and count " + count + " do not lie within " + available + " elements");
         }
     }
 

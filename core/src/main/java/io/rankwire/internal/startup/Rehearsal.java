@@ -1,8 +1,17 @@
 package io.rankwire.internal.startup;
 
-import io.rankwire.internal.bootstrap.Bootstrap;
-import io.rankwire.internal.bootstrap.Bootstraps;
+import io.rankwire.Blocks;
+import io.rankwire.Communicator;
+import io.rankwire.DataType;
+import io.rankwire.Job;
+import io.rankwire.Op;
+import io.rankwire.Rankwire;
+import io.rankwire.Request;
+import io.rankwire.Span;
+import io.rankwire.internal.api.ThreadJob;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.transport.Providers;
+import java.util.List;
 
 /**
  * Does what most ranks do first, so that the JVM records the classes that it takes. It is in this jar because a cache
@@ -12,9 +21,40 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] args) {
-        Bootstrap job = Bootstraps.connect(Settings.ofProcess());
-        job.exchange(new byte[1]);
-        System.out.printf("rank %d of %d%n", job.rank(), job.size());
-        job.close(new byte[0]);
+        try (Job job = Rankwire.join()) {
+            rehearse(job.world());
+            // A job of one rank never touches shared memory, so two more join as threads.
+            ThreadJob.run(2, Settings.defaults(), Providers.installed(), Rehearsal::rehearse);
+            System.out.printf("rank %d of %d%n", job.world().rank(), job.world().size());
+        }
+    }
+
+    private static void rehearse(Communicator world) {
+        int size = world.size();
+        int next = (world.rank() + 1) % size;
+        int previous = (world.rank() + size - 1) % size;
+        world.barrier();
+        world.allReduce(world.bcast(1, 0), Op.SUM);
+        world.allReduce(1L, Op.SUM);
+        world.allReduce(1.0, Op.MAX);
+        for (int count : new int[] {size, size << 16}) {
+            Span doubles = Span.of(new double[count]);
+            Span floats = world.job().allocate(DataType.FLOAT, count);
+            for (Span data : List.of(doubles, floats)) {
+                Span other = world.job().allocate(data.type(), count);
+                Span block = other.slice(0, count / size);
+                Request.awaitAll(List.of(world.recvAsync(other, previous, 0), world.sendAsync(data, next, 0)));
+                world.sendRecv(data, next, other, previous, 0);
+                world.bcast(data, 0);
+                world.allReduceAsync(data, Op.SUM).await();
+                world.reduce(data, other, Op.SUM, 0);
+                world.reduceScatter(data, block, Op.SUM);
+                world.allGather(block, data, Blocks.even(count, size));
+                world.gather(block, data, 0);
+                world.scatter(data, block, 0);
+                world.allToAll(data, other);
+            }
+        }
+        world.split(0, 0).close();
     }
 }
