@@ -19,6 +19,7 @@
 
   <modules>
     <module>core</module>
+    <module>benchmarks</module>
     <module>launcher</module>
     <module>system-tests</module>
   </modules>
@@ -26,6 +27,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <!-- Javac stops at the first file with a warning; -Dlint.strictness=-Xlint lists them all. -->
+    <lint.strictness>-Werror</lint.strictness>
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED</test.jvm.flags>
     <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>
@@ -173,7 +176,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:all</arg>
-                    <arg>-Werror</arg>
+                    <arg>${lint.strictness}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.rankwire</arg>
@@ -184,7 +187,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Werror</arg>
+                    <arg>${lint.strictness}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.flags} -Xep:NullAway:OFF</arg>

@@ -20,6 +20,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-benchmarks</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

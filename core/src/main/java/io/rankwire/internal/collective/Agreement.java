@@ -170,6 +170,7 @@ final class Agreement {
         collectives.failEverywhere(sequence, new Failure(Failure.Kind.MISMATCH, -1, detail));
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // All payloads come from allocate().
     private void send(int member, int kind, int sequence, ByteBuffer payload) {
         long word = (long) kind << 32 | Integer.toUnsignedLong(sequence);
         collectives.engine.notify(

@@ -46,8 +46,11 @@ public final class Contexts {
         if (notices == null) throw new IllegalStateException("the context's id was not reserved");
         for (EarlyNotice notice : notices) {
             MemorySegment payload = notice.payload();
-            deliver(context.id(), notice.rank(), notice.word(), payload.address(), (int) payload.byteSize());
-            Reference.reachabilityFence(payload);
+            try {
+                deliver(context.id(), notice.rank(), notice.word(), payload.address(), (int) payload.byteSize());
+            } finally {
+                Reference.reachabilityFence(payload);
+            }
         }
     }
 

@@ -37,7 +37,9 @@ public abstract class Operation {
         void onDone(Operation operation);
     }
 
+    @SuppressWarnings("UnusedVariable") // Read through DONE.
     private boolean done;
+
     private @Nullable Failure failure;
     private @Nullable Listener listener;
     private @Nullable List<Listener> moreListeners;

@@ -28,7 +28,7 @@ final class Outbound {
 
     /** Sends a small message at once, or does nothing and returns false. */
     boolean sendNow(Peer peer, long key, int label, Region region, long offset, int bytes) {
-        long cost = bytes + Limits.ENVELOPE_BYTES;
+        long cost = (long) bytes + Limits.ENVELOPE_BYTES;
         if (cost > peer.credit || bytes > peer.eagerLimit || !peer.backlog.isEmpty() || peer.departure != null) {
             return false;
         }

@@ -71,11 +71,16 @@ public final class Receive extends Transfer {
     /** Once it is done, has the owner of its memory write what arrived while the owner was away. Needs no lock. */
     public void settle() {
         if (spilled == null) return;
-        for (Piece piece : spilled) {
-            region.copyFrom(
-                    offset + piece.at(), piece.bytes().address(), piece.bytes().byteSize());
+        try {
+            for (Piece piece : spilled) {
+                region.copyFrom(
+                        offset + piece.at(),
+                        piece.bytes().address(),
+                        piece.bytes().byteSize());
+            }
+        } finally {
+            Reference.reachabilityFence(spilled);
         }
-        Reference.reachabilityFence(spilled);
         spilled = null;
         if (!region.alive()) fail(Failure.MEMORY_CLOSED);
     }

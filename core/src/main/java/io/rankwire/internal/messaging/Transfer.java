@@ -73,7 +73,7 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
 
     /** Whether it has been prepared and is not done. */
     public final boolean isInUse() {
-        return region != NO_MEMORY && !isDone();
+        return !region.equals(NO_MEMORY) && !isDone();
     }
 
     /** Lets go of the user's memory once it is done. */

@@ -7,7 +7,7 @@ package io.rankwire.internal.transport;
 public interface CommonMemory {
     /** The size of each area on a host with this many ranks. Untouched pages cost nothing. */
     static long areaBytes(int ranks) {
-        return (ranks <= 32 ? 1024 + 256 : 256 + 256) << 10;
+        return (ranks <= 32 ? 1024L + 256 : 256L + 256) << 10;
     }
 
     /** The number of ranks with an area. */

@@ -1,0 +1,234 @@
+package io.rankwire.bench;
+
+import io.rankwire.Communicator;
+import io.rankwire.Job;
+import io.rankwire.Rankwire;
+import io.rankwire.internal.settings.Values;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
+
+/** The program that each rank of {@code jrun bench} runs. Its flags are those of nccl-tests. */
+@Command(
+        name = "jrun bench [jrun's options]",
+        sortOptions = false,
+        showDefaultValues = true,
+        usageHelpWidth = 110,
+        description = "Times one operation over a range of sizes, and checks its results.")
+@SuppressWarnings("FieldCanBeFinal") // picocli sets them.
+public final class Bench implements Callable<Integer> {
+    private static final int MAX_SIZES = 10_000;
+
+    @Parameters(paramLabel = "OPERATION", description = "One of ${COMPLETION-CANDIDATES}.")
+    private Operation operation = Operation.ALLREDUCE;
+
+    @Option(
+            names = {"-b", "--minbytes"},
+            paramLabel = "SIZE",
+            description = "The first size.")
+    private long minBytes = 8;
+
+    @Option(
+            names = {"-e", "--maxbytes"},
+            paramLabel = "SIZE",
+            description = "The last size.")
+    private long maxBytes = 16 << 20;
+
+    @Option(
+            names = {"-f", "--stepfactor"},
+            paramLabel = "N",
+            description = "The factor between sizes.")
+    private int factor = 2;
+
+    @Option(
+            names = {"-i", "--stepbytes"},
+            paramLabel = "SIZE",
+            description = "A fixed step between sizes, instead.")
+    private @Nullable Long stepBytes;
+
+    @Option(
+            names = {"-n", "--iters"},
+            paramLabel = "N",
+            description = "Times one batch of this many runs, instead of the median of nine batches of 30 ms.")
+    private @Nullable Integer iterations;
+
+    @Option(
+            names = {"-w", "--warmup_iters"},
+            paramLabel = "N",
+            description = "Runs before each size, instead of as many as the JIT compiler needs.")
+    private @Nullable Integer warmUps;
+
+    @Option(
+            names = {"-o", "--op"},
+            paramLabel = "OP",
+            description = "One of ${COMPLETION-CANDIDATES}.")
+    private Reduction reduction = Reduction.SUM;
+
+    @Option(
+            names = {"-d", "--datatype"},
+            paramLabel = "TYPE",
+            description = "One of ${COMPLETION-CANDIDATES}.")
+    private Element element = Element.FLOAT;
+
+    @Option(
+            names = {"-r", "--root"},
+            paramLabel = "RANK",
+            description = "The root. By default it rotates, so that it cannot run ahead.")
+    private @Nullable Integer root;
+
+    @Option(
+            names = {"-c", "--check"},
+            paramLabel = "0|1",
+            description = "Whether to check the results.")
+    private int check = 1;
+
+    @Option(names = "--memory", paramLabel = "KIND", description = "heap or native.")
+    private Memory memory = Memory.HEAP;
+
+    @Option(
+            names = {"-z", "--tail"},
+            description = "Adds the 99th percentile of single runs on rank 0.")
+    private boolean tails;
+
+    @Option(
+            names = {"-J", "--json"},
+            paramLabel = "FILE",
+            arity = "0..1",
+            fallbackValue = "-",
+            description = "Also writes JSON; with - or no file, prints only that.")
+    private @Nullable String json;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    @SuppressWarnings("UnusedVariable")
+    private boolean help;
+
+    private final Communicator world;
+    private final PrintStream out;
+    private final CommandLine commandLine;
+
+    private Bench(Communicator world, PrintStream out) {
+        this.world = world;
+        this.out = out;
+        this.commandLine = new CommandLine(this)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .registerConverter(Operation.class, converter(Operation::named))
+                .registerConverter(Element.class, converter(Element::named))
+                .registerConverter(long.class, converter(Values::bytes))
+                .registerConverter(Long.class, converter(Values::bytes));
+    }
+
+    public static void main(String[] args) {
+        int status;
+        try (Job job = Rankwire.join()) {
+            status = run(job.world(), System.out, System.err, args);
+            job.world().barrier(); // An early exit would end rank 0 before it has spoken.
+            if (job.world().rank() != 0) return;
+        }
+        System.exit(status);
+    }
+
+    /** All ranks call it, and rank 0 alone prints. Returns the exit status. */
+    static int run(Communicator world, PrintStream out, PrintStream err, String... args) {
+        boolean speaks = world.rank() == 0;
+        var bench = new Bench(world, speaks ? out : silence());
+        bench.commandLine.setOut(new PrintWriter(bench.out, true, StandardCharsets.UTF_8));
+        bench.commandLine.setErr(new PrintWriter(speaks ? err : silence(), true, StandardCharsets.UTF_8));
+        bench.commandLine.setExecutionExceptionHandler((thrown, _, _) -> {
+            world.abort(1, thrown.toString());
+            return 1;
+        });
+        return bench.commandLine.execute(args);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        List<Case> cases = cases();
+        var stopwatch = new Stopwatch(world);
+        var report = new Report("-".equals(json) ? silence() : out, cases.getFirst(), world.size(), tails);
+        if (warmUps == null) stopwatch.warmUp(new Workload(world, cases.getFirst()));
+        for (Case subject : cases) {
+            List<Report.Timing> timings = new ArrayList<>(List.of(time(stopwatch, subject)));
+            if (operation.hasInPlaceForm()) timings.add(time(stopwatch, subject.asInPlace()));
+            report.add(subject, timings);
+        }
+        report.finish();
+        if ("-".equals(json)) out.print(report.json());
+        else if (json != null && world.rank() == 0) Files.writeString(Path.of(json), report.json());
+        return report.wrong() == 0 ? 0 : 1;
+    }
+
+    private Report.Timing time(Stopwatch stopwatch, Case subject) {
+        var workload = new Workload(world, subject);
+        for (int i = 0; i < (warmUps == null ? 1 : warmUps); i++) workload.run();
+        double seconds =
+                iterations == null ? stopwatch.steadySeconds(workload) : stopwatch.secondsPerRun(workload, iterations);
+        double tailNs = Double.NaN;
+        if (tails) {
+            long runs = iterations != null ? iterations : Math.clamp((long) (0.1 / seconds), 100, 100_000);
+            tailNs = (double) stopwatch.distribution(workload, runs).getValueAtPercentile(99);
+        }
+        int messages = operation.messagesPerRun();
+        return new Report.Timing(
+                seconds * 1e6 / messages, check == 0 ? -1 : workload.countWrong(), tailNs / 1e3 / messages);
+    }
+
+    private List<Case> cases() {
+        require(minBytes <= maxBytes, "-b is larger than -e");
+        require(stepBytes != null ? stepBytes > 0 : factor > 1, "sizes must grow: -f from 2, or -i from 1");
+        require(iterations == null || iterations > 0, "-n must be from 1");
+        require(warmUps == null || warmUps >= 0, "-w must be from 0");
+        require(root == null || (root >= 0 && root < world.size()), "the root must be from 0 to " + (world.size() - 1));
+        require(!operation.isPointToPoint() || world.size() >= 2, operation + " needs two ranks");
+        require(
+                memory == Memory.NATIVE || maxBytes / element.type.bytes() < Integer.MAX_VALUE - 8,
+                "no array holds -e bytes; use --memory native");
+        long unit = (long) element.type.bytes() * (operation.hasBlocks() ? world.size() : 1);
+        List<Case> cases = new ArrayList<>();
+        for (long bytes = minBytes; ; bytes = stepBytes != null ? bytes + stepBytes : Math.max(1, bytes * factor)) {
+            long count = operation == Operation.BARRIER ? 0 : bytes / unit;
+            cases.add(
+                    new Case(operation, count, element, reduction, root == null ? Case.ROTATING : root, memory, false));
+            require(cases.size() <= MAX_SIZES, "more than " + MAX_SIZES + " sizes; take larger steps");
+            boolean last =
+                    stepBytes != null ? bytes > maxBytes - stepBytes : bytes > maxBytes / factor || maxBytes == 0;
+            if (last || operation == Operation.BARRIER) return cases;
+        }
+    }
+
+    private void require(boolean holds, String problem) {
+        if (!holds) throw new ParameterException(commandLine, problem);
+    }
+
+    private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {
+        return text -> {
+            try {
+                return parser.apply(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException("'" + text + "': " + e.getMessage());
+            }
+        };
+    }
+
+    private static PrintStream silence() {
+        return new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
+    }
+}

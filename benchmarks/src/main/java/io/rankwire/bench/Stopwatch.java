@@ -1,0 +1,75 @@
+package io.rankwire.bench;
+
+import io.rankwire.Communicator;
+import io.rankwire.Op;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import org.HdrHistogram.Histogram;
+
+/** Times workloads as {@code native/mpi_baseline.c} does: batches between barriers, each timed on its slowest rank. */
+public final class Stopwatch {
+    private static final int BATCHES = 9;
+    private static final double BATCH_SECONDS = 0.03;
+
+    /** Enough calls for the optimising compiler to take up an operation, and the most time to spend on them. */
+    private static final long WARM_CALLS = 40_000;
+
+    private static final double WARM_SECONDS = 4;
+
+    private final Communicator world;
+    private final CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+
+    public Stopwatch(Communicator world) {
+        this.world = world;
+    }
+
+    /** Gets the code of an operation compiled. Pass its smallest case. */
+    public void warmUp(Workload workload) {
+        double spent = 0;
+        for (long calls = 0, batch = 16;
+                calls < WARM_CALLS && spent < WARM_SECONDS;
+                calls += batch, batch += batch / 4) {
+            spent += secondsPerRun(workload, batch) * (double) batch;
+        }
+    }
+
+    /** The median of nine batches of at least 30 ms, once a batch has passed in which no rank compiled code. */
+    public double steadySeconds(Workload workload) {
+        long runs = 1;
+        secondsPerRun(workload, runs);
+        double spent = 0;
+        for (boolean settled = false; !settled; ) {
+            long compiledMs = compiler.getTotalCompilationTime();
+            double seconds = secondsPerRun(workload, runs) * (double) runs;
+            spent += seconds;
+            boolean quiet = world.allReduce(compiler.getTotalCompilationTime() == compiledMs, Op.AND);
+            if (seconds < BATCH_SECONDS) runs *= 2;
+            else settled = quiet || spent > WARM_SECONDS;
+        }
+        double[] batches = new double[BATCHES];
+        for (int i = 0; i < BATCHES; i++) batches[i] = secondsPerRun(workload, runs);
+        Arrays.sort(batches);
+        return batches[BATCHES / 2];
+    }
+
+    /** One batch. */
+    public double secondsPerRun(Workload workload, long runs) {
+        world.barrier();
+        long startNs = System.nanoTime();
+        for (long i = 0; i < runs; i++) workload.run();
+        return (double) world.allReduce(System.nanoTime() - startNs, Op.MAX) / 1e9 / (double) runs;
+    }
+
+    /** This rank's nanoseconds for each of so many runs. */
+    Histogram distribution(Workload workload, long runs) {
+        var histogram = new Histogram(3);
+        world.barrier();
+        for (long i = 0; i < runs; i++) {
+            long startNs = System.nanoTime();
+            workload.run();
+            histogram.recordValue(System.nanoTime() - startNs);
+        }
+        return histogram;
+    }
+}

@@ -1,0 +1,143 @@
+package io.rankwire.bench.compare;
+
+import io.rankwire.bench.Memory;
+import io.rankwire.bench.Operation;
+import io.rankwire.internal.settings.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Runs one grid under native MPI and under Rankwire in alternating rounds. */
+@Command(
+        name = "benchmarks/compare",
+        sortOptions = false,
+        showDefaultValues = true,
+        mixinStandardHelpOptions = true,
+        usageHelpWidth = 110,
+        description = "Prints Rankwire's time over native MPI's. Run it with nothing else running.")
+@SuppressWarnings("FieldCanBeFinal") // picocli sets them.
+public final class Compare implements Callable<Integer> {
+    /** Some lie between powers of two, and just past thresholds. */
+    private static final List<String> PAIR_SIZES = List.of("8", "256", "4K", "24K", "66K", "200K", "1M", "16M");
+
+    private static final List<String> GROUP_SIZES = List.of("8", "1K", "24K", "200K", "1M");
+
+    @Option(names = "--ranks", split = ",", description = "Numbers of ranks. Latency and bandwidth run on 2 only.")
+    private List<Integer> ranks = List.of(2, 16);
+
+    @Option(names = "--operations", split = ",", description = "Of those that mpi_baseline.c has.")
+    private List<String> operations =
+            List.of("latency", "bandwidth", "barrier", "bcast", "allreduce", "allgather", "reducescatter", "alltoall");
+
+    @Option(
+            names = "--sizes",
+            split = ",",
+            description = "Multiples of 4 bytes. By default 8 B to 16 MiB on 2 ranks, and to 1 MiB on more.")
+    private @Nullable List<String> sizes;
+
+    @Option(names = "--memory", split = ",", description = "Where Rankwire's data lies.")
+    private List<Memory> memories = List.of(Memory.HEAP, Memory.NATIVE);
+
+    @Option(
+            names = "--network",
+            split = ",",
+            paramLabel = "TRANSPORT",
+            description = "Compares these transports, such as tcp,aeron, with Open MPI's TCP, on loopback.")
+    private List<String> network = List.of();
+
+    @Option(
+            names = "--peers",
+            split = ",",
+            paramLabel = "MPIRUN",
+            description = "Native launchers. Each cell takes the best of them.")
+    private List<String> launchers = List.of("mpirun.openmpi");
+
+    @Option(names = "--rounds", description = "Each cell is the median of so many.")
+    private int rounds = 3;
+
+    private final Path checkout = Path.of(System.getProperty("checkout", "."));
+
+    private record Side(String name, List<String> options, Memory memory) {}
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new Compare())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args));
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Path folder = Files.createDirectories(checkout.resolve("benchmarks/target/native"));
+        List<NativeMpi> peers = new ArrayList<>();
+        for (String launcher : launchers) {
+            peers.add(NativeMpi.build(
+                    launcher,
+                    checkout.resolve("benchmarks/native/mpi_baseline.c"),
+                    folder.resolve("baseline" + peers.size())));
+        }
+        List<Side> sides = sides();
+        var ratios = new Ratios(
+                peers.stream().map(NativeMpi::version).toList(),
+                sides.stream().map(Side::name).toList());
+        for (int round = 1; round <= rounds; round++) {
+            for (int count : ranks) {
+                Grid grid = gridOf(count);
+                if (grid.operations().isEmpty()) continue;
+                System.err.println("round " + round + " of " + rounds + ", " + count + " ranks");
+                for (NativeMpi peer : peers) {
+                    if (peer.suits(grid, !network.isEmpty()))
+                        ratios.add(peer.version(), peer.measure(grid, !network.isEmpty()));
+                }
+                for (Side side : sides) ratios.add(side.name(), measure(grid, side));
+            }
+        }
+        System.out.print(ratios.format());
+        return 0;
+    }
+
+    private List<Side> sides() {
+        List<Side> sides = new ArrayList<>();
+        for (Memory memory : memories) {
+            if (network.isEmpty()) sides.add(new Side(memory.toString(), List.of(), memory));
+            for (String transport : network)
+                sides.add(new Side(transport + " " + memory, List.of("--transports", transport), memory));
+        }
+        return sides;
+    }
+
+    private Grid gridOf(int count) {
+        List<String> chosen = sizes != null ? sizes : count == 2 ? PAIR_SIZES : GROUP_SIZES;
+        return new Grid(
+                count,
+                operations.stream()
+                        .map(Operation::named)
+                        .filter(operation -> count == 2 || !operation.isPointToPoint())
+                        .toList(),
+                chosen.stream().map(Values::bytes).sorted().toList());
+    }
+
+    private List<String> measure(Grid grid, Side side) throws IOException, InterruptedException {
+        String names = grid.operations().stream().map(Operation::toString).collect(Collectors.joining(","));
+        return Commands.run(Stream.of(
+                        List.of(checkout.resolve("jrun").toString(), "-n", Integer.toString(grid.ranks())),
+                        side.options(),
+                        List.of(
+                                "-cp",
+                                checkout.resolve("launcher/target/lib") + "/*",
+                                Baseline.class.getName(),
+                                side.memory().toString(),
+                                names),
+                        grid.sizes().stream().map(String::valueOf).toList())
+                .flatMap(List::stream)
+                .toList());
+    }
+}

@@ -1,0 +1,41 @@
+package io.rankwire.bench.compare;
+
+import io.rankwire.bench.Operation;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An installed MPI, with the baseline compiled for it. */
+record NativeMpi(String launcher, String version, boolean openMpi, Path program) {
+    /** The compiler is found by its name: {@code mpicc} in place of {@code mpirun} or {@code mpiexec}. */
+    static NativeMpi build(String launcher, Path source, Path program) throws IOException, InterruptedException {
+        String compiler = launcher.replaceFirst("mpi(run|exec)([^/]*)$", "mpicc$2");
+        Commands.run(List.of(compiler, "-O2", source.toString(), "-o", program.toString()));
+        List<String> banner = Commands.run(List.of(launcher, "--version"));
+        boolean openMpi = !banner.getFirst().contains("HYDRA");
+        String number = banner.get(openMpi ? 0 : 1).replaceFirst(".*\\s", "");
+        return new NativeMpi(launcher, (openMpi ? "Open MPI " : "MPICH ") + number, openMpi, program);
+    }
+
+    /** MPICH spins while it waits, and takes minutes when ranks share cores. It also has no switch for TCP alone. */
+    boolean suits(Grid grid, boolean network) {
+        return openMpi || (!network && grid.ranks() <= Runtime.getRuntime().availableProcessors());
+    }
+
+    List<String> measure(Grid grid, boolean network) throws IOException, InterruptedException {
+        List<String> lines = new ArrayList<>();
+        for (Operation operation : grid.operations()) {
+            List<String> command = new ArrayList<>(List.of(launcher, "-n", Integer.toString(grid.ranks())));
+            if (openMpi)
+                command.addAll(List.of("--allow-run-as-root", "--oversubscribe", "--mca", "oob_tcp_if_include", "lo"));
+            if (network)
+                command.addAll(List.of(
+                        "--mca", "pml", "ob1", "--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"));
+            command.addAll(List.of(program.toString(), operation.toString()));
+            for (long bytes : Grid.sizesOf(operation, grid.sizes())) command.add(Long.toString(bytes));
+            lines.addAll(Commands.run(command));
+        }
+        return lines;
+    }
+}

@@ -1,0 +1,117 @@
+package io.rankwire.bench.compare;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Collects the times of all rounds, and sets Rankwire's medians against the best peer's. */
+final class Ratios {
+    private record Cell(String operation, int ranks, long bytes) {}
+
+    private final List<String> peers;
+    private final List<String> ours;
+    private final Map<Cell, Map<String, List<Double>>> times = new LinkedHashMap<>();
+
+    Ratios(List<String> peers, List<String> ours) {
+        this.peers = peers;
+        this.ours = ours;
+    }
+
+    /** Takes lines of {@code OPERATION RANKS BYTES MICROSECONDS}. */
+    void add(String contender, List<String> lines) {
+        for (String line : lines) {
+            String[] words = line.split(" ", -1);
+            if (words.length != 4) throw new IllegalArgumentException(contender + " printed: " + line);
+            times.computeIfAbsent(
+                            new Cell(words[0], Integer.parseInt(words[1]), Long.parseLong(words[2])),
+                            _ -> new LinkedHashMap<>())
+                    .computeIfAbsent(contender, _ -> new ArrayList<>())
+                    .add(Double.valueOf(words[3]));
+        }
+    }
+
+    /** A Markdown table, and the geometric mean and the worst ratio in all and for each number of ranks. */
+    String format() {
+        var text = new StringBuilder("| Operation | Ranks | Bytes |");
+        for (String peer : peers) text.append(' ').append(peer).append(", µs |");
+        for (String side : ours) text.append(' ').append(side).append(", µs | ratio |");
+        text.append("\n|---|")
+                .append("--:|".repeat(2 + peers.size() + 2 * ours.size()))
+                .append('\n');
+        for (Cell cell : times.keySet()) {
+            text.append("| ")
+                    .append(cell.operation())
+                    .append(" | ")
+                    .append(cell.ranks())
+                    .append(" | ")
+                    .append(cell.bytes())
+                    .append(" |");
+            for (String peer : peers)
+                text.append(' ').append(time(median(cell, peer))).append(" |");
+            for (String side : ours) {
+                text.append(String.format(Locale.ROOT, " %s | %.2f |", time(median(cell, side)), ratio(cell, side)));
+            }
+            text.append('\n');
+        }
+        text.append('\n').append(summary("All cells", _ -> true));
+        times.keySet().stream()
+                .map(Cell::ranks)
+                .distinct()
+                .forEach(ranks -> text.append(summary(ranks + " ranks", cell -> cell.ranks() == ranks)));
+        return text.toString();
+    }
+
+    private String summary(String title, Predicate<Cell> chosen) {
+        double logs = 0;
+        int count = 0;
+        double worst = 0;
+        String where = "";
+        for (Cell cell : times.keySet().stream().filter(chosen).toList()) {
+            for (String side : ours) {
+                double ratio = ratio(cell, side);
+                logs += Math.log(ratio);
+                count++;
+                if (ratio <= worst) continue;
+                worst = ratio;
+                where = cell.operation() + " of " + cell.bytes() + " B on " + cell.ranks() + " ranks, " + side;
+            }
+        }
+        return String.format(
+                Locale.ROOT,
+                "%s: geometric mean %.2f of %d, worst %.2f (%s)%n",
+                title,
+                Math.exp(logs / count),
+                count,
+                worst,
+                where);
+    }
+
+    private double ratio(Cell cell, String side) {
+        double best = peers.stream()
+                .mapToDouble(peer -> median(cell, peer))
+                .filter(Double::isFinite)
+                .min()
+                .orElse(Double.NaN);
+        return median(cell, side) / best;
+    }
+
+    private double median(Cell cell, String contender) {
+        List<Double> sorted = times.getOrDefault(cell, Map.of()).getOrDefault(contender, List.of()).stream()
+                .sorted()
+                .toList();
+        return sorted.isEmpty()
+                ? Double.NaN
+                : (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    }
+
+    private static String time(double microseconds) {
+        if (Double.isNaN(microseconds)) return "-";
+        return String.format(
+                Locale.ROOT,
+                microseconds < 1 ? "%.3f" : microseconds < 10 ? "%.2f" : microseconds < 100 ? "%.1f" : "%.0f",
+                microseconds);
+    }
+}
