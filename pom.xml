@@ -20,6 +20,7 @@
   <modules>
     <module>core</module>
     <module>benchmarks</module>
+    <module>transport-netty</module>
     <module>launcher</module>
     <module>system-tests</module>
   </modules>

@@ -7,6 +7,8 @@ module io.rankwire {
     exports io.rankwire;
     exports io.rankwire.spi;
     exports io.rankwire.internal.settings to
+            io.rankwire.transport.aeron,
+            io.rankwire.transport.netty,
             io.rankwire.launcher;
     exports io.rankwire.internal.schedule to
             io.rankwire.launcher;
@@ -15,9 +17,19 @@ module io.rankwire {
     exports io.rankwire.internal.topology to
             io.rankwire.launcher;
     exports io.rankwire.internal.os to
+            io.rankwire.transport.aeron,
+            io.rankwire.transport.netty,
             io.rankwire.launcher;
     exports io.rankwire.internal.bootstrap to
+            io.rankwire.transport.aeron,
+            io.rankwire.transport.netty,
             io.rankwire.launcher;
+    exports io.rankwire.internal.memory to
+            io.rankwire.transport.aeron,
+            io.rankwire.transport.netty;
+    exports io.rankwire.internal.net to
+            io.rankwire.transport.aeron,
+            io.rankwire.transport.netty;
 
     uses io.rankwire.spi.TransportProvider;
 

@@ -34,7 +34,7 @@ public final class Machine {
     }
 
     /** Equal for two processes exactly when they can reach each other over loopback. */
-    static String loopbackIdentity() throws IOException {
+    public static String loopbackIdentity() throws IOException {
         if (!Platform.LINUX) return name();
         return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip()
                 + Files.readSymbolicLink(Path.of("/proc/self/ns/net"));

@@ -31,6 +31,7 @@ public final class Catalog {
     private static List<Setting<?>> all() {
         List<Setting<?>> all = new ArrayList<>(JobSettings.ALL);
         all.addAll(TransportSettings.ALL);
+        all.addAll(NetworkSettings.ALL);
         all.addAll(CollectiveSettings.ALL);
         return List.copyOf(all);
     }

@@ -1,0 +1,161 @@
+package io.rankwire.transport.netty;
+
+import io.rankwire.internal.bootstrap.JobTls;
+import io.rankwire.internal.net.Directory;
+import io.rankwire.spi.TransportContext;
+import io.rankwire.transport.netty.Handshake.Verdict;
+import io.rankwire.transport.netty.socket.Sockets;
+import io.rankwire.transport.netty.socket.Stream;
+import io.rankwire.transport.netty.socket.TlsStream;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each lane one proved connection, whichever end asks for it. If both have asked, the lower rank's is kept. */
+final class Connector implements AutoCloseable {
+    /** Past this many, the oldest is dropped: silent strangers cannot keep a rank out. */
+    static final int MAX_UNPROVED = 128;
+
+    private static final int ACCEPTS_PER_POLL = 16;
+
+    private final TransportContext context;
+    private final Directory directory;
+    private final Sockets sockets;
+    private final Lanes lanes;
+    private final long timeoutNs;
+    private final @Nullable SSLContext tls;
+    private final MemorySegment scratch = Arena.ofAuto().allocate(Handshake.HELLO_BYTES);
+    private final Map<TcpLane, Dial> dials = new HashMap<>();
+
+    /** With the time of each one's arrival, the oldest first. */
+    private final SequencedMap<Handshake, Long> unproved = new LinkedHashMap<>();
+
+    Connector(
+            TransportContext context, Directory directory, Sockets sockets, Lanes lanes, long timeoutNs, boolean tls) {
+        this.context = context;
+        this.directory = directory;
+        this.sockets = sockets;
+        this.lanes = lanes;
+        this.timeoutNs = timeoutNs;
+        this.tls = tls ? JobTls.context(context.secret()) : null;
+    }
+
+    void connect(TcpLane lane) {
+        if (lane.state() != TcpLane.State.UNCONNECTED || dials.containsKey(lane)) return;
+        var path = directory.rails(lane.peer).get(lane.rail);
+        var dial = new Dial(this, lane, context.rank(), path, directory.port(lane.peer), timeoutNs);
+        dials.put(lane, dial);
+        dial.attempt();
+    }
+
+    boolean isDialling() {
+        return !dials.isEmpty();
+    }
+
+    void acceptCallers() {
+        for (int i = 0; i < ACCEPTS_PER_POLL; i++) {
+            Stream stream;
+            try {
+                stream = sockets.accept();
+            } catch (IOException abortedOrOutOfDescriptors) {
+                if (!unproved.isEmpty()) drop(unproved.firstEntry().getKey());
+                return;
+            }
+            if (stream == null) return;
+            if (unproved.size() == MAX_UNPROVED) drop(unproved.firstEntry().getKey());
+            Handshake handshake = handshakeOn(stream, false);
+            unproved.put(handshake, nanoTime());
+            handshake.stream.onReady(() -> hear(handshake));
+            hear(handshake);
+        }
+    }
+
+    void onTick(long nowNs) {
+        while (!unproved.isEmpty() && nowNs - unproved.firstEntry().getValue() > timeoutNs) {
+            drop(unproved.firstEntry().getKey());
+        }
+        if (dials.isEmpty()) return;
+        for (Dial dial : List.copyOf(dials.values())) dial.onTick(nowNs);
+    }
+
+    void stopDialling(TcpLane lane) {
+        Dial dial = dials.remove(lane);
+        if (dial != null) dial.hangUp();
+    }
+
+    Handshake dial(@Nullable InetAddress from, InetSocketAddress to) throws IOException {
+        return handshakeOn(sockets.dial(from, to), true);
+    }
+
+    void establish(TcpLane lane, Stream stream) {
+        stopDialling(lane);
+        lane.attach(stream);
+    }
+
+    void giveUp(TcpLane lane, String reason) {
+        stopDialling(lane);
+        lane.fail(reason);
+    }
+
+    long nanoTime() {
+        return context.nanoTime();
+    }
+
+    @Override
+    public void close() {
+        for (Dial dial : dials.values()) dial.hangUp();
+        for (Handshake handshake : unproved.keySet()) handshake.stream.close();
+    }
+
+    private Handshake handshakeOn(Stream stream, boolean dialled) {
+        return new Handshake(
+                tls == null ? stream : new TlsStream(stream, JobTls.engine(tls, dialled)), context.secret(), scratch);
+    }
+
+    private void hear(Handshake handshake) {
+        try {
+            Handshake.Hello hello = handshake.awaitHello();
+            if (hello == null) return;
+            if (hello.to() == context.rank() && directory.hasRail(hello.from(), hello.rail())) {
+                TcpLane lane = lanes.get(hello.from(), hello.rail());
+                Verdict verdict = judge(lane);
+                handshake.sendVerdict(verdict);
+                if (verdict == Verdict.ACCEPTED) {
+                    unproved.remove(handshake);
+                    establish(lane, handshake.stream);
+                    return;
+                }
+            }
+        } catch (IOException stranger) {
+            // It learns nothing, and the job's log stays quiet.
+        }
+        drop(handshake);
+    }
+
+    private Verdict judge(TcpLane lane) {
+        return switch (lane.state()) {
+            case UNCONNECTED -> {
+                Dial own = dials.get(lane);
+                yield own != null && own.hasSaidHello() && context.rank() < lane.peer
+                        ? Verdict.CROSSED
+                        : Verdict.ACCEPTED;
+            }
+            case CLEAR, GATHERING, BLOCKED -> Verdict.CROSSED;
+            case FAILING, CLOSED -> Verdict.REFUSED;
+        };
+    }
+
+    private void drop(Handshake handshake) {
+        unproved.remove(handshake);
+        handshake.stream.close();
+    }
+}

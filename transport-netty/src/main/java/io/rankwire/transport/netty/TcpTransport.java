@@ -1,0 +1,182 @@
+package io.rankwire.transport.netty;
+
+import io.rankwire.internal.net.Directory;
+import io.rankwire.internal.net.NetPath;
+import io.rankwire.internal.net.Watcher;
+import io.rankwire.internal.settings.JobSettings;
+import io.rankwire.internal.settings.PortRange;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.spi.FrameSink;
+import io.rankwire.spi.Lane;
+import io.rankwire.spi.LaneCost;
+import io.rankwire.spi.Transport;
+import io.rankwire.spi.TransportContext;
+import io.rankwire.spi.TransportUnavailableException;
+import io.rankwire.transport.netty.socket.EpollSockets;
+import io.rankwire.transport.netty.socket.NioSockets;
+import io.rankwire.transport.netty.socket.Sockets;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One rank's TCP: a listening socket, and a connection for each rail in use, all driven by the calling thread. */
+final class TcpTransport implements Transport {
+    private static final double LOOPBACK_LATENCY_NS = 8_000;
+    private static final double NETWORK_LATENCY_NS = 20_000;
+    private static final double OVERHEAD_NS = 3_000;
+
+    /** About what one core encrypts. */
+    private static final double TLS_BYTES_PER_NS = 1.5;
+
+    /** How often time-outs and retries are looked at while a connection is being made, and otherwise. */
+    private static final long BUSY_TICK_NS = 10_000_000;
+
+    private static final long CALM_TICK_NS = 1_000_000_000;
+
+    private final TransportContext context;
+    private final Directory directory;
+    private final Sockets sockets;
+    private final Duration hostTimeout;
+    private final boolean tls;
+    private final Traffic traffic;
+    private final Lanes lanes;
+    private final Connector connector;
+    private final Watcher watcher;
+    private int port;
+    private long lastTickNs;
+    private long lastCheckNs;
+    private boolean closed;
+
+    private TcpTransport(TransportContext context, Settings settings, boolean epoll)
+            throws IOException, TransportUnavailableException {
+        this.context = context;
+        directory = new Directory(context);
+        hostTimeout = settings.get(JobSettings.HOST_TIMEOUT);
+        tls = settings.get(TransportSettings.TLS);
+        sockets = epoll ? new EpollSockets(hostTimeout) : new NioSockets(hostTimeout);
+        traffic = new Traffic(context, directory, sockets);
+        lanes = new Lanes(directory, traffic);
+        connector = new Connector(context, directory, sockets, lanes, hostTimeout.toNanos(), tls);
+        watcher = new Watcher("rankwire-tcp-" + context.rank(), sockets.source(), context::wake);
+        lastTickNs = context.nanoTime();
+        lastCheckNs = lastTickNs;
+    }
+
+    static Transport open(TransportContext context, boolean epoll) throws TransportUnavailableException {
+        Settings settings = Settings.defaults().withAll(context.settings());
+        try {
+            var transport = new TcpTransport(context, settings, epoll);
+            transport.listen(settings.get(JobSettings.PORT_RANGE));
+            return transport;
+        } catch (IOException e) {
+            throw new TransportUnavailableException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private void listen(PortRange ports) throws IOException {
+        for (int candidate = ports.first(); port == 0; candidate++) {
+            try {
+                port = sockets.listen(directory.listenAddress(candidate), connector::acceptCallers);
+            } catch (IOException e) {
+                if (candidate < ports.last()) continue;
+                close();
+                throw new IOException(
+                        "cannot listen on port " + ports + " (" + e.getMessage() + "); "
+                                + JobSettings.PORT_RANGE.variable()
+                                + " needs a port for each rank of a host, and one more",
+                        e);
+            }
+        }
+    }
+
+    @Override
+    public byte[] address() {
+        return directory.entry(port);
+    }
+
+    @Override
+    public void meet(List<byte[]> addresses) throws TransportUnavailableException {
+        directory.meet(addresses);
+    }
+
+    @Override
+    public List<LaneCost> reach(int peer) {
+        List<LaneCost> costs = new ArrayList<>();
+        for (NetPath path : directory.rails(peer)) {
+            double latencyNs = path.isLoopback() ? LOOPBACK_LATENCY_NS : NETWORK_LATENCY_NS;
+            double bytesPerNs = tls ? Math.min(path.bytesPerNs(), TLS_BYTES_PER_NS) : path.bytesPerNs();
+            costs.add(new LaneCost(
+                    latencyNs, OVERHEAD_NS, bytesPerNs, path.local().name()));
+        }
+        return costs;
+    }
+
+    @Override
+    public Lane open(int peer, int rail) {
+        TcpLane lane = lanes.get(peer, rail);
+        connector.connect(lane);
+        return lane;
+    }
+
+    @Override
+    public int poll(FrameSink sink) {
+        long nowNs = context.nanoTime();
+        if (nowNs - lastTickNs >= BUSY_TICK_NS) tick(nowNs);
+        return traffic.poll(sink, nowNs);
+    }
+
+    @Override
+    public boolean needsPoll() {
+        return traffic.holdsOutput() || traffic.hasListed() || connector.isDialling();
+    }
+
+    @Override
+    public boolean drained() {
+        boolean drained = true;
+        for (TcpLane lane : lanes.all()) drained &= lane.drained();
+        return drained;
+    }
+
+    @Override
+    public long arm() {
+        if (traffic.hasListed()) return 0;
+        watcher.arm();
+        return connector.isDialling() ? BUSY_TICK_NS : CALM_TICK_NS;
+    }
+
+    @Override
+    public void disarm() {
+        watcher.disarm();
+        traffic.sweepNext();
+    }
+
+    @Override
+    public void disconnect(int peer) {
+        for (int rail = 0; directory.hasRail(peer, rail); rail++) {
+            TcpLane lane = lanes.get(peer, rail);
+            connector.stopDialling(lane);
+            lane.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (closed) return;
+        closed = true;
+        watcher.close();
+        connector.close();
+        for (TcpLane lane : lanes.all()) lane.close();
+        traffic.close();
+        sockets.close();
+    }
+
+    private void tick(long nowNs) {
+        lastTickNs = nowNs;
+        connector.onTick(nowNs);
+        if (nowNs - lastCheckNs < CALM_TICK_NS) return;
+        lastCheckNs = nowNs;
+        for (TcpLane lane : lanes.all()) lane.checkHost(hostTimeout.toMillis());
+    }
+}

@@ -1,0 +1,117 @@
+package io.rankwire.transport.netty.socket;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.netty.channel.epoll.LinuxSocket;
+import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.os.Libc;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+
+/** A native socket. Each read or write is one system call, straight on the memory that it is given. */
+final class EpollStream implements Stream {
+    static final int SCRATCH_BYTES = 128;
+
+    // From linux/in.h, linux/tcp.h and linux/sockios.h.
+    private static final int IPPROTO_TCP = 6;
+    private static final int TCP_KEEPIDLE = 4;
+    private static final int TCP_KEEPINTVL = 5;
+    private static final int TCP_KEEPCNT = 6;
+    private static final int TCP_INFO = 11;
+    private static final int SIOCOUTQ = 0x5411;
+
+    // In struct tcp_info.
+    private static final int RETRANSMITS = 2;
+    private static final int PROBES = 3;
+    private static final int LAST_ACK_RECEIVED = 56;
+    private static final int INFO_BYTES = 64;
+
+    private static final MemorySegment IOCTL = Libc.function("ioctl");
+    private static final MemorySegment GETSOCKOPT = Libc.function("getsockopt");
+
+    private final EpollSockets sockets;
+    private final LinuxSocket socket;
+    private final long scratch;
+    private boolean connected;
+    private boolean awaitsRoom;
+
+    EpollStream(EpollSockets sockets, LinuxSocket socket, boolean connected, int probeSeconds) throws IOException {
+        this.sockets = sockets;
+        this.socket = socket;
+        this.scratch = sockets.scratch;
+        this.connected = connected;
+        this.awaitsRoom = !connected;
+        socket.setTcpNoDelay(true);
+        socket.setKeepAlive(true);
+        socket.setIntOpt(IPPROTO_TCP, TCP_KEEPIDLE, probeSeconds);
+        socket.setIntOpt(IPPROTO_TCP, TCP_KEEPINTVL, probeSeconds);
+        socket.setIntOpt(IPPROTO_TCP, TCP_KEEPCNT, Sockets.PROBES);
+    }
+
+    @Override
+    public void onReady(Runnable handler) {
+        sockets.handle(socket, handler);
+    }
+
+    @Override
+    public boolean establish() throws IOException {
+        // Netty's check only asks for an error, which a connection that is still under way does not have either.
+        if (!connected && socket.finishConnect() && socket.remoteAddress() != null) {
+            connected = true;
+            awaitRoom(false);
+        }
+        return connected;
+    }
+
+    @Override
+    public boolean isConnected() {
+        return connected;
+    }
+
+    @Override
+    public int read(long address, int bytes) throws IOException {
+        return socket.recvAddress(address, 0, bytes);
+    }
+
+    @Override
+    public int write(long first, int firstBytes, long second, int secondBytes) throws IOException {
+        if (secondBytes == 0) return socket.sendAddress(first, 0, firstBytes);
+        if (firstBytes == 0) return socket.sendAddress(second, 0, secondBytes);
+        Raw.putLong(scratch, first);
+        Raw.putLong(scratch + 8, firstBytes);
+        Raw.putLong(scratch + 16, second);
+        Raw.putLong(scratch + 24, secondBytes);
+        return (int) socket.writevAddresses(scratch, 2);
+    }
+
+    @Override
+    public void awaitRoom(boolean wanted) throws IOException {
+        if (wanted != awaitsRoom) sockets.awaitRoom(socket, wanted);
+        awaitsRoom = wanted;
+    }
+
+    @Override
+    public int unacknowledged() {
+        return Libc.callInt(IOCTL, socket.intValue(), SIOCOUTQ, scratch) == 0 ? Raw.getInt(scratch) : -1;
+    }
+
+    /**
+     * Keep-alives stop while data is waiting. {@code TCP_USER_TIMEOUT} covers that case, but also ends a connection
+     * whose paused reader keeps its window shut. That reader's kernel does answer, which clears both counts.
+     */
+    @Override
+    public boolean isCutOff(long timeoutMs) {
+        long length = scratch + INFO_BYTES;
+        Raw.putInt(length, INFO_BYTES);
+        if ((int) Libc.call(GETSOCKOPT, socket.intValue(), IPPROTO_TCP, TCP_INFO, scratch, length, 0) != 0)
+            return false;
+        int unanswered =
+                Math.max(Raw.ALL.get(JAVA_BYTE, scratch + RETRANSMITS), Raw.ALL.get(JAVA_BYTE, scratch + PROBES));
+        return unanswered >= 2 && Integer.toUnsignedLong(Raw.getInt(scratch + LAST_ACK_RECEIVED)) > timeoutMs;
+    }
+
+    @Override
+    public void close() {
+        if (socket.isOpen()) sockets.release(socket);
+    }
+}

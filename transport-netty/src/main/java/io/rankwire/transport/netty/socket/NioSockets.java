@@ -1,0 +1,170 @@
+package io.rankwire.transport.netty.socket;
+
+import io.rankwire.internal.net.SelectorSource;
+import io.rankwire.internal.net.Watcher;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectableChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import jdk.net.ExtendedSocketOptions;
+import org.jspecify.annotations.Nullable;
+
+/** The JDK's sockets, for systems without Netty's native library. */
+public final class NioSockets implements Sockets {
+    private final Selector selector;
+    private final SelectorSource source;
+    private final int probeSeconds;
+    private final View firstView = new View();
+    private final View secondView = new View();
+    private final ByteBuffer[] pieces = new ByteBuffer[2];
+    private @Nullable ServerSocketChannel listener;
+
+    public NioSockets(Duration hostTimeout) throws IOException {
+        selector = Selector.open();
+        source = new SelectorSource();
+        probeSeconds = Sockets.probeSeconds(hostTimeout);
+    }
+
+    @Override
+    public int listen(InetSocketAddress address, Runnable onCaller) throws IOException {
+        ServerSocketChannel channel = ServerSocketChannel.open();
+        try {
+            channel.bind(address, BACKLOG).configureBlocking(false);
+            register(channel, SelectionKey.OP_ACCEPT).attach(onCaller);
+        } catch (IOException e) {
+            closeQuietly(channel);
+            throw e;
+        }
+        listener = channel;
+        return channel.socket().getLocalPort();
+    }
+
+    @Override
+    public @Nullable Stream accept() throws IOException {
+        SocketChannel channel = listener == null ? null : listener.accept();
+        if (channel == null) return null;
+        try {
+            configure(channel);
+            return new NioStream(channel);
+        } catch (IOException e) {
+            closeQuietly(channel);
+            throw e;
+        }
+    }
+
+    @Override
+    public Stream dial(@Nullable InetAddress from, InetSocketAddress to) throws IOException {
+        SocketChannel channel = SocketChannel.open();
+        try {
+            configure(channel);
+            if (from != null) channel.bind(new InetSocketAddress(from, 0));
+            channel.connect(to);
+            return new NioStream(channel);
+        } catch (IOException e) {
+            closeQuietly(channel);
+            throw e;
+        }
+    }
+
+    @Override
+    public void select() throws IOException {
+        selector.selectNow(key -> {
+            if (key.isValid() && key.attachment() instanceof Runnable handler) handler.run();
+        });
+    }
+
+    @Override
+    public Watcher.Source source() {
+        return source;
+    }
+
+    @Override
+    public void close() {
+        if (listener != null) closeQuietly(listener);
+        closeQuietly(selector);
+        closeQuietly(source);
+    }
+
+    private void configure(SocketChannel channel) throws IOException {
+        channel.configureBlocking(false);
+        channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+        channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+        if (!channel.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) return;
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, probeSeconds);
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, probeSeconds);
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, PROBES);
+    }
+
+    private SelectionKey register(SelectableChannel channel, int operations) throws IOException {
+        source.watch(channel, operations);
+        return channel.register(selector, operations);
+    }
+
+    private static void closeQuietly(AutoCloseable resource) {
+        try {
+            resource.close();
+        } catch (Exception ignored) {
+            // The descriptor is released all the same.
+        }
+    }
+
+    private final class NioStream implements Stream {
+        private final SocketChannel channel;
+        private final SelectionKey key;
+
+        NioStream(SocketChannel channel) throws IOException {
+            this.channel = channel;
+            this.key = register(channel, channel.isConnected() ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT);
+        }
+
+        @Override
+        public void onReady(Runnable handler) {
+            key.attach(handler);
+        }
+
+        @Override
+        public boolean establish() throws IOException {
+            if (!channel.isConnected() && channel.finishConnect()) awaitRoom(false);
+            return channel.isConnected();
+        }
+
+        @Override
+        public boolean isConnected() {
+            return channel.isConnected();
+        }
+
+        @Override
+        public int read(long address, int bytes) throws IOException {
+            return channel.read(firstView.of(address, bytes));
+        }
+
+        @Override
+        public int write(long first, int firstBytes, long second, int secondBytes) throws IOException {
+            if (secondBytes == 0) return channel.write(firstView.of(first, firstBytes));
+            if (firstBytes == 0) return channel.write(secondView.of(second, secondBytes));
+            pieces[0] = firstView.of(first, firstBytes);
+            pieces[1] = secondView.of(second, secondBytes);
+            return (int) channel.write(pieces);
+        }
+
+        @Override
+        public void awaitRoom(boolean wanted) throws IOException {
+            int operations = SelectionKey.OP_READ | (wanted ? SelectionKey.OP_WRITE : 0);
+            if (operations == key.interestOps()) return;
+            key.interestOps(operations);
+            source.watch(channel, operations);
+        }
+
+        @Override
+        public void close() {
+            closeQuietly(channel);
+        }
+    }
+}

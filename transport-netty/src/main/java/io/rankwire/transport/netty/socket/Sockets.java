@@ -1,0 +1,39 @@
+package io.rankwire.transport.netty.socket;
+
+import io.rankwire.internal.net.Watcher;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A listening socket, the streams to and from it, and their readiness. Only {@link #source} is for another thread. */
+public interface Sockets extends AutoCloseable {
+    int BACKLOG = 4096;
+
+    /** The keep-alive probes that go unanswered before the kernel gives up, after one more interval of silence. */
+    int PROBES = 4;
+
+    /** The seconds between keep-alive probes that end a silent connection after about {@code timeout}. */
+    static int probeSeconds(Duration timeout) {
+        return Math.clamp(timeout.toSeconds() / (PROBES + 1), 1, Short.MAX_VALUE);
+    }
+
+    /** Returns the port. {@code onCaller} runs when there is something to {@link #accept}. */
+    int listen(InetSocketAddress address, Runnable onCaller) throws IOException;
+
+    @Nullable
+    Stream accept() throws IOException;
+
+    /** Starts to connect, from the given address if there is one. */
+    Stream dial(@Nullable InetAddress from, InetSocketAddress to) throws IOException;
+
+    /** Runs the handlers of the sockets that are ready now. */
+    void select() throws IOException;
+
+    Watcher.Source source();
+
+    /** The streams must have been closed. */
+    @Override
+    void close();
+}

@@ -1,0 +1,7 @@
+package io.rankwire.transport.netty;
+
+class NioTest extends TcpContract {
+    NioTest() {
+        super(false, false);
+    }
+}
