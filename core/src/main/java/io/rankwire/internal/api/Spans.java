@@ -41,12 +41,7 @@ public final class Spans {
             throw new IllegalArgumentException("a span of " + type + " needs a buffer in this machine's byte order;"
                     + " call order(ByteOrder.nativeOrder()) on the ByteBuffer before you fill or view it");
         }
-        try {
-            return ofSegment(MemorySegment.ofBuffer(buffer), type);
-        } catch (UnsupportedOperationException e) {
-            throw new IllegalArgumentException(
-                    "the buffer has neither an array nor native memory; copy it to a char[]", e);
-        }
+        return ofSegment(MemorySegment.ofBuffer(buffer), type);
     }
 
     public static Span ofSegment(MemorySegment segment, DataType type) {

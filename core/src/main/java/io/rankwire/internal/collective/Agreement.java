@@ -7,13 +7,14 @@ import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
 import io.rankwire.internal.messaging.Transfer;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /**
  * Finds out when members make different calls, and says how they differ.
  *
  * <p>All data of a call carries its {@link Signature}, and as its label a digest of all earlier signatures. The first
  * shows a mismatch where data meets. The second shows one where no data met, as between two roots of a broadcast, at
- * the next call. A call that stalls sends both to the members that it waits for. The notices are:
+ * the next call. A call that stalls sends both to a member that it waits for. The notices are:
  *
  * <pre>
  * word: kind (upper half), sequence   payload
@@ -42,6 +43,9 @@ final class Agreement {
     private boolean watching;
     private int watchedSequence;
 
+    /** How often it has asked about the present stall. */
+    private int checks;
+
     Agreement(Collectives collectives) {
         this.collectives = collectives;
     }
@@ -68,7 +72,7 @@ final class Agreement {
         if (watching || oldest == null) return;
         watching = true;
         watchedSequence = oldest.sequence;
-        collectives.engine.after(STALL_NS, stallCheck);
+        collectives.engine.after(STALL_NS << Math.min(checks / 4, 3), stallCheck);
     }
 
     void explain(Invocation call, int member, int label, long signature, long sentBytes, long expectedBytes) {
@@ -119,7 +123,11 @@ final class Agreement {
         Invocation call = collectives.oldest();
         if (call != null && call.sequence == watchedSequence && call.failure() == null) {
             ByteBuffer payload = ByteBuffer.allocate(12).putInt(call.label).putLong(call.signature);
-            for (int member : collectives.awaitedBy(call)) send(member, CHECK, call.sequence, payload);
+            // One is enough: it differs, or is late, or is stalled too and asks the next.
+            List<Integer> awaited = collectives.awaitedBy(call);
+            if (!awaited.isEmpty()) send(awaited.get(checks++ % awaited.size()), CHECK, call.sequence, payload);
+        } else {
+            checks = 0;
         }
         watch();
     }

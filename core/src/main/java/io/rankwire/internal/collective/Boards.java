@@ -21,6 +21,9 @@ public final class Boards {
     /** Offered when a rank has no board to spare, after which the communicator uses messages alone. */
     public static final int NONE = -1;
 
+    /** Each member reads every other's sheet, which beyond this costs more than the rounds of a schedule. */
+    private static final int MAX_MEMBERS = 128;
+
     private static final int COUNT = 30;
     private static final int WAITERS = 128;
     private static final int FIRST_BOARD = 4096;
@@ -73,7 +76,7 @@ public final class Boards {
         long[] addresses = new long[ranks.length];
         for (int i = 0; i < ranks.length; i++) {
             indices[i] = memory.indexOf(ranks[i]);
-            if (indices[i] < 0 || numbers[i] == NONE || ranks.length == 1) {
+            if (indices[i] < 0 || numbers[i] == NONE || ranks.length == 1 || ranks.length > MAX_MEMBERS) {
                 if (numbers[member] != NONE) taken[numbers[member]] = false;
                 return null;
             }

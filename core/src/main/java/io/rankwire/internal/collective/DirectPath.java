@@ -47,6 +47,7 @@ final class DirectPath implements Task {
 
     private int awaitedReader = NOBODY;
     private Board readerBoard;
+    private int scatter;
 
     DirectPath(Collectives collectives, Board board) {
         this.collectives = collectives;
@@ -89,11 +90,14 @@ final class DirectPath implements Task {
 
     @Override
     public long arm() {
-        int poster = awaitedPoster;
+        int poster = awaitedPoster == NOBODY ? NOBODY : someMissingPoster();
         int reader = awaitedReader;
         if (poster != NOBODY) board.awaitMoveOf(poster);
         if (reader != NOBODY) readerBoard.awaitMoveOf(reader);
-        boolean moved = advance() > 0 || poster != awaitedPoster || reader != awaitedReader;
+        boolean moved = (poster != NOBODY && board.hasPosted(poster, firstSheet + consumed))
+                || advance() > 0
+                || reader != awaitedReader
+                || (poster == NOBODY && awaitedPoster != NOBODY);
         return moved ? 0 : Transport.UNTIL_WOKEN;
     }
 
@@ -106,6 +110,16 @@ final class DirectPath implements Task {
                                 && !board.hasPosted(member, firstSheet + consumed)))
                 .boxed()
                 .toList();
+    }
+
+    /** Sleeping on the first would mean a wake-up for every member, if they come in order. */
+    private int someMissingPoster() {
+        scatter = scatter * 1_664_525 + 1_013_904_223;
+        for (int i = 0, start = (scatter >>> 8) % size; i < size; i++) {
+            int member = (start + i) % size;
+            if (exchange.reads(member) && !board.hasPosted(member, firstSheet + consumed)) return member;
+        }
+        return awaitedPoster;
     }
 
     private void begin(Invocation invocation) {

@@ -39,10 +39,12 @@ final class Agenda {
         timers.add(new Timer(dueNs, timersSet++, action));
     }
 
-    /** Any thread may call, without the lock. */
-    void post(Runnable event) {
+    /** Any thread may call, without the lock. Returns false if an earlier event has yet to be seen. */
+    boolean post(Runnable event) {
         events.add(event);
+        if (hasEvents) return false;
         hasEvents = true;
+        return true;
     }
 
     boolean hasWork() {

@@ -227,14 +227,12 @@ public final class Engine {
 
     /** The launcher's word that a rank has died. Needs no lock. */
     public void died(int rank, String cause) {
-        agenda.post(() -> departures.onDied(rank, cause));
-        wake();
+        if (agenda.post(() -> departures.onDied(rank, cause))) wake();
     }
 
     /** The launcher's word that a rank has closed, with what its {@link #close} returned. Needs no lock. */
     public void closed(int rank, byte[] note) {
-        agenda.post(() -> departures.onClosed(rank, note));
-        wake();
+        if (agenda.post(() -> departures.onClosed(rank, note))) wakeWatcher();
     }
 
     /** A line for each thread that waits. It takes the lock itself, and gives up on it after a second. */
@@ -361,6 +359,12 @@ public final class Engine {
         Thread sleeper = watcher;
         if (sleeper != null) scheduler.unpark(sleeper);
         else background.summon();
+    }
+
+    /** For news that can wait for the next poll, if nobody is asleep. */
+    private void wakeWatcher() {
+        Thread sleeper = watcher;
+        if (sleeper != null) scheduler.unpark(sleeper);
     }
 
     void disconnect(Peer peer) {

@@ -17,6 +17,9 @@ final class Rendezvous {
     private static final Failure REFUSED =
             new Failure(Failure.Kind.OTHER, -1, "the receiver closed the communicator without receiving the message");
 
+    private static final Failure UNREACHABLE =
+            new Failure(Failure.Kind.OTHER, -1, "its memory could not be reached for a remote read");
+
     private final Engine engine;
     private final boolean crowded;
     private final Registry registry = new Registry();
@@ -233,9 +236,8 @@ final class Rendezvous {
     private int read(Peer peer, Receive receive) {
         long rest = receive.readLimit - receive.readPosition;
         RemoteMemory memory = peer.main.remoteMemory();
-        if (!receive.region.alive()) receive.fail(Failure.MEMORY_CLOSED);
         receive.reading += rest; // Holds the end off until the position is known.
-        long started = memory == null || receive.failure() != null
+        long started = memory == null || !receive.region.alive()
                 ? RemoteMemory.UNREACHABLE
                 : memory.read(
                         receive.region,
@@ -246,7 +248,7 @@ final class Rendezvous {
                         receive.moves);
         long skipped = 0;
         if (started == RemoteMemory.UNREACHABLE) {
-            receive.fail(new Failure(Failure.Kind.OTHER, -1, "its memory could not be reached for a remote read"));
+            receive.fail(receive.region.alive() ? UNREACHABLE : Failure.MEMORY_CLOSED);
             started = skipped = rest;
         }
         receive.reading -= rest - started;

@@ -1,0 +1,89 @@
+package io.rankwire;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.invoke.MethodHandle;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LayersTest {
+    /** From the bottom. */
+    private static final List<List<String>> LAYERS = List.of(
+            List.of("settings", "os", "memory"),
+            List.of("bootstrap"),
+            List.of("transport", "net"),
+            List.of("messaging"),
+            List.of("reduce", "schedule", "topology", "algorithm", "select", "collective"),
+            List.of("api", "startup"));
+
+    private static final JavaClasses CORE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.rankwire");
+
+    @Test
+    void eachLayerKnowsOnlyThoseBelowIt() {
+        for (int layer = 0; layer < LAYERS.size() - 1; layer++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(0, layer + 1))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(layer + 1, LAYERS.size()))
+                    .check(CORE);
+        }
+        noClasses()
+                .that()
+                .resideInAPackage("io.rankwire.internal..")
+                .should()
+                .resideOutsideOfPackages(packages(0, LAYERS.size()))
+                .check(CORE);
+        slices().matching("io.rankwire.internal.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(CORE);
+    }
+
+    @Test
+    void lowerLayersUseNothingOfTheApiButItsExceptions() {
+        DescribedPredicate<JavaClass> api = DescribedPredicate.describe(
+                "are the API",
+                type -> type.getPackageName().equals("io.rankwire") && !type.isAssignableTo(Throwable.class));
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(0, LAYERS.size() - 1))
+                .should()
+                .dependOnClassesThat(api)
+                .check(CORE);
+        noClasses()
+                .that()
+                .resideInAPackage("io.rankwire.spi")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.rankwire.internal..")
+                .check(CORE);
+    }
+
+    @Test
+    void onlySystemCallsSeeAMethodHandle() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.rankwire.internal.os")
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(MethodHandle.class)
+                .check(CORE);
+    }
+
+    private static String[] packages(int from, int to) {
+        return LAYERS.subList(from, to).stream()
+                .flatMap(List::stream)
+                .map(name -> "io.rankwire.internal." + name + "..")
+                .toArray(String[]::new);
+    }
+}
