@@ -21,6 +21,7 @@
     <module>core</module>
     <module>benchmarks</module>
     <module>transport-netty</module>
+    <module>transport-aeron</module>
     <module>launcher</module>
     <module>system-tests</module>
   </modules>

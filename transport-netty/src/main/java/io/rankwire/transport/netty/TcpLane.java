@@ -1,5 +1,6 @@
 package io.rankwire.transport.netty;
 
+import io.rankwire.internal.net.Burst;
 import io.rankwire.spi.Buffer;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
@@ -12,12 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** One rail to one peer: a connection that carries both directions, so that acknowledgements ride on replies. */
 @SuppressWarnings("NullAway.Init") // attach() sets the stream, the reader and the writer, before the lane is open.
 final class TcpLane implements Lane, RemoteMemory {
-    /** After this many short sends in quick succession, with no poll between them, more are gathered. */
-    private static final int BURST_SENDS = 8;
-
-    /** A longer pause means that the program computes between its sends, and each is wanted at once. */
-    private static final long BURST_GAP_NS = 5_000;
-
     private static final int GATHERED_FRAME_BYTES = 2 << 10;
     private static final int GATHERED_BYTES = 16 << 10;
 
@@ -42,6 +37,7 @@ final class TcpLane implements Lane, RemoteMemory {
     final int peer;
     final int rail;
     private final Traffic traffic;
+    private final Burst burst;
     private final int pieceBytes;
     private final Exposures exposures = new Exposures();
     private State state = State.UNCONNECTED;
@@ -49,10 +45,6 @@ final class TcpLane implements Lane, RemoteMemory {
     private FrameReader reader;
     private FrameWriter writer;
     private String failure = "";
-
-    private long burstPoll;
-    private int burstSends;
-    private long lastSendNs;
 
     private @Nullable Completion completion;
     private int lentBytes;
@@ -71,6 +63,7 @@ final class TcpLane implements Lane, RemoteMemory {
         this.peer = peer;
         this.rail = rail;
         this.traffic = traffic;
+        this.burst = traffic.newBurst();
         this.pieceBytes = striped ? STRIPE_BYTES : Frames.MAX_WRITE_BYTES;
     }
 
@@ -102,12 +95,12 @@ final class TcpLane implements Lane, RemoteMemory {
             fail("a frame was cut short: " + e);
             throw e;
         }
-        if (isInBurst() && taken <= GATHERED_FRAME_BYTES && writer.buffered() < GATHERED_BYTES) {
+        if (burst.onSend(traffic.polls) && taken <= GATHERED_FRAME_BYTES && writer.buffered() < GATHERED_BYTES) {
             become(State.GATHERING);
         } else {
             flush();
         }
-        if (burstSends >= BURST_SENDS) lastSendNs = traffic.nanoTime();
+        burst.onSent();
         return state == State.FAILING ? FULL : taken;
     }
 
@@ -231,18 +224,6 @@ final class TcpLane implements Lane, RemoteMemory {
 
     private boolean isConnected() {
         return stream != null;
-    }
-
-    private boolean isInBurst() {
-        if (burstPoll != traffic.polls) {
-            burstPoll = traffic.polls;
-            burstSends = 0;
-        }
-        if (burstSends < BURST_SENDS) {
-            burstSends++;
-            return false;
-        }
-        return traffic.nanoTime() - lastSendNs < BURST_GAP_NS;
     }
 
     private void answerQuery() {

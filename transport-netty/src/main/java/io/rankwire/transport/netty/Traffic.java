@@ -1,5 +1,6 @@
 package io.rankwire.transport.netty;
 
+import io.rankwire.internal.net.Burst;
 import io.rankwire.internal.net.Directory;
 import io.rankwire.internal.net.ExitFlush;
 import io.rankwire.spi.FrameSink;
@@ -106,8 +107,8 @@ final class Traffic implements AutoCloseable {
         if (receive(lane)) warm(lane);
     }
 
-    long nanoTime() {
-        return context.nanoTime();
+    Burst newBurst() {
+        return new Burst(context);
     }
 
     String nameOf(TcpLane lane) {

@@ -1,0 +1,11 @@
+package io.rankwire.transport.aeron;
+
+/** What the driver's next pass may do, and what its sockets have seen. Each socket call that is left out saves latency. */
+final class Pass {
+    long nowNs;
+    boolean readsData = true;
+    boolean readsControl = true;
+
+    /** Counts the datagrams with data, in and out. Heartbeats are no work, or an idle rank would never sleep. */
+    int datagrams;
+}
