@@ -85,6 +85,11 @@ public final class Directory {
         return rails.get(peer);
     }
 
+    /** The rate of a rail for a transport that cannot go above {@code limit}. The rails keep their proportions. */
+    public double bytesPerNs(int peer, NetPath rail, double limit) {
+        return rail.bytesPerNs() * Math.min(1, limit / rails(peer).getFirst().bytesPerNs());
+    }
+
     /** Whether numbers from the wire name a rail to another rank. */
     public boolean hasRail(int peer, int rail) {
         return peer >= 0

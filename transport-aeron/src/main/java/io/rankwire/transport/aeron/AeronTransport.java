@@ -127,7 +127,7 @@ final class AeronTransport implements Transport {
             costs.add(new LaneCost(
                     latencyNs,
                     OVERHEAD_NS,
-                    Math.min(path.bytesPerNs(), limit),
+                    directory.bytesPerNs(peer, path, limit),
                     path.local().name()));
         }
         return costs;

@@ -106,7 +106,7 @@ final class TcpTransport implements Transport {
         List<LaneCost> costs = new ArrayList<>();
         for (NetPath path : directory.rails(peer)) {
             double latencyNs = path.isLoopback() ? LOOPBACK_LATENCY_NS : NETWORK_LATENCY_NS;
-            double bytesPerNs = tls ? Math.min(path.bytesPerNs(), TLS_BYTES_PER_NS) : path.bytesPerNs();
+            double bytesPerNs = tls ? directory.bytesPerNs(peer, path, TLS_BYTES_PER_NS) : path.bytesPerNs();
             costs.add(new LaneCost(
                     latencyNs, OVERHEAD_NS, bytesPerNs, path.local().name()));
         }

@@ -1,5 +1,15 @@
 package io.rankwire.transport.netty;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import io.rankwire.internal.memory.ArrayRegion;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportContract;
@@ -57,5 +67,60 @@ abstract class TcpContract extends TransportContract {
                 return TcpTransport.open(context, epoll);
             }
         };
+    }
+
+    @Test
+    void aClosedPeerBreaksTheLaneBehindItsFrames() throws Exception {
+        greet();
+        send(0, 1, 1, new ArrayRegion(new byte[9], 1), 0, 9);
+        ranks.get(0).close();
+        until("the break", () -> !ranks.get(1).breaks.isEmpty());
+        assertThat(ranks.get(1).frames).hasSize(2);
+        assertThat(ranks.get(1).breaks).singleElement().asString().startsWith("0: tcp to 127.0.0.1");
+    }
+
+    @Test
+    void strangersAreDroppedAndCannotKeepARankOut() throws Exception {
+        connect(2);
+        List<SocketChannel> strangers = new ArrayList<>();
+        try {
+            for (int i = 0; i < Connector.MAX_UNPROVED + 10; i++) strangers.add(callRankOne());
+            for (SocketChannel oldest : strangers.subList(0, 10)) until("the oldest to go", () -> isDropped(oldest));
+            byte[] noise = new byte[40_000];
+            new Random(1).nextBytes(noise);
+            strangers.getLast().write(ByteBuffer.wrap(noise));
+            until("the babbler to go", () -> isDropped(strangers.getLast()));
+            send(0, 1, 0, new ArrayRegion(new byte[9], 1), 0, 9);
+            until("the frame", () -> ranks.get(1).frames.size() == 1);
+            assertThat(ranks.get(1).breaks).isEmpty();
+        } finally {
+            for (SocketChannel stranger : strangers) stranger.close();
+        }
+    }
+
+    @Test
+    void aSilentStrangerIsTimedOut() throws Exception {
+        settings.put("RANKWIRE_HOST_TIMEOUT", "100ms");
+        connect(2);
+        try (SocketChannel stranger = callRankOne()) {
+            until("the stranger to go", () -> isDropped(stranger));
+        }
+        assertThat(ranks.get(1).breaks).isEmpty();
+    }
+
+    private SocketChannel callRankOne() throws IOException {
+        int port = Short.toUnsignedInt(ByteBuffer.wrap(ranks.get(1).transport.address()).getShort(1));
+        var channel = SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+        channel.configureBlocking(false);
+        ranks.get(1).transport.poll(ranks.get(1));
+        return channel;
+    }
+
+    private static boolean isDropped(SocketChannel stranger) {
+        try {
+            return stranger.read(ByteBuffer.allocate(256)) < 0;
+        } catch (IOException reset) {
+            return true;
+        }
     }
 }
