@@ -22,6 +22,7 @@
     <module>benchmarks</module>
     <module>transport-netty</module>
     <module>transport-aeron</module>
+    <module>transport-rdma</module>
     <module>launcher</module>
     <module>system-tests</module>
   </modules>

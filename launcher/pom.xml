@@ -38,6 +38,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-transport-rdma</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -86,4 +86,51 @@ public interface RemoteMemory {
      * @return how many were started
      */
     long read(Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion);
+
+    /** Hears of the end of an atomic operation, from {@link Transport#poll}. */
+    interface Fetched {
+        /**
+         * Gives the word as it was before the operation.
+         *
+         * @param previous meaningless after an error
+         * @param error null if the operation took place
+         */
+        @SuppressWarnings("exports") // Users need not have JSpecify.
+        void fetched(long previous, @Nullable String error);
+    }
+
+    /**
+     * {@return whether {@link #fetchAndAdd} and {@link #compareAndSwap} work} They are atomic only among operations
+     * that reach the word by the same rail, and not against the peer's own loads and stores.
+     */
+    default boolean hasAtomics() {
+        return false;
+    }
+
+    /**
+     * Starts to add to a 64-bit word of the peer's.
+     *
+     * @param remoteAddress a multiple of 8, within an exposed range
+     * @param key of that range
+     * @param delta what to add
+     * @param result called once if the operation was started
+     * @return false if there is no room now
+     */
+    default boolean fetchAndAdd(long remoteAddress, long key, long delta, Fetched result) {
+        throw new UnsupportedOperationException("this lane has no atomic operations");
+    }
+
+    /**
+     * Starts to replace a 64-bit word of the peer's, if it has a given value.
+     *
+     * @param remoteAddress a multiple of 8, within an exposed range
+     * @param key of that range
+     * @param expected the value that it must have
+     * @param replacement the value that it then gets
+     * @param result called once if the operation was started
+     * @return false if there is no room now
+     */
+    default boolean compareAndSwap(long remoteAddress, long key, long expected, long replacement, Fetched result) {
+        throw new UnsupportedOperationException("this lane has no atomic operations");
+    }
 }

@@ -33,6 +33,7 @@ public final class Catalog {
         all.addAll(TransportSettings.ALL);
         all.addAll(NetworkSettings.ALL);
         all.addAll(CollectiveSettings.ALL);
+        all.addAll(RdmaSettings.ALL);
         return List.copyOf(all);
     }
 

@@ -1,0 +1,41 @@
+package io.rankwire.rdma.internal.transport;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.internal.bootstrap.Secrets;
+/**
+ * What a rank tells the others of one of its ports. Its address is a version byte, a random number that makes proofs
+ * good for this job alone, and its cards.
+ *
+ * @param listener the number of the queue pair that takes requests to connect
+ * @param maxPeers how many connections it can have
+ */
+record Card(PortAddress address, double bytesPerNs, int listener, int maxPeers) {
+    private static final byte VERSION = 1;
+    private static final int HEADER_BYTES = 1 + 16;
+    private static final int BYTES = 40;
+
+    static byte[] encode(List<Card> cards) {
+        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + cards.size() * BYTES).put(VERSION).put(Secrets.random(), 0, HEADER_BYTES - 1);
+        for (Card card : cards) {
+            PortAddress at = card.address;
+            out.putInt(at.lid()).putLong(at.gidHigh()).putLong(at.gidLow()).putInt(at.mtuBytes());
+            out.putDouble(card.bytesPerNs).putInt(card.listener).putInt(card.maxPeers);
+        }
+        return out.array();
+    }
+
+    static boolean readable(byte[] address) {
+        return address.length == 0 || (address[0] == VERSION && address.length % BYTES == HEADER_BYTES);
+    }
+
+    static int count(byte[] address) {
+        return address.length / BYTES;
+    }
+
+    static Card decode(byte[] address, int port) {
+        ByteBuffer in = ByteBuffer.wrap(address).position(HEADER_BYTES + port * BYTES);
+        return new Card(new PortAddress(in.getInt(), in.getLong(), in.getLong(), in.getInt()), in.getDouble(), in.getInt(), in.getInt());
+    }
+}

@@ -1,0 +1,110 @@
+package io.rankwire.rdma.internal.transport;
+
+import io.rankwire.spi.Buffer;
+import java.util.HashMap;
+import java.util.Map;
+import io.rankwire.internal.memory.Raw;
+import io.rankwire.spi.RemoteMemory;
+import io.rankwire.rdma.internal.verbs.WorkRequest;
+import io.rankwire.rdma.internal.verbs.WorkRequest.Opcode;
+
+/** Reads, writes and atomic operations on one connection. A key is an exposure's number above the device's remote key. */
+final class RemoteAccess implements RemoteMemory {
+    /** Short enough that rails share a message, and that a frame does not wait long behind one piece. */
+    private static final int PIECE_BYTES = 512 << 10;
+
+    /** Enough to keep a link busy. With more, the first rail would take a message before the others had connected. */
+    private static final int MAX_MOVES = 8;
+
+    private final Port port;
+    private final Connection connection;
+    private final Map<Long, Registrations.Entry> exposures = new HashMap<>();
+    private int exposed;
+    private int moves;
+
+    RemoteAccess(Port port, Connection connection) {
+        this.port = port;
+        this.connection = connection;
+    }
+
+    @Override
+    public Mover mover() {
+        return Mover.DEVICE;
+    }
+
+    @Override
+    public long worthwhileBytes() {
+        return 2L * Buffers.PAYLOAD_BYTES;
+    }
+
+    @Override
+    public long expose(Buffer buffer, long offset, long bytes) {
+        Registrations.Entry entry = port.registrations.acquire(buffer, offset, bytes, true);
+        if (entry == null) return REFUSED;
+        long key = Port.id(exposed++ & Integer.MAX_VALUE, entry.region.remoteKey());
+        exposures.put(key, entry);
+        return key;
+    }
+
+    @Override
+    public void conceal(long key) {
+        Registrations.Entry entry = exposures.remove(key);
+        if (entry != null) port.registrations.release(entry);
+    }
+
+    @Override
+    public long write(Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
+        return move(Opcode.WRITE, local, offset, bytes, remoteAddress, key, completion);
+    }
+
+    @Override
+    public long read(Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
+        return move(Opcode.READ, local, offset, bytes, remoteAddress, key, completion);
+    }
+
+    @Override
+    public boolean hasAtomics() {
+        return port.facts.atomics();
+    }
+
+    @Override
+    public boolean fetchAndAdd(long remoteAddress, long key, long delta, Fetched result) {
+        return atomic(Opcode.FETCH_AND_ADD, remoteAddress, key, delta, 0, result);
+    }
+
+    @Override
+    public boolean compareAndSwap(long remoteAddress, long key, long expected, long replacement, Fetched result) {
+        return atomic(Opcode.COMPARE_AND_SWAP, remoteAddress, key, expected, replacement, result);
+    }
+
+    private long move(Opcode opcode, Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
+        if (bytes == 0 || moves == MAX_MOVES || !connection.hasRoom()) return 0;
+        // All that is on offer, so that the pieces after this one find it registered.
+        Registrations.Entry entry = port.registrations.acquire(local, offset, bytes, opcode == Opcode.READ);
+        if (entry == null) return UNREACHABLE;
+        int piece = (int) Math.min(bytes, PIECE_BYTES);
+        moves++;
+        WorkRequest request = port.request.of(opcode, local.address() + offset, piece, entry.region.localKey());
+        connection.post(request.remote(remoteAddress, (int) key), Buffers.NONE, (error, report) -> {
+            moves--;
+            port.registrations.release(entry);
+            if (report) completion.moved(this, piece, error);
+        });
+        return piece;
+    }
+
+    private boolean atomic(Opcode opcode, long remoteAddress, long key, long operand, long replacement, Fetched result) {
+        if (!hasAtomics()) throw new UnsupportedOperationException(port.facts.name() + " has no atomic operations");
+        if (remoteAddress % Long.BYTES != 0) throw new IllegalArgumentException("an atomic operation needs an address that is a multiple of 8");
+        if (!connection.hasRoom() || !port.buffers.hasFree()) return false;
+        int buffer = port.buffers.take();
+        long address = port.buffers.address(buffer);
+        WorkRequest request = port.request.of(opcode, address, Long.BYTES, port.buffers.key).remote(remoteAddress, (int) key);
+        request.operand = operand;
+        request.replacement = replacement;
+        connection.post(request, buffer, (error, report) -> {
+            if (report) result.fetched(Raw.getLong(address), error);
+        });
+        return true;
+    }
+}
