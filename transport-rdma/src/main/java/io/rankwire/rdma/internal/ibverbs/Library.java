@@ -1,17 +1,19 @@
 package io.rankwire.rdma.internal.ibverbs;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import io.rankwire.internal.os.Libc;
-import java.lang.foreign.MemorySegment;
 import io.rankwire.internal.memory.Raw;
-import io.rankwire.spi.TransportUnavailableException;
+import io.rankwire.internal.os.Libc;
 import io.rankwire.rdma.internal.verbs.VerbsException;
+import io.rankwire.spi.TransportUnavailableException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
 /** Calls into libibverbs, which stays loaded once it is. */
 final class Library {
     private static final String NAME = "libibverbs.so.1";
     private static final int RTLD_NOW = 2;
-    private static final long HANDLE = withText(NAME, name -> Libc.call(Libc.function("dlopen"), name, RTLD_NOW, 0, 0, 0, 0));
+    private static final long HANDLE =
+            withText(NAME, name -> Libc.call(Libc.function("dlopen"), name, RTLD_NOW, 0, 0, 0, 0));
 
     private Library() {}
 

@@ -1,13 +1,13 @@
 package io.rankwire.rdma.internal.ibverbs;
 
+import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.os.Libc;
+import io.rankwire.rdma.internal.ibverbs.Abi.Wc;
 import io.rankwire.rdma.internal.verbs.CompletionQueue;
 import io.rankwire.rdma.internal.verbs.CompletionStatus;
-import io.rankwire.internal.os.Libc;
-import java.lang.foreign.MemorySegment;
-import io.rankwire.internal.memory.Raw;
 import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.rdma.internal.verbs.WorkCompletion;
-import io.rankwire.rdma.internal.ibverbs.Abi.Wc;
+import java.lang.foreign.MemorySegment;
 
 /** An {@code ibv_cq}, and the thread that sleeps on its completion channel. */
 final class NativeCompletionQueue implements CompletionQueue {
@@ -54,7 +54,11 @@ final class NativeCompletionQueue implements CompletionQueue {
             next = 0;
         }
         int at = next++ * Wc.SIZE;
-        into.set(batch.get64(at + Wc.WR_ID), CompletionStatus.of(batch.get32(at + Wc.STATUS)), batch.get32(at + Wc.QP_NUM), batch.get32(at + Wc.BYTE_LEN));
+        into.set(
+                batch.get64(at + Wc.WR_ID),
+                CompletionStatus.of(batch.get32(at + Wc.STATUS)),
+                batch.get32(at + Wc.QP_NUM),
+                batch.get32(at + Wc.BYTE_LEN));
         return true;
     }
 
@@ -88,12 +92,18 @@ final class NativeCompletionQueue implements CompletionQueue {
     private void watch(Runnable onEvent) {
         MemorySegment sleep = Libc.function("poll");
         // Two pollfd (descriptor, events wanted, events seen), and the two pointers that an event sets.
-        try (Struct descriptors = Struct.allocate(16); Struct event = Struct.allocate(16)) {
-            descriptors.put32(0, Raw.getInt(channel + Abi.CompChannel.FD)).put16(4, POLLIN).put32(8, stop).put16(12, POLLIN);
+        try (Struct descriptors = Struct.allocate(16);
+                Struct event = Struct.allocate(16)) {
+            descriptors
+                    .put32(0, Raw.getInt(channel + Abi.CompChannel.FD))
+                    .put16(4, POLLIN)
+                    .put32(8, stop)
+                    .put16(12, POLLIN);
             while (true) {
                 if (Libc.callInt(sleep, descriptors.address(), 2, -1) < 0) continue;
                 if (descriptors.get16(14) != 0) return;
-                boolean read = (int) Library.call("ibv_get_cq_event", channel, event.address(), event.address() + 8) == 0;
+                boolean read =
+                        (int) Library.call("ibv_get_cq_event", channel, event.address(), event.address() + 8) == 0;
                 onEvent.run();
                 if (!read) return; // The device is gone, as the next poll will find.
                 Library.call("ibv_ack_cq_events", pointer, 1);

@@ -1,12 +1,12 @@
 package io.rankwire.rdma.internal.ibverbs;
 
-import io.rankwire.rdma.internal.verbs.CompletionQueue;
-import io.rankwire.rdma.internal.verbs.Device;
 import io.rankwire.internal.os.Libc;
-import io.rankwire.rdma.internal.verbs.PortFacts;
-import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.ibverbs.Abi.DeviceAttr;
 import io.rankwire.rdma.internal.ibverbs.Abi.PortAttr;
+import io.rankwire.rdma.internal.verbs.CompletionQueue;
+import io.rankwire.rdma.internal.verbs.Device;
+import io.rankwire.rdma.internal.verbs.PortFacts;
+import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 
 /** An {@code ibv_context}, used for one of its ports. */
 final class NativeDevice implements Device {
@@ -31,11 +31,20 @@ final class NativeDevice implements Device {
         this.context = context;
         this.tables = tables;
         readDepth = Math.min(16, device.get32(DeviceAttr.MAX_QP_RD_ATOM));
-        double gbits = LANE_GBITS[bit(port.get8(PortAttr.ACTIVE_SPEED), LANE_GBITS.length)] * LANES[bit(port.get8(PortAttr.ACTIVE_WIDTH), LANES.length)];
+        double gbits = LANE_GBITS[bit(port.get8(PortAttr.ACTIVE_SPEED), LANE_GBITS.length)]
+                * LANES[bit(port.get8(PortAttr.ACTIVE_WIDTH), LANES.length)];
         // Verbs tells no latency, so these are round figures for the two kinds of network.
         double latencyNs = tables.address.ethernet() ? 2500 : 1200;
-        facts = new PortFacts(name, tables.address, gbits / 8, latencyNs, 150, device.get32(DeviceAttr.MAX_QP),
-                device.get32(DeviceAttr.MAX_CQE), device.get32(DeviceAttr.ATOMIC_CAP) != 0, lockableBytes());
+        facts = new PortFacts(
+                name,
+                tables.address,
+                gbits / 8,
+                latencyNs,
+                150,
+                device.get32(DeviceAttr.MAX_QP),
+                device.get32(DeviceAttr.MAX_CQE),
+                device.get32(DeviceAttr.ATOMIC_CAP) != 0,
+                lockableBytes());
     }
 
     @Override
@@ -65,7 +74,8 @@ final class NativeDevice implements Device {
 
     private static long lockableBytes() {
         // The header of capget, version 3, for this process, and then two sets of three words, the effective one first.
-        try (Struct limit = Struct.allocate(16); Struct capabilities = Struct.allocate(32).put32(0, 0x20080522)) {
+        try (Struct limit = Struct.allocate(16);
+                Struct capabilities = Struct.allocate(32).put32(0, 0x20080522)) {
             Libc.callInt(Libc.function("capget"), capabilities.address(), capabilities.address() + 8, 0);
             Libc.callInt(Libc.function("getrlimit"), RLIMIT_MEMLOCK, limit.address(), 0);
             boolean exempt = (capabilities.get32(8) >> CAP_IPC_LOCK & 1) != 0;

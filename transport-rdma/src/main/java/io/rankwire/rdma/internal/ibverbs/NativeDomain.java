@@ -1,15 +1,15 @@
 package io.rankwire.rdma.internal.ibverbs;
 
-import io.rankwire.rdma.internal.verbs.CompletionQueue;
-import io.rankwire.internal.os.Libc;
-import java.lang.foreign.MemorySegment;
-import io.rankwire.rdma.internal.verbs.PortAddress;
-import io.rankwire.rdma.internal.verbs.ProtectionDomain;
-import io.rankwire.rdma.internal.verbs.QueuePair;
 import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.os.Libc;
 import io.rankwire.rdma.internal.ibverbs.Abi.RecvWr;
 import io.rankwire.rdma.internal.ibverbs.Abi.Sge;
 import io.rankwire.rdma.internal.ibverbs.Abi.SrqInitAttr;
+import io.rankwire.rdma.internal.verbs.CompletionQueue;
+import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.rdma.internal.verbs.ProtectionDomain;
+import io.rankwire.rdma.internal.verbs.QueuePair;
+import java.lang.foreign.MemorySegment;
 
 /** An {@code ibv_pd}, and the simple things that are made from one. */
 record NativeDomain(NativeDevice device, long pointer) implements ProtectionDomain {
@@ -34,8 +34,12 @@ record NativeDomain(NativeDevice device, long pointer) implements ProtectionDoma
 
         @Override
         public void post(long id, long address, int bytes, int localKey) {
-            request.put64(RecvWr.WR_ID, id).put64(RecvWr.SG_LIST, request.address() + PIECE).put32(RecvWr.NUM_SGE, 1)
-                    .put64(PIECE + Sge.ADDR, address).put32(PIECE + Sge.LENGTH, bytes).put32(PIECE + Sge.LKEY, localKey);
+            request.put64(RecvWr.WR_ID, id)
+                    .put64(RecvWr.SG_LIST, request.address() + PIECE)
+                    .put32(RecvWr.NUM_SGE, 1)
+                    .put64(PIECE + Sge.ADDR, address)
+                    .put32(PIECE + Sge.LENGTH, bytes)
+                    .put32(PIECE + Sge.LKEY, localKey);
             Library.check("ibv_post_srq_recv", Libc.callInt(post, pointer, request.address(), request.address() + BAD));
         }
 
@@ -56,8 +60,10 @@ record NativeDomain(NativeDevice device, long pointer) implements ProtectionDoma
     public SharedReceiveQueue createReceiveQueue(int depth) {
         try (Struct attributes = Struct.allocate(SrqInitAttr.SIZE)) {
             attributes.put32(SrqInitAttr.MAX_WR, depth).put32(SrqInitAttr.MAX_SGE, 1);
-            return new Receives(Library.create("ibv_create_srq", pointer, attributes.address()),
-                    Library.operation(device.context, Abi.Context.POST_SRQ_RECV), Struct.allocate(Receives.BAD + Long.BYTES));
+            return new Receives(
+                    Library.create("ibv_create_srq", pointer, attributes.address()),
+                    Library.operation(device.context, Abi.Context.POST_SRQ_RECV),
+                    Struct.allocate(Receives.BAD + Long.BYTES));
         }
     }
 
@@ -70,8 +76,10 @@ record NativeDomain(NativeDevice device, long pointer) implements ProtectionDoma
     }
 
     @Override
-    public QueuePair createQueuePair(QueuePair.Type type, CompletionQueue completions, SharedReceiveQueue receives, int sendDepth) {
-        return new NativeQueuePair(this, type, ((NativeCompletionQueue) completions).pointer, ((Receives) receives).pointer, sendDepth);
+    public QueuePair createQueuePair(
+            QueuePair.Type type, CompletionQueue completions, SharedReceiveQueue receives, int sendDepth) {
+        return new NativeQueuePair(
+                this, type, ((NativeCompletionQueue) completions).pointer, ((Receives) receives).pointer, sendDepth);
     }
 
     @Override

@@ -1,18 +1,18 @@
 package io.rankwire.rdma.internal.ibverbs;
 
-import io.rankwire.internal.os.Libc;
-import java.lang.foreign.MemorySegment;
-import io.rankwire.rdma.internal.verbs.PortAddress;
-import io.rankwire.rdma.internal.verbs.ProtectionDomain;
-import io.rankwire.rdma.internal.verbs.QueuePair;
 import io.rankwire.internal.memory.Raw;
-import io.rankwire.rdma.internal.verbs.VerbsException;
-import io.rankwire.rdma.internal.verbs.WorkRequest;
+import io.rankwire.internal.os.Libc;
 import io.rankwire.rdma.internal.ibverbs.Abi.Ibv;
 import io.rankwire.rdma.internal.ibverbs.Abi.QpAttr;
 import io.rankwire.rdma.internal.ibverbs.Abi.QpInitAttr;
 import io.rankwire.rdma.internal.ibverbs.Abi.SendWr;
 import io.rankwire.rdma.internal.ibverbs.Abi.Sge;
+import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.rdma.internal.verbs.ProtectionDomain;
+import io.rankwire.rdma.internal.verbs.QueuePair;
+import io.rankwire.rdma.internal.verbs.VerbsException;
+import io.rankwire.rdma.internal.verbs.WorkRequest;
+import java.lang.foreign.MemorySegment;
 
 /** An {@code ibv_qp}. */
 final class NativeQueuePair implements QueuePair {
@@ -49,10 +49,15 @@ final class NativeQueuePair implements QueuePair {
         try (Struct init = Struct.allocate(QpInitAttr.SIZE)) {
             long created = 0;
             for (int i = 0; created == 0; i++) {
-                init.put64(QpInitAttr.SEND_CQ, completions).put64(QpInitAttr.RECV_CQ, completions).put64(QpInitAttr.SRQ, receives)
-                        .put32(QpInitAttr.MAX_SEND_WR, sendDepth).put32(QpInitAttr.MAX_SEND_SGE, 1)
-                        .put32(QpInitAttr.MAX_INLINE_DATA, INLINE_BYTES[i]).put32(QpInitAttr.QP_TYPE, reliable ? Ibv.QPT_RC : Ibv.QPT_UD);
-                created = INLINE_BYTES[i] > 0 ? Library.call("ibv_create_qp", domain.pointer(), init.address())
+                init.put64(QpInitAttr.SEND_CQ, completions)
+                        .put64(QpInitAttr.RECV_CQ, completions)
+                        .put64(QpInitAttr.SRQ, receives)
+                        .put32(QpInitAttr.MAX_SEND_WR, sendDepth)
+                        .put32(QpInitAttr.MAX_SEND_SGE, 1)
+                        .put32(QpInitAttr.MAX_INLINE_DATA, INLINE_BYTES[i])
+                        .put32(QpInitAttr.QP_TYPE, reliable ? Ibv.QPT_RC : Ibv.QPT_UD);
+                created = INLINE_BYTES[i] > 0
+                        ? Library.call("ibv_create_qp", domain.pointer(), init.address())
                         : Library.create("ibv_create_qp", domain.pointer(), init.address());
             }
             pointer = created;
@@ -76,28 +81,47 @@ final class NativeQueuePair implements QueuePair {
 
     @Override
     public void toInit() {
-        int access = ProtectionDomain.REMOTE_WRITE | ProtectionDomain.REMOTE_READ | (device.facts().atomics() ? ProtectionDomain.REMOTE_ATOMIC : 0);
-        modify(state(Ibv.QPS_INIT).put16(QpAttr.PKEY_INDEX, device.tables.partitionIndex).put8(QpAttr.PORT_NUM, device.tables.port)
-                        .put32(QpAttr.QP_ACCESS_FLAGS, access).put32(QpAttr.QKEY, DATAGRAM_KEY),
+        int access = ProtectionDomain.REMOTE_WRITE
+                | ProtectionDomain.REMOTE_READ
+                | (device.facts().atomics() ? ProtectionDomain.REMOTE_ATOMIC : 0);
+        modify(
+                state(Ibv.QPS_INIT)
+                        .put16(QpAttr.PKEY_INDEX, device.tables.partitionIndex)
+                        .put8(QpAttr.PORT_NUM, device.tables.port)
+                        .put32(QpAttr.QP_ACCESS_FLAGS, access)
+                        .put32(QpAttr.QKEY, DATAGRAM_KEY),
                 Ibv.QP_PKEY_INDEX | Ibv.QP_PORT | (reliable ? Ibv.QP_ACCESS_FLAGS : Ibv.QP_QKEY));
     }
 
     @Override
     public void toReadyToReceive(PortAddress peer, int peerNumber, int peerSequence) {
         int mtuBytes = Math.min(peer.mtuBytes(), device.tables.address.mtuBytes());
-        Struct attributes = state(Ibv.QPS_RTR).put32(QpAttr.PATH_MTU, Integer.numberOfTrailingZeros(mtuBytes / 128))
-                .put32(QpAttr.DEST_QP_NUM, peerNumber).put32(QpAttr.RQ_PSN, peerSequence)
-                .put8(QpAttr.MAX_DEST_RD_ATOMIC, device.readDepth).put8(QpAttr.MIN_RNR_TIMER, RECEIVE_WAIT);
+        Struct attributes = state(Ibv.QPS_RTR)
+                .put32(QpAttr.PATH_MTU, Integer.numberOfTrailingZeros(mtuBytes / 128))
+                .put32(QpAttr.DEST_QP_NUM, peerNumber)
+                .put32(QpAttr.RQ_PSN, peerSequence)
+                .put8(QpAttr.MAX_DEST_RD_ATOMIC, device.readDepth)
+                .put8(QpAttr.MIN_RNR_TIMER, RECEIVE_WAIT);
         device.tables.describePath(new Struct(attributes.address() + QpAttr.AH_ATTR), peer);
-        int fields = Ibv.QP_AV | Ibv.QP_PATH_MTU | Ibv.QP_DEST_QPN | Ibv.QP_RQ_PSN | Ibv.QP_MAX_DEST_RD_ATOMIC | Ibv.QP_MIN_RNR_TIMER;
+        int fields = Ibv.QP_AV
+                | Ibv.QP_PATH_MTU
+                | Ibv.QP_DEST_QPN
+                | Ibv.QP_RQ_PSN
+                | Ibv.QP_MAX_DEST_RD_ATOMIC
+                | Ibv.QP_MIN_RNR_TIMER;
         modify(attributes, reliable ? fields : 0);
     }
 
     @Override
     public void toReadyToSend(int sequence, int receiveRetries) {
         int fields = Ibv.QP_TIMEOUT | Ibv.QP_RETRY_CNT | Ibv.QP_RNR_RETRY | Ibv.QP_MAX_QP_RD_ATOMIC;
-        modify(state(Ibv.QPS_RTS).put32(QpAttr.SQ_PSN, sequence).put8(QpAttr.TIMEOUT, ACK_TIMEOUT).put8(QpAttr.RETRY_CNT, RETRIES)
-                        .put8(QpAttr.RNR_RETRY, receiveRetries).put8(QpAttr.MAX_RD_ATOMIC, device.readDepth),
+        modify(
+                state(Ibv.QPS_RTS)
+                        .put32(QpAttr.SQ_PSN, sequence)
+                        .put8(QpAttr.TIMEOUT, ACK_TIMEOUT)
+                        .put8(QpAttr.RETRY_CNT, RETRIES)
+                        .put8(QpAttr.RNR_RETRY, receiveRetries)
+                        .put8(QpAttr.MAX_RD_ATOMIC, device.readDepth),
                 Ibv.QP_SQ_PSN | (reliable ? fields : 0));
     }
 
@@ -109,16 +133,26 @@ final class NativeQueuePair implements QueuePair {
     @Override
     public void post(WorkRequest request) {
         // A piece of length 0 means 2 GiB to some devices.
-        wire.put64(SendWr.WR_ID, request.id).put32(SendWr.NUM_SGE, request.bytes == 0 ? 0 : 1).put32(SendWr.OPCODE, request.opcode.code)
-                .put32(SendWr.SEND_FLAGS, (request.signalled ? Ibv.SEND_SIGNALED : 0) | (request.inline ? Ibv.SEND_INLINE : 0))
-                .put64(PIECE + Sge.ADDR, request.address).put32(PIECE + Sge.LENGTH, request.bytes).put32(PIECE + Sge.LKEY, request.localKey);
+        wire.put64(SendWr.WR_ID, request.id)
+                .put32(SendWr.NUM_SGE, request.bytes == 0 ? 0 : 1)
+                .put32(SendWr.OPCODE, request.opcode.code)
+                .put32(
+                        SendWr.SEND_FLAGS,
+                        (request.signalled ? Ibv.SEND_SIGNALED : 0) | (request.inline ? Ibv.SEND_INLINE : 0))
+                .put64(PIECE + Sge.ADDR, request.address)
+                .put32(PIECE + Sge.LENGTH, request.bytes)
+                .put32(PIECE + Sge.LKEY, request.localKey);
         if (request.destination instanceof NativeDomain.Handle(long handle)) {
-            wire.put64(SendWr.UD_AH, handle).put32(SendWr.UD_REMOTE_QPN, request.destinationNumber).put32(SendWr.UD_REMOTE_QKEY, DATAGRAM_KEY);
+            wire.put64(SendWr.UD_AH, handle)
+                    .put32(SendWr.UD_REMOTE_QPN, request.destinationNumber)
+                    .put32(SendWr.UD_REMOTE_QKEY, DATAGRAM_KEY);
         } else if (!reliable) {
             throw new VerbsException("ibv_post_send: a datagram needs a destination", VerbsException.EINVAL);
         } else if (request.opcode.atomic()) {
-            wire.put64(SendWr.ATOMIC_REMOTE_ADDR, request.remoteAddress).put64(SendWr.ATOMIC_COMPARE_ADD, request.operand)
-                    .put64(SendWr.ATOMIC_SWAP, request.replacement).put32(SendWr.ATOMIC_RKEY, request.remoteKey);
+            wire.put64(SendWr.ATOMIC_REMOTE_ADDR, request.remoteAddress)
+                    .put64(SendWr.ATOMIC_COMPARE_ADD, request.operand)
+                    .put64(SendWr.ATOMIC_SWAP, request.replacement)
+                    .put32(SendWr.ATOMIC_RKEY, request.remoteKey);
         } else {
             wire.put64(SendWr.RDMA_REMOTE_ADDR, request.remoteAddress).put32(SendWr.RDMA_RKEY, request.remoteKey);
         }

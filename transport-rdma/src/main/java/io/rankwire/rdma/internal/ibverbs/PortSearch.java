@@ -1,19 +1,19 @@
 package io.rankwire.rdma.internal.ibverbs;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import io.rankwire.rdma.internal.verbs.Device;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.settings.RdmaSettings;
 import io.rankwire.internal.settings.Settings;
-import io.rankwire.spi.TransportUnavailableException;
-import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.rdma.internal.ibverbs.Abi.DeviceAttr;
 import io.rankwire.rdma.internal.ibverbs.Abi.PortAttr;
+import io.rankwire.rdma.internal.verbs.Device;
+import io.rankwire.rdma.internal.verbs.VerbsException;
+import io.rankwire.spi.TransportUnavailableException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Finds and opens the ports that a rank uses as rails. */
 final class PortSearch {
@@ -38,7 +38,8 @@ final class PortSearch {
         if (seen.isEmpty() && problems.isEmpty()) throw RdmaProvider.noDevice();
         for (String name : wanted) {
             if (seen.stream().noneMatch(port -> names(name, port))) {
-                problems.add(RdmaSettings.DEVICES.variable() + " names " + name + ", but the ports are " + String.join(", ", seen));
+                problems.add(RdmaSettings.DEVICES.variable() + " names " + name + ", but the ports are "
+                        + String.join(", ", seen));
             }
         }
         if (opened.isEmpty() || (!wanted.isEmpty() && !problems.isEmpty())) {
@@ -64,7 +65,8 @@ final class PortSearch {
             }
         } catch (VerbsException e) {
             seen.add(name);
-            if (wanted.isEmpty() || position(name) >= 0) problems.add(name + ": " + e.getMessage() + "; check the permissions of /dev/infiniband");
+            if (wanted.isEmpty() || position(name) >= 0)
+                problems.add(name + ": " + e.getMessage() + "; check the permissions of /dev/infiniband");
         }
     }
 
@@ -74,9 +76,11 @@ final class PortSearch {
         try (Struct attributes = Struct.allocate(2 * PortAttr.SIZE)) {
             Library.run("ibv_query_port", context, port, attributes.address());
             if (attributes.get32(PortAttr.STATE) != Abi.Ibv.PORT_ACTIVE) {
-                throw new TransportUnavailableException("the port is down; check its cable, its interface and the subnet manager");
+                throw new TransportUnavailableException(
+                        "the port is down; check its cable, its interface and the subnet manager");
             }
-            opened.add(new NativeDevice(name, context, new PortTables(context, port, attributes, settings), deviceAttributes, attributes));
+            opened.add(new NativeDevice(
+                    name, context, new PortTables(context, port, attributes, settings), deviceAttributes, attributes));
         } catch (VerbsException | TransportUnavailableException e) {
             Library.call("ibv_close_device", context);
             problems.add(name + ": " + e.getMessage());
@@ -85,7 +89,8 @@ final class PortSearch {
 
     /** InfiniBand before Ethernet, and then the fastest. The rest are likely to be storage or management networks. */
     private List<Device> bestKind() {
-        Comparator<Device> merit = Comparator.comparing((Device device) -> !device.facts().address().ethernet())
+        Comparator<Device> merit = Comparator.comparing(
+                        (Device device) -> !device.facts().address().ethernet())
                 .thenComparing(device -> device.facts().bytesPerNs());
         Device best = Collections.max(opened, merit);
         List<Device> chosen = new ArrayList<>();
@@ -103,7 +108,10 @@ final class PortSearch {
     }
 
     private int position(String port) {
-        return IntStream.range(0, wanted.size()).filter(i -> names(wanted.get(i), port)).findFirst().orElse(-1);
+        return IntStream.range(0, wanted.size())
+                .filter(i -> names(wanted.get(i), port))
+                .findFirst()
+                .orElse(-1);
     }
 
     private static boolean names(String name, String port) {

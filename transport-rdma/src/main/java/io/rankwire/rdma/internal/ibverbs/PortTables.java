@@ -1,14 +1,14 @@
 package io.rankwire.rdma.internal.ibverbs;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.rankwire.rdma.internal.verbs.PortAddress;
 import io.rankwire.internal.settings.RdmaSettings;
 import io.rankwire.internal.settings.Settings;
-import io.rankwire.spi.TransportUnavailableException;
 import io.rankwire.rdma.internal.ibverbs.Abi.AhAttr;
 import io.rankwire.rdma.internal.ibverbs.Abi.GidEntry;
 import io.rankwire.rdma.internal.ibverbs.Abi.PortAttr;
+import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.spi.TransportUnavailableException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The entries chosen from a port's address and partition tables, and the paths that follow from them. */
 final class PortTables {
@@ -43,12 +43,18 @@ final class PortTables {
             if (gid != null && (best == null || gid.merit() > best.merit())) best = gid;
         }
         if (best == null) {
-            throw new TransportUnavailableException(given.isPresent()
-                    ? "it has no GID " + first + "; see ibv_devinfo -v, or unset " + RdmaSettings.GID_INDEX.variable()
-                    : "it has no GID; give its network interface an IP address");
+            throw new TransportUnavailableException(
+                    given.isPresent()
+                            ? "it has no GID " + first + "; see ibv_devinfo -v, or unset "
+                                    + RdmaSettings.GID_INDEX.variable()
+                            : "it has no GID; give its network interface an IP address");
         }
         gidIndex = best.index;
-        address = new PortAddress(ethernet ? 0 : attributes.get16(PortAttr.LID), best.high, best.low, 128 << attributes.get32(PortAttr.ACTIVE_MTU));
+        address = new PortAddress(
+                ethernet ? 0 : attributes.get16(PortAttr.LID),
+                best.high,
+                best.low,
+                128 << attributes.get32(PortAttr.ACTIVE_MTU));
         Optional<Integer> key = settings.find(RdmaSettings.PARTITION_KEY);
         partitionIndex = key.isEmpty() ? 0 : partition(context, attributes.get16(PortAttr.PKEY_TBL_LEN), key.get());
     }
@@ -57,14 +63,22 @@ final class PortTables {
     void describePath(Struct path, PortAddress peer) {
         path.put16(AhAttr.DLID, peer.lid()).put8(AhAttr.SL, serviceLevel).put8(AhAttr.PORT_NUM, port);
         if (!peer.ethernet()) return;
-        path.put8(AhAttr.IS_GLOBAL, 1).put64(AhAttr.DGID, Long.reverseBytes(peer.gidHigh())).put64(AhAttr.DGID + 8, Long.reverseBytes(peer.gidLow()))
-                .put8(AhAttr.SGID_INDEX, gidIndex).put8(AhAttr.HOP_LIMIT, HOP_LIMIT).put8(AhAttr.TRAFFIC_CLASS, trafficClass);
+        path.put8(AhAttr.IS_GLOBAL, 1)
+                .put64(AhAttr.DGID, Long.reverseBytes(peer.gidHigh()))
+                .put64(AhAttr.DGID + 8, Long.reverseBytes(peer.gidLow()))
+                .put8(AhAttr.SGID_INDEX, gidIndex)
+                .put8(AhAttr.HOP_LIMIT, HOP_LIMIT)
+                .put8(AhAttr.TRAFFIC_CLASS, trafficClass);
     }
 
     private @Nullable Gid gid(long context, int index) {
         try (Struct entry = Struct.allocate(GidEntry.SIZE)) {
-            if ((int) Library.call("_ibv_query_gid_ex", context, port, index, entry.address(), 0, GidEntry.SIZE) != 0) return null;
-            return new Gid(index, Long.reverseBytes(entry.get64(GidEntry.GID)), Long.reverseBytes(entry.get64(GidEntry.GID + 8)),
+            if ((int) Library.call("_ibv_query_gid_ex", context, port, index, entry.address(), 0, GidEntry.SIZE) != 0)
+                return null;
+            return new Gid(
+                    index,
+                    Long.reverseBytes(entry.get64(GidEntry.GID)),
+                    Long.reverseBytes(entry.get64(GidEntry.GID + 8)),
                     entry.get32(GidEntry.GID_TYPE) == Abi.Ibv.GID_TYPE_ROCE_V2);
         }
     }
@@ -76,6 +90,7 @@ final class PortTables {
                 if ((Short.reverseBytes((short) entry.get16(0)) & 0x7fff) == key) return index;
             }
         }
-        throw new TransportUnavailableException("it is not in partition 0x" + Integer.toHexString(key | 0x8000) + "; correct " + RdmaSettings.PARTITION_KEY.variable());
+        throw new TransportUnavailableException("it is not in partition 0x" + Integer.toHexString(key | 0x8000)
+                + "; correct " + RdmaSettings.PARTITION_KEY.variable());
     }
 }

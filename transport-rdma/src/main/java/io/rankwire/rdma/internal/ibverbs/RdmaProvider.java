@@ -1,18 +1,19 @@
 package io.rankwire.rdma.internal.ibverbs;
 
-import io.rankwire.rdma.internal.verbs.Device;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import io.rankwire.internal.os.Platform;
-import io.rankwire.rdma.internal.transport.RdmaTransport;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.rdma.internal.transport.RdmaTransport;
+import io.rankwire.rdma.internal.verbs.Device;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportProvider;
-import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.spi.TransportUnavailableException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
 /** The {@code rdma} transport on this host's devices. */
 public final class RdmaProvider implements TransportProvider {
     @Override
@@ -38,8 +39,10 @@ public final class RdmaProvider implements TransportProvider {
     @Override
     public Transport open(TransportContext context) throws TransportUnavailableException {
         Settings settings = Settings.defaults().withAll(context.settings());
-        if (context.singleMachine() && !settings.get(TransportSettings.TRANSPORTS).demands(name())) {
-            throw new TransportUnavailableException("a job on one machine stays off the network; name rdma in --transports to use it");
+        if (context.singleMachine()
+                && !settings.get(TransportSettings.TRANSPORTS).demands(name())) {
+            throw new TransportUnavailableException(
+                    "a job on one machine stays off the network; name rdma in --transports to use it");
         }
         return RdmaTransport.open(context, open(settings));
     }
@@ -54,7 +57,8 @@ public final class RdmaProvider implements TransportProvider {
     }
 
     static TransportUnavailableException noDevice() {
-        return new TransportUnavailableException("this host has no RDMA device; if it has an adapter, load its driver and"
-                + " ib_uverbs, install ibverbs-providers, and pass /dev/infiniband into any container");
+        return new TransportUnavailableException(
+                "this host has no RDMA device; if it has an adapter, load its driver and"
+                        + " ib_uverbs, install ibverbs-providers, and pass /dev/infiniband into any container");
     }
 }

@@ -1,9 +1,10 @@
 package io.rankwire.rdma.internal.ibverbs;
 
-import io.rankwire.internal.os.NativeHeap;
-import io.rankwire.internal.memory.Raw;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.os.NativeHeap;
 
 /** A zeroed C struct, with unsigned fields. */
 record Struct(long address) implements AutoCloseable {

@@ -1,10 +1,11 @@
 package io.rankwire.rdma.internal.transport;
 
-import io.rankwire.rdma.internal.verbs.PortFacts;
 import io.rankwire.internal.settings.RdmaSettings;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.rdma.internal.verbs.PortFacts;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportUnavailableException;
+
 /**
  * How one port spends its share of the device and of the lockable memory.
  *
@@ -25,8 +26,13 @@ record Budget(int maxPeers, int receiveBuffers, int sendBuffers, long cacheBytes
         for (int rank = 0; rank < context.size(); rank++) {
             if (context.hostOf(rank) == context.hostOf(context.rank())) neighbours++;
         }
-        int byDevice = Math.min(port.maxQueuePairs() / neighbours - 1, (port.maxCompletions() - 2 * MAX_RECEIVE_BUFFERS) / Connection.DEPTH);
-        int wanted = Settings.defaults().withAll(context.settings()).find(RdmaSettings.MAX_PEERS).orElse(Integer.MAX_VALUE);
+        int byDevice = Math.min(
+                port.maxQueuePairs() / neighbours - 1,
+                (port.maxCompletions() - 2 * MAX_RECEIVE_BUFFERS) / Connection.DEPTH);
+        int wanted = Settings.defaults()
+                .withAll(context.settings())
+                .find(RdmaSettings.MAX_PEERS)
+                .orElse(Integer.MAX_VALUE);
         int peers = Math.clamp(Math.min(byDevice, wanted), 0, context.size() - 1);
         long lockable = port.lockableBytes() / ports;
         long useful = Math.min((peers + 1L) * Connection.CREDITS, lockable / 3 / Buffers.STRIDE);
@@ -38,8 +44,8 @@ record Budget(int maxPeers, int receiveBuffers, int sendBuffers, long cacheBytes
 
     static void requireLockable(PortFacts port, int ports) throws TransportUnavailableException {
         if (port.lockableBytes() / ports >= MIN_LOCKABLE) return;
-        throw new TransportUnavailableException("only " + (port.lockableBytes() >> 10) + " KiB of memory may be locked, and it needs "
-                + (ports * MIN_LOCKABLE >> 10) + " KiB; " + REMEDY);
+        throw new TransportUnavailableException("only " + (port.lockableBytes() >> 10)
+                + " KiB of memory may be locked, and it needs " + (ports * MIN_LOCKABLE >> 10) + " KiB; " + REMEDY);
     }
 
     /** Room for every request that can be outstanding, since a failure completes even the unsignalled ones. */

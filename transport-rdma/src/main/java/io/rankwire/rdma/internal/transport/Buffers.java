@@ -1,9 +1,10 @@
 package io.rankwire.rdma.internal.transport;
 
+import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.os.NativeHeap;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
-import io.rankwire.internal.memory.Raw;
 import io.rankwire.rdma.internal.verbs.VerbsException;
+
 /** A port's registered buffers: first those for receiving, then those for sending, then one for inline sends. */
 final class Buffers implements AutoCloseable {
     static final int NONE = -1;

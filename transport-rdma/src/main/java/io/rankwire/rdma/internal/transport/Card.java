@@ -1,9 +1,10 @@
 package io.rankwire.rdma.internal.transport;
 
+import io.rankwire.internal.bootstrap.Secrets;
+import io.rankwire.rdma.internal.verbs.PortAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
-import io.rankwire.rdma.internal.verbs.PortAddress;
-import io.rankwire.internal.bootstrap.Secrets;
+
 /**
  * What a rank tells the others of one of its ports. Its address is a version byte, a random number that makes proofs
  * good for this job alone, and its cards.
@@ -17,7 +18,9 @@ record Card(PortAddress address, double bytesPerNs, int listener, int maxPeers) 
     private static final int BYTES = 40;
 
     static byte[] encode(List<Card> cards) {
-        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + cards.size() * BYTES).put(VERSION).put(Secrets.random(), 0, HEADER_BYTES - 1);
+        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + cards.size() * BYTES)
+                .put(VERSION)
+                .put(Secrets.random(), 0, HEADER_BYTES - 1);
         for (Card card : cards) {
             PortAddress at = card.address;
             out.putInt(at.lid()).putLong(at.gidHigh()).putLong(at.gidLow()).putInt(at.mtuBytes());
@@ -36,6 +39,10 @@ record Card(PortAddress address, double bytesPerNs, int listener, int maxPeers) 
 
     static Card decode(byte[] address, int port) {
         ByteBuffer in = ByteBuffer.wrap(address).position(HEADER_BYTES + port * BYTES);
-        return new Card(new PortAddress(in.getInt(), in.getLong(), in.getLong(), in.getInt()), in.getDouble(), in.getInt(), in.getInt());
+        return new Card(
+                new PortAddress(in.getInt(), in.getLong(), in.getLong(), in.getInt()),
+                in.getDouble(),
+                in.getInt(),
+                in.getInt());
     }
 }

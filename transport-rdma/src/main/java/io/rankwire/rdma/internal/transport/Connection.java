@@ -1,18 +1,18 @@
 package io.rankwire.rdma.internal.transport;
 
-import io.rankwire.spi.Buffer;
+import io.rankwire.internal.memory.Raw;
 import io.rankwire.rdma.internal.verbs.CompletionStatus;
-import io.rankwire.spi.FrameSink;
-import io.rankwire.spi.Lane;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.rankwire.rdma.internal.verbs.PortAddress;
 import io.rankwire.rdma.internal.verbs.QueuePair;
-import io.rankwire.internal.memory.Raw;
-import io.rankwire.spi.RemoteMemory;
 import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.rdma.internal.verbs.WorkRequest;
 import io.rankwire.rdma.internal.verbs.WorkRequest.Opcode;
+import io.rankwire.spi.Buffer;
+import io.rankwire.spi.FrameSink;
+import io.rankwire.spi.Lane;
+import io.rankwire.spi.RemoteMemory;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The reliable queue pair to one peer on one port. Each frame takes a credit, so that one peer cannot fill the shared
@@ -140,7 +140,13 @@ final class Connection implements Lane {
         credits += Raw.getInt(address + 4);
         if (bytes < HEADER_BYTES) return true;
         owed++;
-        boolean more = sink.onFrame(peer, Raw.getLong(address + 8), Raw.getLong(address + 16), Raw.getLong(address + 24), address + HEADER_BYTES, bytes - HEADER_BYTES);
+        boolean more = sink.onFrame(
+                peer,
+                Raw.getLong(address + 8),
+                Raw.getLong(address + 16),
+                Raw.getLong(address + 24),
+                address + HEADER_BYTES,
+                bytes - HEADER_BYTES);
         settle();
         return more;
     }

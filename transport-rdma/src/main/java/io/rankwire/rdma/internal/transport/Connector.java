@@ -1,21 +1,22 @@
 package io.rankwire.rdma.internal.transport;
 
+import io.rankwire.internal.bootstrap.Secrets;
+import io.rankwire.internal.memory.Raw;
+import io.rankwire.rdma.internal.verbs.ProtectionDomain;
+import io.rankwire.rdma.internal.verbs.QueuePair;
+import io.rankwire.rdma.internal.verbs.VerbsException;
+import io.rankwire.rdma.internal.verbs.WorkRequest;
+import io.rankwire.spi.Transport;
+import io.rankwire.spi.TransportContext;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import java.security.MessageDigest;
-import io.rankwire.rdma.internal.verbs.ProtectionDomain;
-import io.rankwire.rdma.internal.verbs.QueuePair;
-import io.rankwire.internal.memory.Raw;
-import io.rankwire.internal.bootstrap.Secrets;
-import io.rankwire.spi.Transport;
-import io.rankwire.spi.TransportContext;
-import io.rankwire.rdma.internal.verbs.VerbsException;
-import io.rankwire.rdma.internal.verbs.WorkRequest;
+
 /**
  * Connects one port's queue pairs on first use, by datagrams that prove the job's secret.
  *
@@ -116,10 +117,12 @@ final class Connector {
         int kind = in.getInt();
         int peer = in.getInt();
         int peerNumber = in.getInt();
-        if (peer < 0 || peer >= addresses.size() || peer == port.rank || Card.count(addresses.get(peer)) <= port.index) return;
+        if (peer < 0 || peer >= addresses.size() || peer == port.rank || Card.count(addresses.get(peer)) <= port.index)
+            return;
         if (!MessageDigest.isEqual(message, message(kind, peer, port.rank, peerNumber))) return;
         Connection connection = port.connection(peer);
-        connection.connect(card(peer).address(), peerNumber, firstSequence(peer, port.rank), firstSequence(port.rank, peer));
+        connection.connect(
+                card(peer).address(), peerNumber, firstSequence(peer, port.rank), firstSequence(port.rank, peer));
         if (kind == READY) connection.confirm();
         else if (!unanswered.contains(connection)) unanswered.add(connection);
     }
@@ -134,11 +137,17 @@ final class Connector {
         int peer = connection.peer;
         int buffer = port.buffers.take();
         try {
-            byte[] message = message(kind, port.rank, peer, connection.queuePair().number());
+            byte[] message =
+                    message(kind, port.rank, peer, connection.queuePair().number());
             long address = port.buffers.address(buffer);
             MemorySegment.copy(MemorySegment.ofArray(message), 0, Raw.ALL, address, BYTES);
-            var handle = handles.computeIfAbsent(peer, _ -> port.domain.createAddressHandle(card(peer).address()));
-            port.request.of(WorkRequest.Opcode.SEND, address, BYTES, port.buffers.key).to(handle, card(peer).listener()).id = Port.id(Port.DATAGRAM, buffer);
+            var handle = handles.computeIfAbsent(
+                    peer, _ -> port.domain.createAddressHandle(card(peer).address()));
+            port.request
+                            .of(WorkRequest.Opcode.SEND, address, BYTES, port.buffers.key)
+                            .to(handle, card(peer).listener())
+                            .id =
+                    Port.id(Port.DATAGRAM, buffer);
             socket.post(port.request);
         } catch (VerbsException e) {
             port.buffers.give(buffer);
@@ -151,7 +160,11 @@ final class Connector {
     }
 
     private byte[] message(int kind, int from, int to, int number) {
-        byte[] head = ByteBuffer.allocate(PROOF_OFFSET).putInt(kind).putInt(from).putInt(number).array();
+        byte[] head = ByteBuffer.allocate(PROOF_OFFSET)
+                .putInt(kind)
+                .putInt(from)
+                .putInt(number)
+                .array();
         return ByteBuffer.allocate(BYTES).put(head).put(proof(head, from, to)).array();
     }
 

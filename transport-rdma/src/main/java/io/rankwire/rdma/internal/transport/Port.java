@@ -1,19 +1,20 @@
 package io.rankwire.rdma.internal.transport;
 
-import java.util.ArrayDeque;
+import io.rankwire.internal.memory.Raw;
 import io.rankwire.rdma.internal.verbs.CompletionQueue;
 import io.rankwire.rdma.internal.verbs.CompletionStatus;
 import io.rankwire.rdma.internal.verbs.Device;
-import io.rankwire.spi.FrameSink;
-import org.jspecify.annotations.Nullable;
 import io.rankwire.rdma.internal.verbs.PortFacts;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.QueuePair;
-import io.rankwire.internal.memory.Raw;
-import io.rankwire.spi.TransportContext;
 import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.rdma.internal.verbs.WorkCompletion;
 import io.rankwire.rdma.internal.verbs.WorkRequest;
+import io.rankwire.spi.FrameSink;
+import io.rankwire.spi.TransportContext;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One port's queues, and its connections. All share one completion queue and one receive queue.
  *
@@ -176,7 +177,8 @@ final class Port {
             connection(owner).onCompletion(number, completion.status);
         } else {
             try {
-                return completion.status != CompletionStatus.SUCCESS || receive(completion, buffers.address(number), sink);
+                return completion.status != CompletionStatus.SUCCESS
+                        || receive(completion, buffers.address(number), sink);
             } finally {
                 postReceive(number);
             }

@@ -1,18 +1,19 @@
 package io.rankwire.rdma.internal.transport;
 
-import java.util.ArrayList;
 import io.rankwire.rdma.internal.verbs.Device;
+import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.rdma.internal.verbs.PortFacts;
+import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
 import io.rankwire.spi.LaneCost;
-import java.util.List;
-import java.util.Locale;
-import io.rankwire.rdma.internal.verbs.PortAddress;
-import io.rankwire.rdma.internal.verbs.PortFacts;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportUnavailableException;
-import io.rankwire.rdma.internal.verbs.VerbsException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
 /** One rank's RDMA ports. A rank's first port talks to each peer's first, and so on; each such pair is a rail. */
 public final class RdmaTransport implements Transport {
     private final TransportContext context;
@@ -38,7 +39,8 @@ public final class RdmaTransport implements Transport {
             devices.subList(transport.ports.size(), devices.size()).forEach(Device::close);
             transport.close();
             boolean memory = e instanceof VerbsException refusal && refusal.errno() == VerbsException.ENOMEM;
-            throw new TransportUnavailableException(name + ": " + e.getMessage() + (memory ? "; " + Budget.REMEDY : ""), e);
+            throw new TransportUnavailableException(
+                    name + ": " + e.getMessage() + (memory ? "; " + Budget.REMEDY : ""), e);
         }
         transport.address = Card.encode(transport.ports.stream().map(Port::card).toList());
         return transport;
@@ -52,9 +54,16 @@ public final class RdmaTransport implements Transport {
         for (PortFacts port : all) {
             Budget.requireLockable(port, all.size());
             PortAddress at = port.address();
-            lines.add(String.format(Locale.ROOT, "%s: %s, %.0f Gbit/s, MTU %d, %d queue pairs, %s lockable memory", port.name(),
-                    at.ethernet() ? "RoCE, GID %016x%016x".formatted(at.gidHigh(), at.gidLow()) : "InfiniBand, LID " + at.lid(),
-                    8 * port.bytesPerNs(), at.mtuBytes(), port.maxQueuePairs(),
+            lines.add(String.format(
+                    Locale.ROOT,
+                    "%s: %s, %.0f Gbit/s, MTU %d, %d queue pairs, %s lockable memory",
+                    port.name(),
+                    at.ethernet()
+                            ? "RoCE, GID %016x%016x".formatted(at.gidHigh(), at.gidLow())
+                            : "InfiniBand, LID " + at.lid(),
+                    8 * port.bytesPerNs(),
+                    at.mtuBytes(),
+                    port.maxQueuePairs(),
                     port.lockableBytes() == Long.MAX_VALUE ? "unlimited" : (port.lockableBytes() >> 10) + " KiB of"));
         }
         return lines;
@@ -68,7 +77,8 @@ public final class RdmaTransport implements Transport {
     @Override
     public void meet(List<byte[]> all) throws TransportUnavailableException {
         for (int rank = 0; rank < all.size(); rank++) {
-            if (!Card.readable(all.get(rank))) throw new TransportUnavailableException("rank " + rank + " has another version of it");
+            if (!Card.readable(all.get(rank)))
+                throw new TransportUnavailableException("rank " + rank + " has another version of it");
         }
         addresses = all;
         for (Port port : ports) port.connector.meet(all);
@@ -79,7 +89,9 @@ public final class RdmaTransport implements Transport {
         List<LaneCost> rails = new ArrayList<>();
         for (Port port : portsTo(peer)) {
             PortFacts facts = port.facts;
-            double bytesPerNs = Math.min(facts.bytesPerNs(), Card.decode(addresses.get(peer), port.index).bytesPerNs());
+            double bytesPerNs = Math.min(
+                    facts.bytesPerNs(),
+                    Card.decode(addresses.get(peer), port.index).bytesPerNs());
             rails.add(new LaneCost(facts.latencyNs(), facts.overheadNs(), bytesPerNs, facts.name()));
         }
         return rails;
@@ -119,7 +131,8 @@ public final class RdmaTransport implements Transport {
     public long arm() {
         armed = true;
         long limitNs = UNTIL_WOKEN;
-        for (int i = 0; i < ports.size(); i++) limitNs = Math.min(limitNs, ports.get(i).arm());
+        for (int i = 0; i < ports.size(); i++)
+            limitNs = Math.min(limitNs, ports.get(i).arm());
         return limitNs;
     }
 

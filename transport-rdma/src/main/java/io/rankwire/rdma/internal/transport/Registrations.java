@@ -1,14 +1,15 @@
 package io.rankwire.rdma.internal.transport;
 
-import java.util.ArrayList;
-import io.rankwire.spi.Buffer;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.internal.memory.Raw;
+import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.VerbsException;
+import io.rankwire.spi.Buffer;
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The program's memory that one port has registered.
  *
@@ -37,7 +38,12 @@ final class Registrations implements AutoCloseable {
         private final boolean writable;
         private int users;
 
-        private Entry(ProtectionDomain.MemoryRegion region, MemorySegment.Scope scope, long address, long bytes, boolean writable) {
+        private Entry(
+                ProtectionDomain.MemoryRegion region,
+                MemorySegment.Scope scope,
+                long address,
+                long bytes,
+                boolean writable) {
             this.region = region;
             this.scope = new WeakReference<>(scope);
             this.address = address;
@@ -54,11 +60,15 @@ final class Registrations implements AutoCloseable {
     Registrations(ProtectionDomain domain, long limitBytes, boolean atomics) {
         this.domain = domain;
         this.limitBytes = limitBytes;
-        fullAccess = ProtectionDomain.LOCAL_WRITE | ProtectionDomain.REMOTE_WRITE | ProtectionDomain.REMOTE_READ | (atomics ? ProtectionDomain.REMOTE_ATOMIC : 0);
+        fullAccess = ProtectionDomain.LOCAL_WRITE
+                | ProtectionDomain.REMOTE_WRITE
+                | ProtectionDomain.REMOTE_READ
+                | (atomics ? ProtectionDomain.REMOTE_ATOMIC : 0);
     }
 
     /** Returns null if the range cannot be registered. Unless {@code writable}, read-only pages will do. */
-    @Nullable Entry acquire(Buffer buffer, long offset, long bytes, boolean writable) {
+    @Nullable
+    Entry acquire(Buffer buffer, long offset, long bytes, boolean writable) {
         long address = buffer.address() + offset;
         MemorySegment.Scope scope = buffer.scope();
         if (!scope.isAlive()) return null;

@@ -1,12 +1,12 @@
 package io.rankwire.rdma.internal.transport;
 
-import io.rankwire.spi.Buffer;
-import java.util.HashMap;
-import java.util.Map;
 import io.rankwire.internal.memory.Raw;
-import io.rankwire.spi.RemoteMemory;
 import io.rankwire.rdma.internal.verbs.WorkRequest;
 import io.rankwire.rdma.internal.verbs.WorkRequest.Opcode;
+import io.rankwire.spi.Buffer;
+import io.rankwire.spi.RemoteMemory;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Reads, writes and atomic operations on one connection. A key is an exposure's number above the device's remote key. */
 final class RemoteAccess implements RemoteMemory {
@@ -77,7 +77,8 @@ final class RemoteAccess implements RemoteMemory {
         return atomic(Opcode.COMPARE_AND_SWAP, remoteAddress, key, expected, replacement, result);
     }
 
-    private long move(Opcode opcode, Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
+    private long move(
+            Opcode opcode, Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
         if (bytes == 0 || moves == MAX_MOVES || !connection.hasRoom()) return 0;
         // All that is on offer, so that the pieces after this one find it registered.
         Registrations.Entry entry = port.registrations.acquire(local, offset, bytes, opcode == Opcode.READ);
@@ -93,13 +94,16 @@ final class RemoteAccess implements RemoteMemory {
         return piece;
     }
 
-    private boolean atomic(Opcode opcode, long remoteAddress, long key, long operand, long replacement, Fetched result) {
+    private boolean atomic(
+            Opcode opcode, long remoteAddress, long key, long operand, long replacement, Fetched result) {
         if (!hasAtomics()) throw new UnsupportedOperationException(port.facts.name() + " has no atomic operations");
-        if (remoteAddress % Long.BYTES != 0) throw new IllegalArgumentException("an atomic operation needs an address that is a multiple of 8");
+        if (remoteAddress % Long.BYTES != 0)
+            throw new IllegalArgumentException("an atomic operation needs an address that is a multiple of 8");
         if (!connection.hasRoom() || !port.buffers.hasFree()) return false;
         int buffer = port.buffers.take();
         long address = port.buffers.address(buffer);
-        WorkRequest request = port.request.of(opcode, address, Long.BYTES, port.buffers.key).remote(remoteAddress, (int) key);
+        WorkRequest request =
+                port.request.of(opcode, address, Long.BYTES, port.buffers.key).remote(remoteAddress, (int) key);
         request.operand = operand;
         request.replacement = replacement;
         connection.post(request, buffer, (error, report) -> {

@@ -8,5 +8,13 @@ package io.rankwire.rdma.internal.verbs;
  * @param overheadNs processor time for each message
  * @param lockableBytes how much memory the process may register
  */
-public record PortFacts(String name, PortAddress address, double bytesPerNs, double latencyNs, double overheadNs,
-        int maxQueuePairs, int maxCompletions, boolean atomics, long lockableBytes) {}
+public record PortFacts(
+        String name,
+        PortAddress address,
+        double bytesPerNs,
+        double latencyNs,
+        double overheadNs,
+        int maxQueuePairs,
+        int maxCompletions,
+        boolean atomics,
+        long lockableBytes) {}

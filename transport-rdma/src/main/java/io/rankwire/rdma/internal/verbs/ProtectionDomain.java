@@ -40,7 +40,8 @@ public interface ProtectionDomain extends AutoCloseable {
     AddressHandle createAddressHandle(PortAddress destination);
 
     /** Makes a queue pair in its reset state. Its sends and receives both complete on {@code completions}. */
-    QueuePair createQueuePair(QueuePair.Type type, CompletionQueue completions, SharedReceiveQueue receives, int sendDepth);
+    QueuePair createQueuePair(
+            QueuePair.Type type, CompletionQueue completions, SharedReceiveQueue receives, int sendDepth);
 
     @Override
     void close();

@@ -1,6 +1,7 @@
 package io.rankwire.rdma.internal.verbs;
 
 import org.jspecify.annotations.Nullable;
+
 /** What to post to a queue pair. It may be filled in again as soon as it has been posted. */
 public final class WorkRequest {
     /** The operations, with their numbers in verbs. */

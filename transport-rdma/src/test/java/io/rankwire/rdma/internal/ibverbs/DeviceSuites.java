@@ -1,15 +1,17 @@
 package io.rankwire.rdma.internal.ibverbs;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import io.rankwire.rdma.internal.verbs.Device;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.rankwire.rdma.internal.transport.RdmaContract;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.rdma.internal.transport.RdmaContract;
+import io.rankwire.rdma.internal.verbs.Device;
+import io.rankwire.rdma.internal.verbs.VerbsContract;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
-import io.rankwire.rdma.internal.verbs.VerbsContract;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The suites that need a device. The build does not run them here: a system test does, on Soft-RoCE. */
 final class DeviceSuites {
     private DeviceSuites() {}
@@ -21,9 +23,15 @@ final class DeviceSuites {
         }
 
         @ParameterizedTest
-        @CsvSource({"RANKWIRE_RDMA_DEVICES, mlx9_9, 'names mlx9_9, but the ports are'", "RANKWIRE_RDMA_GID_INDEX, 200, has no GID 200", "RANKWIRE_RDMA_PARTITION_KEY, 0x8123, not in partition 0x8123"})
+        @CsvSource({
+            "RANKWIRE_RDMA_DEVICES, mlx9_9, 'names mlx9_9, but the ports are'",
+            "RANKWIRE_RDMA_GID_INDEX, 200, has no GID 200",
+            "RANKWIRE_RDMA_PARTITION_KEY, 0x8123, not in partition 0x8123"
+        })
         void aWrongChoiceIsExplained(String variable, String value, String reason) {
-            assertThatThrownBy(() -> new RdmaProvider().describe(Map.of(variable, value))).isInstanceOf(TransportUnavailableException.class).hasMessageContaining(reason);
+            assertThatThrownBy(() -> new RdmaProvider().describe(Map.of(variable, value)))
+                    .isInstanceOf(TransportUnavailableException.class)
+                    .hasMessageContaining(reason);
         }
     }
 

@@ -1,15 +1,17 @@
 package io.rankwire.rdma.internal.transport;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankwire.internal.memory.SegmentRegion;
+import io.rankwire.spi.RemoteMemory;
+import io.rankwire.spi.TransportContract;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
-import io.rankwire.spi.RemoteMemory;
-import io.rankwire.internal.memory.SegmentRegion;
 import org.junit.jupiter.api.Test;
-import io.rankwire.spi.TransportContract;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** The contract of all transports, and what this one promises besides, on either provider. */
 public abstract class RdmaContract extends TransportContract {
     @Override
@@ -49,7 +51,8 @@ public abstract class RdmaContract extends TransportContract {
         ranks.get(1).transport.arm();
         List<String> errors = new ArrayList<>();
         var source = new SegmentRegion(Arena.ofAuto().allocate(64));
-        assertThat(memory(0, 1).write(source, 0, 64, address, key, (_, _, error) -> errors.add(error))).isEqualTo(64);
+        assertThat(memory(0, 1).write(source, 0, 64, address, key, (_, _, error) -> errors.add(error)))
+                .isEqualTo(64);
         until("the failure", () -> !ranks.get(0).breaks.isEmpty());
         assertThat(errors).singleElement().asString().contains("rank 1", "IBV_WC_REM_ACCESS_ERR");
     }

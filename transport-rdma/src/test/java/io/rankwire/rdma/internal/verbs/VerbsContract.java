@@ -1,24 +1,24 @@
 package io.rankwire.rdma.internal.verbs;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayDeque;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import io.rankwire.internal.os.NativeHeap;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.rankwire.internal.memory.Raw;
-import java.util.concurrent.Semaphore;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.LOCAL_WRITE;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.REMOTE_ATOMIC;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.REMOTE_READ;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.REMOTE_WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.os.NativeHeap;
 import io.rankwire.rdma.internal.verbs.WorkRequest.Opcode;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What both providers of verbs must do. */
 public abstract class VerbsContract {
@@ -74,7 +74,9 @@ public abstract class VerbsContract {
         public WorkCompletion next() {
             var completion = new WorkCompletion();
             for (long start = System.nanoTime(); !completions.poll(completion); pass()) {
-                assertThat(System.nanoTime() - start).as("the wait for a completion").isLessThan(30_000_000_000L);
+                assertThat(System.nanoTime() - start)
+                        .as("the wait for a completion")
+                        .isLessThan(30_000_000_000L);
             }
             return completion;
         }
@@ -126,7 +128,8 @@ public abstract class VerbsContract {
         Raw.putLong(near.memory + 9000, 77);
         assertThat(near.run(near.request(Opcode.SEND, 9008))).isEqualTo(CompletionStatus.SUCCESS);
         WorkCompletion arrival = far.next();
-        assertThat(List.of(arrival.id, arrival.bytes, arrival.queuePair)).isEqualTo(List.of(41L, 9008, far.pair.number()));
+        assertThat(List.of(arrival.id, arrival.bytes, arrival.queuePair))
+                .isEqualTo(List.of(41L, 9008, far.pair.number()));
         assertThat(Raw.getLong(far.memory + 9000)).isEqualTo(77);
     }
 
@@ -189,7 +192,8 @@ public abstract class VerbsContract {
     @Test
     void aRangePastTheRegionIsRefused() {
         connect();
-        assertThat(near.run(near.request(Opcode.READ, 16).remote(far.memory + BYTES - 8, far.region.remoteKey()))).isEqualTo(CompletionStatus.REM_ACCESS_ERR);
+        assertThat(near.run(near.request(Opcode.READ, 16).remote(far.memory + BYTES - 8, far.region.remoteKey())))
+                .isEqualTo(CompletionStatus.REM_ACCESS_ERR);
     }
 
     @Test
@@ -197,9 +201,11 @@ public abstract class VerbsContract {
         connect();
         int key = far.keep(far.domain.register(far.memory, BYTES, REMOTE_READ)).remoteKey();
         Raw.putLong(near.memory, 1);
-        assertThat(near.run(near.request(Opcode.WRITE, 8).remote(far.memory, key))).isEqualTo(CompletionStatus.REM_ACCESS_ERR);
+        assertThat(near.run(near.request(Opcode.WRITE, 8).remote(far.memory, key)))
+                .isEqualTo(CompletionStatus.REM_ACCESS_ERR);
         assertThat(Raw.getLong(far.memory)).isZero();
-        assertThatThrownBy(() -> far.domain.register(far.memory, 8, REMOTE_WRITE)).isInstanceOf(VerbsException.class);
+        assertThatThrownBy(() -> far.domain.register(far.memory, 8, REMOTE_WRITE))
+                .isInstanceOf(VerbsException.class);
     }
 
     @Test
@@ -234,16 +240,20 @@ public abstract class VerbsContract {
     @Test
     void statesCannotBeSkipped() {
         near.create(QueuePair.Type.RELIABLE);
-        assertThatThrownBy(() -> near.pair.toReadyToSend(0, 0)).isInstanceOfSatisfying(VerbsException.class, e -> assertThat(e.errno()).isEqualTo(VerbsException.EINVAL));
-        assertThatThrownBy(() -> near.pair.toReadyToReceive(far.device.facts().address(), 1, 0)).isInstanceOf(VerbsException.class);
+        assertThatThrownBy(() -> near.pair.toReadyToSend(0, 0))
+                .isInstanceOfSatisfying(
+                        VerbsException.class, e -> assertThat(e.errno()).isEqualTo(VerbsException.EINVAL));
+        assertThatThrownBy(() -> near.pair.toReadyToReceive(far.device.facts().address(), 1, 0))
+                .isInstanceOf(VerbsException.class);
     }
 
     @Test
     void aFullSendQueueRefusesMore() {
         connect();
         assertThatThrownBy(() -> {
-            for (int i = 0; i < 4 * DEPTH; i++) near.pair.post(near.request(Opcode.SEND, 8));
-        }).isInstanceOf(VerbsException.class);
+                    for (int i = 0; i < 4 * DEPTH; i++) near.pair.post(near.request(Opcode.SEND, 8));
+                })
+                .isInstanceOf(VerbsException.class);
     }
 
     @Test
@@ -251,8 +261,10 @@ public abstract class VerbsContract {
         connect(QueuePair.Type.DATAGRAM, 0);
         far.expect(0, 100);
         Raw.putLong(near.memory, 8);
-        var handle = near.keep(near.domain.createAddressHandle(far.device.facts().address()));
-        assertThat(near.run(near.request(Opcode.SEND, 8).to(handle, far.pair.number()))).isEqualTo(CompletionStatus.SUCCESS);
+        var handle =
+                near.keep(near.domain.createAddressHandle(far.device.facts().address()));
+        assertThat(near.run(near.request(Opcode.SEND, 8).to(handle, far.pair.number())))
+                .isEqualTo(CompletionStatus.SUCCESS);
         assertThat(far.next().bytes).isEqualTo(QueuePair.DATAGRAM_OFFSET + 8);
         assertThat(Raw.getLong(far.memory + QueuePair.DATAGRAM_OFFSET)).isEqualTo(8);
     }
