@@ -7,46 +7,46 @@ module io.rankwire {
     exports io.rankwire;
     exports io.rankwire.spi;
     exports io.rankwire.internal.settings to
-            io.rankwire.rdma,
+            io.rankwire.transport.rdma,
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty,
             io.rankwire.launcher;
     exports io.rankwire.internal.schedule to
-            io.rankwire.rdma,
+            io.rankwire.transport.rdma,
             io.rankwire.launcher;
     exports io.rankwire.internal.select to
-            io.rankwire.rdma,
+            io.rankwire.transport.rdma,
             io.rankwire.launcher;
     exports io.rankwire.internal.topology to
-            io.rankwire.rdma,
+            io.rankwire.transport.rdma,
             io.rankwire.launcher;
     exports io.rankwire.internal.os to
-            io.rankwire.rdma,
+            io.rankwire.transport.rdma,
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty,
             io.rankwire.launcher;
     exports io.rankwire.internal.bootstrap to
-            io.rankwire.rdma,
+            io.rankwire.transport.rdma,
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty,
             io.rankwire.launcher;
     exports io.rankwire.internal.memory to
-            io.rankwire.rdma,
+            io.rankwire.transport.rdma,
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty;
     exports io.rankwire.internal.net to
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty;
     exports io.rankwire.internal.algorithm to
-            io.rankwire.rdma;
+            io.rankwire.transport.rdma;
     exports io.rankwire.internal.api to
-            io.rankwire.rdma;
+            io.rankwire.transport.rdma;
     exports io.rankwire.internal.collective to
-            io.rankwire.rdma;
+            io.rankwire.transport.rdma;
     exports io.rankwire.internal.messaging to
-            io.rankwire.rdma;
+            io.rankwire.transport.rdma;
     exports io.rankwire.internal.reduce to
-            io.rankwire.rdma;
+            io.rankwire.transport.rdma;
 
     uses io.rankwire.spi.TransportProvider;
 

@@ -1,5 +1,6 @@
 package io.rankwire.internal.api;
 
+import org.jspecify.annotations.Nullable;
 import io.rankwire.internal.bootstrap.Bootstrap;
 import io.rankwire.internal.select.Cluster;
 import io.rankwire.internal.select.RankFacts;
@@ -31,7 +32,7 @@ final class ClusterSurvey {
     private ClusterSurvey() {}
 
     /** All ranks call this together. */
-    static Cluster conduct(Bootstrap bootstrap, Settings settings, Roster roster, Network network) {
+    static Cluster conduct(Bootstrap bootstrap, Settings settings, Roster roster, Network network, @Nullable Simulation simulation) {
         var mine = new ClusterSurvey();
         for (int peer = 0; peer < bootstrap.size(); peer++) {
             List<Route> routes = network.routes().get(peer);
@@ -55,7 +56,8 @@ final class ClusterSurvey {
         Link fallback = new Link(150, 40, 10);
         Link inside = all.within.equals(NO_LINK) ? fallback : all.within;
         boolean oneHost = all.between.equals(NO_LINK);
-        return Cluster.of(everyones, new Links(inside, oneHost ? inside : all.between, oneHost ? 1 : all.rails));
+        var links = new Links(inside, oneHost ? inside : all.between, oneHost ? 1 : all.rails);
+return simulation == null ? Cluster.of(everyones, links) : Cluster.of(everyones, links, simulation.topology(), simulation.speed());
     }
 
     private void add(List<Route> routes, boolean sameHost) {

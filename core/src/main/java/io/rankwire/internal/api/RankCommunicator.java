@@ -1,5 +1,7 @@
 package io.rankwire.internal.api;
 
+import io.rankwire.internal.collective.SwitchPath;
+import io.rankwire.internal.collective.Switches;
 import io.rankwire.Communicator;
 import io.rankwire.Job;
 import io.rankwire.Request;
@@ -26,6 +28,8 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
         super(new CollectiveCalls(self, opened));
         member = self;
         collectives = opened;
+Switches switches = job.switches();
+if (switches != null) opened.use(new SwitchPath(switches, job.cluster().planner(ranks, false), ranks, self.rank));
         messages = new Messages(member);
         splitter = new Splitter(member, calls);
     }

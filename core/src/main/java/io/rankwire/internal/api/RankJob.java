@@ -1,5 +1,6 @@
 package io.rankwire.internal.api;
 
+import io.rankwire.internal.collective.Switches;
 import io.rankwire.Communicator;
 import io.rankwire.DataType;
 import io.rankwire.Job;
@@ -42,6 +43,7 @@ public final class RankJob implements Job {
     private final Roster roster;
     private final Cluster cluster;
     private final Engine engine;
+private final @Nullable Switches switches;
     private final @Nullable Boards boards;
     private final Reducers reducers = new Reducers();
     private final Map<UserOp, Reducer> userReducers = new HashMap<>();
@@ -51,6 +53,8 @@ public final class RankJob implements Job {
 
     /** Joins whatever job this process was started in. */
     public static RankJob join(Settings settings) {
+RankJob simulated = Simulation.hostedJob(settings);
+if (simulated != null) return simulated;
         List<TransportProvider> providers = checkedProviders(settings);
         return join(Bootstraps.connect(settings), settings, providers);
     }
@@ -94,7 +98,10 @@ public final class RankJob implements Job {
             Settings settings,
             List<TransportProvider> providers,
             boolean threads,
-            @Nullable Scheduler clock) {
+            @Nullable Scheduler clock) { this(bootstrap, settings, providers, threads, clock, null); }
+
+RankJob(Bootstrap bootstrap, Settings settings, List<TransportProvider> providers, boolean threads, @Nullable Scheduler clock, @Nullable Simulation simulation) {
+switches = simulation == null ? null : simulation.switches();
         this.bootstrap = bootstrap;
         this.closeTimeoutNs = settings.get(TransportSettings.CLOSE_TIMEOUT).toNanos();
         roster = new Roster(bootstrap, settings, threads);
@@ -103,7 +110,7 @@ public final class RankJob implements Job {
         Network network = Wiring.connect(
                 bootstrap, settings, new JobContext(bootstrap, settings, roster, scheduler, alarm), providers);
         try {
-            cluster = ClusterSurvey.conduct(bootstrap, settings, roster, network);
+            cluster = ClusterSurvey.conduct(bootstrap, settings, roster, network, simulation);
         } catch (RuntimeException | Error e) {
             for (Transport transport : network.transports()) transport.close();
             throw e;
@@ -193,7 +200,9 @@ public final class RankJob implements Job {
         return boards;
     }
 
-    Reducers reducers() {
+    @Nullable Switches switches() { return switches; }
+
+Reducers reducers() {
         return reducers;
     }
 

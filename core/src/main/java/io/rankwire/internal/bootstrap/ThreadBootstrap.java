@@ -16,6 +16,7 @@ public final class ThreadBootstrap implements Bootstrap {
     private final Inbox inbox = new Inbox();
     private final AtomicBoolean ended = new AtomicBoolean();
     private volatile int blamed = -1;
+private @Nullable String simulatedHost;
 
     private ThreadBootstrap(Group group, int rank) {
         this.group = group;
@@ -26,6 +27,9 @@ public final class ThreadBootstrap implements Bootstrap {
     public static List<ThreadBootstrap> group(int size, BiConsumer<Integer, String> onAbort) {
         return group(size, Machine.name(), onAbort);
     }
+
+    /** The same rank on a host of a simulated cluster. Call it before the first exchange. */
+    public ThreadBootstrap onSimulatedHost(String name) { simulatedHost = name; return this; }
 
     static List<ThreadBootstrap> group(int size, String hostName, BiConsumer<Integer, String> onAbort) {
         if (size < 1 || size > MAX_RANKS) {
@@ -53,12 +57,11 @@ public final class ThreadBootstrap implements Bootstrap {
 
     @Override
     public String hostName() {
-        return group.hostName;
+        return simulatedHost != null ? simulatedHost : group.hostName;
     }
 
     @Override
-    public boolean singleMachine() {
-        return true;
+    public boolean singleMachine() { return simulatedHost == null;
     }
 
     @Override

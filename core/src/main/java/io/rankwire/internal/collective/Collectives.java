@@ -28,7 +28,8 @@ public final class Collectives implements Context.Listener {
     private final @Nullable DirectPath direct;
     private final ArrayDeque<ScheduleRun> spareRuns = new ArrayDeque<>();
 
-    private @Nullable Invocation oldest;
+    private @Nullable SwitchPath switches;
+private @Nullable Invocation oldest;
     private @Nullable Invocation newest;
     private @Nullable Failure failure;
     private int failedFrom;
@@ -46,9 +47,13 @@ public final class Collectives implements Context.Listener {
         engine.contexts().open(context, this);
     }
 
-    /** Numbers a call and plans it. Throws {@link IllegalArgumentException}, with nothing changed, if no plan serves. */
+    /** Adds the switches to the candidates, before the first call. */
+public void use(SwitchPath path) { switches = path; }
+
+/** Numbers a call and plans it. Throws {@link IllegalArgumentException}, with nothing changed, if no plan serves. */
     public void prepare(Invocation invocation) {
-        invocation.begin(plans.planFor(invocation.call), agreement.nextSequence(), agreement.label());
+        PlanCache cache = switches != null && switches.supports(invocation) ? switches.plans : plans;
+invocation.begin(cache.planFor(invocation.call), agreement.nextSequence(), agreement.label());
         agreement.record(invocation.signature);
     }
 
@@ -64,7 +69,8 @@ public final class Collectives implements Context.Listener {
         newest = invocation;
         agreement.watch();
         if (direct != null && invocation.plan.direct) direct.start(invocation);
-        else runSchedule(invocation);
+        else if (switches != null && invocation.plan.direct) switches.start(this, invocation);
+else runSchedule(invocation);
     }
 
     /** Fails the communicator on all members, because this one cannot finish a call. */
@@ -163,6 +169,7 @@ public final class Collectives implements Context.Listener {
 
     List<Integer> awaitedBy(Invocation invocation) {
         if (invocation.run != null) return invocation.run.awaited();
+if (invocation.ticket != null) return invocation.ticket.awaited();
         return direct == null ? List.of() : direct.awaitedBy(invocation);
     }
 

@@ -1,5 +1,6 @@
 package io.rankwire.internal.collective;
 
+import org.jspecify.annotations.Nullable;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.schedule.Collective;
@@ -34,7 +35,10 @@ public final class Signature {
                 | count << 31;
     }
 
-    static String method(long signature) {
+    /** The built-in operator of a call, or null. */
+static @Nullable Operator operator(long signature) { int code = (int) signature >>> 8 & 63; return code == NO_OPERATION || code >= USER_COMMUTATIVE ? null : Operator.values()[code - 1]; }
+
+static String method(long signature) {
         return Collective.values()[(int) signature & 15].method();
     }
 

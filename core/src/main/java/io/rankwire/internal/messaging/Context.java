@@ -98,7 +98,7 @@ public final class Context {
         return id;
     }
 
-    int idAt(int member) {
+    public int idAt(int member) {
         return ids[member];
     }
 

@@ -26,7 +26,10 @@ public final class Engine {
     /** From this size, a transfer that is left behind wakes the background thread at once. */
     private static final long HURRY_BYTES = 1 << 20;
 
-    private final int rank;
+    /** What an empty poll takes of virtual time. */
+private static final long VIRTUAL_POLL_NS = 250;
+
+private final int rank;
     private final Network network;
     private final Limits limits;
     private final Scheduler scheduler;
@@ -178,9 +181,7 @@ public final class Engine {
 
     /** After an empty {@link #poll()}: a caller that polls in a loop must not keep its peers from running. */
     public void giveWay() {
-        if (!limits.crowded()) return;
-        lock.unlock();
-        scheduler.giveWay(0, 0);
+        if (!limits.crowded() && !scheduler.isVirtual()) return; lock.unlock(); if (scheduler.isVirtual()) scheduler.park(VIRTUAL_POLL_NS); else scheduler.giveWay(0, 0);
         lock.lock();
     }
 

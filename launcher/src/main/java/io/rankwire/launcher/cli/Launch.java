@@ -1,5 +1,6 @@
 package io.rankwire.launcher.cli;
 
+import io.rankwire.internal.settings.TransportFilter;
 import io.rankwire.internal.bootstrap.Machine;
 import io.rankwire.internal.bootstrap.Secrets;
 import io.rankwire.internal.settings.JobSettings;
@@ -46,6 +47,9 @@ final class Launch {
     @Mixin
     RemoteOptions remote = new RemoteOptions();
 
+@Mixin
+FabricOptions simulated = new FabricOptions();
+
     @Option(names = "--tag-output", description = "Starts each line of output with its rank.")
     boolean tagOutput;
 
@@ -90,6 +94,16 @@ final class Launch {
         Map<String, String> environment = rankOptions.environment();
         Settings settings = RankOptions.checkedSettings(environment, command.options());
         Program program = Program.prepare(command, Library.installed(), remote.stage);
+        if (isSimulated(settings)) {
+            if (placements.size() > 1 || !placement.isLocal(placements.getFirst().host())) {
+                throw LaunchException.usage("a simulated job runs on this machine alone; describe its hosts with --fabric");
+            }
+            if (onFailure == OnFailure.CONTINUE) throw LaunchException.usage("a simulated job ends at its first failure, so it cannot take --on-failure continue");
+            program = simulated.host(program, size, tagOutput, settings);
+            placements = List.of(new Placement(placements.getFirst().host(), List.of(0)));
+            size = 1;
+            tagOutput = false;
+        }
         var job = new Order.Job(
                 size,
                 Secrets.random(),
@@ -106,6 +120,13 @@ final class Launch {
         List<Site> sites = sites(placements, job, program, settings);
         var policy = new Supervisor.Policy(timeout, grace, onFailure == OnFailure.CONTINUE);
         return new Supervisor(sites, policy, new JobOutput(size, tagOutput, outputDir)).run();
+    }
+
+    private boolean isSimulated(Settings settings) {
+        TransportFilter filter = settings.get(TransportSettings.TRANSPORTS);
+        if (filter.demands("sim")) return true;
+        if (!simulated.isGiven()) return false;
+        throw LaunchException.usage("--fabric, --placement and --ranks-per-host describe a simulated job; add --transports sim");
     }
 
     private List<Site> sites(List<Placement> placements, Order.Job job, Program program, Settings settings) {

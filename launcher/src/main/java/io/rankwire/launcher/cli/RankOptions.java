@@ -1,5 +1,6 @@
 package io.rankwire.launcher.cli;
 
+import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
@@ -55,6 +56,12 @@ final class RankOptions {
             description = "A rank's debugger port is this plus its rank. By default 5005.")
     int debugPort = 5005;
 
+    @Option(names = "--topology", paramLabel = "FILE", description = "The switches, as in Slurm's topology.conf.")
+    @Nullable String topology;
+
+    @Option(names = "--no-topology", description = "Chooses algorithms as if all hosts were on one switch.")
+    boolean noTopology;
+
     /** What ranks on every host get, beyond their agent's environment. */
     Map<String, String> environment() {
         Map<String, String> environment = new HashMap<>(System.getenv());
@@ -70,6 +77,8 @@ final class RankOptions {
             else environment.put(name, value);
         }
         if (transports != null) environment.put(TransportSettings.TRANSPORTS.variable(), transports);
+        if (topology != null) environment.put(CollectiveSettings.TOPOLOGY.variable(), topology);
+        if (noTopology) environment.put(CollectiveSettings.TOPOLOGY.variable(), CollectiveSettings.NO_TOPOLOGY);
         if (tls) environment.put(TransportSettings.TLS.variable(), "true");
         if (verbose) environment.put(JobSettings.VERBOSE.variable(), "true");
         return environment;

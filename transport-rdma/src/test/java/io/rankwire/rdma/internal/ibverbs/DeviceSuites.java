@@ -1,5 +1,7 @@
 package io.rankwire.rdma.internal.ibverbs;
 
+import io.rankwire.rdma.internal.verbs.CompletionStatus;
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankwire.internal.settings.Settings;
@@ -22,7 +24,10 @@ final class DeviceSuites {
             return RdmaProvider.open(Settings.defaults()).getFirst();
         }
 
-        @ParameterizedTest
+        /** Soft-RoCE in Linux 6.1 reports a key that it cannot find as an error of the queue pair. */
+@Override protected Set<CompletionStatus> wrongLocalKey() { return Set.of(CompletionStatus.LOC_PROT_ERR, CompletionStatus.LOC_QP_OP_ERR); }
+
+@ParameterizedTest
         @CsvSource({
             "RANKWIRE_RDMA_DEVICES, mlx9_9, 'names mlx9_9, but the ports are'",
             "RANKWIRE_RDMA_GID_INDEX, 200, has no GID 200",

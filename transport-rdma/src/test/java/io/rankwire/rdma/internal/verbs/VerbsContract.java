@@ -1,5 +1,6 @@
 package io.rankwire.rdma.internal.verbs;
 
+import java.util.Set;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.LOCAL_WRITE;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.REMOTE_ATOMIC;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.REMOTE_READ;
@@ -34,6 +35,8 @@ public abstract class VerbsContract {
     /** Lets the network do its work. */
     protected void pass() {}
 
+protected Set<CompletionStatus> wrongLocalKey() { return Set.of(CompletionStatus.LOC_PROT_ERR); }
+
     /** A port with one of everything. */
     protected final class End {
         public final Device device;
@@ -46,7 +49,7 @@ public abstract class VerbsContract {
         private final ArrayDeque<AutoCloseable> made = new ArrayDeque<>();
         public QueuePair pair;
 
-        End(Device device) {
+        public End(Device device) {
             this.device = keep(device);
             domain = keep(device.allocateDomain());
             region = keep(domain.register(memory, BYTES, LOCAL_WRITE | REMOTE_WRITE | REMOTE_READ | REMOTE_ATOMIC));
@@ -213,7 +216,7 @@ public abstract class VerbsContract {
         connect();
         WorkRequest request = remote(Opcode.WRITE, 8);
         request.localKey ^= 0x55;
-        assertThat(near.run(request)).isEqualTo(CompletionStatus.LOC_PROT_ERR);
+        assertThat(near.run(request)).isIn(wrongLocalKey());
     }
 
     @Test

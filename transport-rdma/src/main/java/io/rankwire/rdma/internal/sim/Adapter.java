@@ -1,0 +1,17 @@
+package io.rankwire.rdma.internal.sim;
+
+import java.util.HashMap;
+import java.util.Map;
+import io.rankwire.rdma.internal.fabric.Node;
+/** A simulated port, which all ranks of its host share. */
+final class Adapter {
+    final Node port;
+    final Map<Integer, SimQueuePair> queuePairs = new HashMap<>();
+
+    /** Queue pair numbers and keys are never used twice. */
+    int lastNumber = 1;
+
+    Adapter(Node port) {
+        this.port = port;
+    }
+}
