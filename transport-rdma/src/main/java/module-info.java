@@ -4,8 +4,10 @@ module io.rankwire.transport.rdma {
     requires static org.jspecify;
     requires io.rankwire;
 
-    exports io.rankwire.rdma.internal.fabric to io.rankwire.launcher;
-    exports io.rankwire.rdma.internal.replay to io.rankwire.launcher;
+    exports io.rankwire.rdma.internal.fabric to
+            io.rankwire.launcher;
+    exports io.rankwire.rdma.internal.replay to
+            io.rankwire.launcher;
 
     provides io.rankwire.spi.TransportProvider with
             io.rankwire.rdma.internal.ibverbs.RdmaProvider,

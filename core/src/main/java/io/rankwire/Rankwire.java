@@ -1,7 +1,7 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.Simulation;
 import io.rankwire.internal.api.RankJob;
+import io.rankwire.internal.api.Simulation;
 import io.rankwire.internal.api.ThreadJob;
 import io.rankwire.internal.bootstrap.Bootstraps;
 import io.rankwire.internal.settings.Settings;
@@ -43,7 +43,7 @@ public final class Rankwire {
      * @return this process's job, which is the same object until it is closed
      */
     public static Job join() {
-if (Simulation.hostsRanks()) return RankJob.join(Settings.ofProcess());
+        if (Simulation.hostsRanks()) return RankJob.join(Settings.ofProcess());
         JOINING.lock();
         try {
             if (processJob == null || processJob.isClosed()) processJob = RankJob.join(Settings.ofProcess());

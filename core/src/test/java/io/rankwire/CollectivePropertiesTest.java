@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rankwire.internal.api.HostedJob;
 import io.rankwire.internal.schedule.Collective;
 import io.rankwire.internal.select.Algorithms;
+import io.rankwire.internal.select.InNetwork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,7 @@ class CollectivePropertiesTest {
     @EnumSource
     void withEveryAlgorithm(Collective collective) {
         for (String algorithm : Algorithms.names(collective)) {
+            if (algorithm.equals(InNetwork.NAME)) continue; // It needs switches, so the simulator tests it.
             var served = new AtomicInteger();
             for (int size : new int[] {2, 8, 9}) {
                 List<Trial> trials = IntStream.range(0, 8)

@@ -56,7 +56,9 @@ public final class Team {
         return whole(placement, placement.nearnessOrder(), false);
     }
 
-public Placement placement() { return placement; }
+    public Placement placement() {
+        return placement;
+    }
 
     /** A whole communicator in rank order, which is divided only where the canonical order allows. */
     public static Team byRank(Placement placement) {

@@ -1,6 +1,5 @@
 package io.rankwire.internal.api;
 
-import org.jspecify.annotations.Nullable;
 import io.rankwire.internal.bootstrap.Bootstrap;
 import io.rankwire.internal.select.Cluster;
 import io.rankwire.internal.select.RankFacts;
@@ -14,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers the facts that the choice of algorithms depends on, so that all ranks have the same. Each contributes its
@@ -32,7 +32,8 @@ final class ClusterSurvey {
     private ClusterSurvey() {}
 
     /** All ranks call this together. */
-    static Cluster conduct(Bootstrap bootstrap, Settings settings, Roster roster, Network network, @Nullable Simulation simulation) {
+    static Cluster conduct(
+            Bootstrap bootstrap, Settings settings, Roster roster, Network network, @Nullable Simulation simulation) {
         var mine = new ClusterSurvey();
         for (int peer = 0; peer < bootstrap.size(); peer++) {
             List<Route> routes = network.routes().get(peer);
@@ -57,7 +58,9 @@ final class ClusterSurvey {
         Link inside = all.within.equals(NO_LINK) ? fallback : all.within;
         boolean oneHost = all.between.equals(NO_LINK);
         var links = new Links(inside, oneHost ? inside : all.between, oneHost ? 1 : all.rails);
-return simulation == null ? Cluster.of(everyones, links) : Cluster.of(everyones, links, simulation.topology(), simulation.speed());
+        return simulation == null
+                ? Cluster.of(everyones, links)
+                : Cluster.of(everyones, links, simulation.topology(), simulation.speed());
     }
 
     private void add(List<Route> routes, boolean sameHost) {

@@ -1,7 +1,5 @@
 package io.rankwire.internal.api;
 
-import io.rankwire.internal.collective.SwitchPath;
-import io.rankwire.internal.collective.Switches;
 import io.rankwire.Communicator;
 import io.rankwire.Job;
 import io.rankwire.Request;
@@ -9,6 +7,8 @@ import io.rankwire.Span;
 import io.rankwire.Status;
 import io.rankwire.internal.collective.Board;
 import io.rankwire.internal.collective.Collectives;
+import io.rankwire.internal.collective.SwitchPath;
+import io.rankwire.internal.collective.Switches;
 import io.rankwire.internal.messaging.Context;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +28,9 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
         super(new CollectiveCalls(self, opened));
         member = self;
         collectives = opened;
-Switches switches = job.switches();
-if (switches != null) opened.use(new SwitchPath(switches, job.cluster().planner(ranks, false), ranks, self.rank));
+        Switches switches = job.switches();
+        if (switches != null)
+            opened.use(new SwitchPath(switches, job.cluster().planner(ranks, false), ranks, self.rank));
         messages = new Messages(member);
         splitter = new Splitter(member, calls);
     }

@@ -1,6 +1,5 @@
 package io.rankwire.internal.api;
 
-import io.rankwire.internal.collective.Switches;
 import io.rankwire.Communicator;
 import io.rankwire.DataType;
 import io.rankwire.Job;
@@ -10,6 +9,7 @@ import io.rankwire.internal.bootstrap.Bootstraps;
 import io.rankwire.internal.bootstrap.JobEvents;
 import io.rankwire.internal.collective.Board;
 import io.rankwire.internal.collective.Boards;
+import io.rankwire.internal.collective.Switches;
 import io.rankwire.internal.messaging.Alarm;
 import io.rankwire.internal.messaging.Context;
 import io.rankwire.internal.messaging.Engine;
@@ -43,7 +43,7 @@ public final class RankJob implements Job {
     private final Roster roster;
     private final Cluster cluster;
     private final Engine engine;
-private final @Nullable Switches switches;
+    private final @Nullable Switches switches;
     private final @Nullable Boards boards;
     private final Reducers reducers = new Reducers();
     private final Map<UserOp, Reducer> userReducers = new HashMap<>();
@@ -53,8 +53,8 @@ private final @Nullable Switches switches;
 
     /** Joins whatever job this process was started in. */
     public static RankJob join(Settings settings) {
-RankJob simulated = Simulation.hostedJob(settings);
-if (simulated != null) return simulated;
+        RankJob simulated = Simulation.hostedJob(settings);
+        if (simulated != null) return simulated;
         List<TransportProvider> providers = checkedProviders(settings);
         return join(Bootstraps.connect(settings), settings, providers);
     }
@@ -98,10 +98,18 @@ if (simulated != null) return simulated;
             Settings settings,
             List<TransportProvider> providers,
             boolean threads,
-            @Nullable Scheduler clock) { this(bootstrap, settings, providers, threads, clock, null); }
+            @Nullable Scheduler clock) {
+        this(bootstrap, settings, providers, threads, clock, null);
+    }
 
-RankJob(Bootstrap bootstrap, Settings settings, List<TransportProvider> providers, boolean threads, @Nullable Scheduler clock, @Nullable Simulation simulation) {
-switches = simulation == null ? null : simulation.switches();
+    RankJob(
+            Bootstrap bootstrap,
+            Settings settings,
+            List<TransportProvider> providers,
+            boolean threads,
+            @Nullable Scheduler clock,
+            @Nullable Simulation simulation) {
+        switches = simulation == null ? null : simulation.switches();
         this.bootstrap = bootstrap;
         this.closeTimeoutNs = settings.get(TransportSettings.CLOSE_TIMEOUT).toNanos();
         roster = new Roster(bootstrap, settings, threads);
@@ -200,9 +208,12 @@ switches = simulation == null ? null : simulation.switches();
         return boards;
     }
 
-    @Nullable Switches switches() { return switches; }
+    @Nullable
+    Switches switches() {
+        return switches;
+    }
 
-Reducers reducers() {
+    Reducers reducers() {
         return reducers;
     }
 

@@ -1,21 +1,27 @@
 package io.rankwire.internal.api;
 
 import io.rankwire.internal.bootstrap.Bootstrap;
-import java.util.function.Function;
-import io.rankwire.internal.topology.HostSpeed;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.rankwire.internal.collective.Switches;
 import io.rankwire.internal.messaging.Scheduler;
 import io.rankwire.internal.settings.Settings;
-import io.rankwire.internal.collective.Switches;
+import io.rankwire.internal.topology.HostSpeed;
 import io.rankwire.internal.topology.Topology;
 import io.rankwire.spi.TransportProvider;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a simulator puts in place of one rank's real surroundings.
  *
  * @param switches null unless they reduce
  */
-public record Simulation(TransportProvider transport, Scheduler scheduler, Topology topology, HostSpeed speed, @Nullable Switches switches) {
+public record Simulation(
+        TransportProvider transport,
+        Scheduler scheduler,
+        Topology topology,
+        HostSpeed speed,
+        @Nullable Switches switches) {
     private static volatile @Nullable Function<Settings, RankJob> host;
 
     /** From now on this JVM holds many ranks, and {@code joiner} gives the job of whichever calls. */
@@ -23,9 +29,11 @@ public record Simulation(TransportProvider transport, Scheduler scheduler, Topol
         host = joiner;
     }
 
-    public static boolean hostsRanks() { return host != null; }
+    public static boolean hostsRanks() {
+        return host != null;
+    }
 
-/** The calling rank's job, or null if this JVM is no simulator. */
+    /** The calling rank's job, or null if this JVM is no simulator. */
     static @Nullable RankJob hostedJob(Settings settings) {
         Function<Settings, RankJob> joiner = host;
         return joiner == null ? null : joiner.apply(settings);

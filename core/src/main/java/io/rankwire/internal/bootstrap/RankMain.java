@@ -49,9 +49,12 @@ public final class RankMain {
     }
 
     /** Calls a class's main method as {@code java} would. What that throws is the cause of the exception. */
-public static void callMain(Class<?> type, String[] args) throws ReflectiveOperationException { Method main = findMain(type); call(main, Modifier.isStatic(main.getModifiers()) ? null : type.getDeclaredConstructor(), args); }
+    public static void callMain(Class<?> type, String[] args) throws ReflectiveOperationException {
+        Method main = findMain(type);
+        call(main, Modifier.isStatic(main.getModifiers()) ? null : type.getDeclaredConstructor(), args);
+    }
 
-private static void call(Method main, @Nullable Constructor<?> constructor, String[] args)
+    private static void call(Method main, @Nullable Constructor<?> constructor, String[] args)
             throws ReflectiveOperationException {
         Object instance = null;
         if (constructor != null) {

@@ -16,7 +16,7 @@ public final class ThreadBootstrap implements Bootstrap {
     private final Inbox inbox = new Inbox();
     private final AtomicBoolean ended = new AtomicBoolean();
     private volatile int blamed = -1;
-private @Nullable String simulatedHost;
+    private @Nullable String simulatedHost;
 
     private ThreadBootstrap(Group group, int rank) {
         this.group = group;
@@ -29,7 +29,10 @@ private @Nullable String simulatedHost;
     }
 
     /** The same rank on a host of a simulated cluster. Call it before the first exchange. */
-    public ThreadBootstrap onSimulatedHost(String name) { simulatedHost = name; return this; }
+    public ThreadBootstrap onSimulatedHost(String name) {
+        simulatedHost = name;
+        return this;
+    }
 
     static List<ThreadBootstrap> group(int size, String hostName, BiConsumer<Integer, String> onAbort) {
         if (size < 1 || size > MAX_RANKS) {
@@ -61,7 +64,8 @@ private @Nullable String simulatedHost;
     }
 
     @Override
-    public boolean singleMachine() { return simulatedHost == null;
+    public boolean singleMachine() {
+        return simulatedHost == null;
     }
 
     @Override

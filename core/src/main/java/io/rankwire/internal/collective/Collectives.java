@@ -29,7 +29,7 @@ public final class Collectives implements Context.Listener {
     private final ArrayDeque<ScheduleRun> spareRuns = new ArrayDeque<>();
 
     private @Nullable SwitchPath switches;
-private @Nullable Invocation oldest;
+    private @Nullable Invocation oldest;
     private @Nullable Invocation newest;
     private @Nullable Failure failure;
     private int failedFrom;
@@ -48,12 +48,14 @@ private @Nullable Invocation oldest;
     }
 
     /** Adds the switches to the candidates, before the first call. */
-public void use(SwitchPath path) { switches = path; }
+    public void use(SwitchPath path) {
+        switches = path;
+    }
 
-/** Numbers a call and plans it. Throws {@link IllegalArgumentException}, with nothing changed, if no plan serves. */
+    /** Numbers a call and plans it. Throws {@link IllegalArgumentException}, with nothing changed, if no plan serves. */
     public void prepare(Invocation invocation) {
         PlanCache cache = switches != null && switches.supports(invocation) ? switches.plans : plans;
-invocation.begin(cache.planFor(invocation.call), agreement.nextSequence(), agreement.label());
+        invocation.begin(cache.planFor(invocation.call), agreement.nextSequence(), agreement.label());
         agreement.record(invocation.signature);
     }
 
@@ -70,7 +72,7 @@ invocation.begin(cache.planFor(invocation.call), agreement.nextSequence(), agree
         agreement.watch();
         if (direct != null && invocation.plan.direct) direct.start(invocation);
         else if (switches != null && invocation.plan.direct) switches.start(this, invocation);
-else runSchedule(invocation);
+        else runSchedule(invocation);
     }
 
     /** Fails the communicator on all members, because this one cannot finish a call. */
@@ -169,7 +171,7 @@ else runSchedule(invocation);
 
     List<Integer> awaitedBy(Invocation invocation) {
         if (invocation.run != null) return invocation.run.awaited();
-if (invocation.ticket != null) return invocation.ticket.awaited();
+        if (invocation.ticket != null) return invocation.ticket.awaited();
         return direct == null ? List.of() : direct.awaitedBy(invocation);
     }
 

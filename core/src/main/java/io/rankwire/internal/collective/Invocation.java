@@ -38,8 +38,8 @@ public final class Invocation extends Operation {
     @Nullable
     ScheduleRun run;
 
-/** Its place in the switches, while it has one. */
-Switches.@Nullable Ticket ticket;
+    /** Its place in the switches, while it has one. */
+    Switches.@Nullable Ticket ticket;
 
     /** Set when a member turns out to have a different past: it goes no further until the cause is known. */
     boolean frozen;

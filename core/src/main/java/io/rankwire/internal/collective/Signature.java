@@ -1,9 +1,9 @@
 package io.rankwire.internal.collective;
 
-import org.jspecify.annotations.Nullable;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.schedule.Collective;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all members must agree on in one call, in a word that travels with its every message and can be read back.
@@ -36,9 +36,12 @@ public final class Signature {
     }
 
     /** The built-in operator of a call, or null. */
-static @Nullable Operator operator(long signature) { int code = (int) signature >>> 8 & 63; return code == NO_OPERATION || code >= USER_COMMUTATIVE ? null : Operator.values()[code - 1]; }
+    static @Nullable Operator operator(long signature) {
+        int code = (int) signature >>> 8 & 63;
+        return code == NO_OPERATION || code >= USER_COMMUTATIVE ? null : Operator.values()[code - 1];
+    }
 
-static String method(long signature) {
+    static String method(long signature) {
         return Collective.values()[(int) signature & 15].method();
     }
 

@@ -1,16 +1,17 @@
 package io.rankwire.internal.collective;
 
 import io.rankwire.internal.memory.ArrayRegion;
-import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.rankwire.internal.reduce.Operator;
-import io.rankwire.internal.select.Planner;
-import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.messaging.Task;
+import io.rankwire.internal.reduce.Operator;
+import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.select.Planner;
 import io.rankwire.spi.Transport;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Hands one communicator's calls to the switches, where those support the call and the selector prefers them. */
 public final class SwitchPath {
     private final Switches switches;
@@ -30,13 +31,28 @@ public final class SwitchPath {
     boolean supports(Invocation call) {
         if (call.call.collective == Collective.BARRIER) return true;
         Operator operator = Signature.operator(call.signature);
-        return call.call.collective == Collective.ALL_REDUCE && operator != null && switches.supports(operator, call.type);
+        return call.call.collective == Collective.ALL_REDUCE
+                && operator != null
+                && switches.supports(operator, call.type);
     }
 
     void start(Collectives collectives, Invocation call) {
         byte[] vector = new byte[(int) (call.call.count * call.call.unitBytes)];
-        if (vector.length > 0) Regions.copy(call.input, call.inputOffset, new ArrayRegion(vector, 1), 0, vector.length, collectives.engine.pool());
-        var reduction = new Switches.Reduction(ranks, collectives.context.idAt(0), call.sequence, Signature.operator(call.signature), call.type, vector.length);
+        if (vector.length > 0)
+            Regions.copy(
+                    call.input,
+                    call.inputOffset,
+                    new ArrayRegion(vector, 1),
+                    0,
+                    vector.length,
+                    collectives.engine.pool());
+        var reduction = new Switches.Reduction(
+                ranks,
+                collectives.context.idAt(0),
+                call.sequence,
+                Signature.operator(call.signature),
+                call.type,
+                vector.length);
         call.ticket = switches.contribute(reduction, collectives.self, vector);
         collectives.engine.keepPolling(new Wait(collectives, call, call.ticket));
     }
@@ -48,7 +64,9 @@ public final class SwitchPath {
             byte[] result = ticket.result();
             if (result == null && call.failure() == null) checkForFailure();
             if (result == null && call.failure() == null) return 0;
-            if (result != null && result.length > 0) Regions.copy(new ArrayRegion(result, 1), 0, call.output, call.outputOffset, result.length, engine.pool());
+            if (result != null && result.length > 0)
+                Regions.copy(
+                        new ArrayRegion(result, 1), 0, call.output, call.outputOffset, result.length, engine.pool());
             engine.stopPolling(this);
             call.ticket = null;
             collectives.finish(call);
@@ -57,7 +75,9 @@ public final class SwitchPath {
 
         @Override
         public long arm() {
-            return ticket.result() != null || ticket.error() != null || call.failure() != null ? 0 : Transport.UNTIL_WOKEN;
+            return ticket.result() != null || ticket.error() != null || call.failure() != null
+                    ? 0
+                    : Transport.UNTIL_WOKEN;
         }
 
         private void checkForFailure() {

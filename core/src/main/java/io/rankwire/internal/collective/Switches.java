@@ -1,10 +1,11 @@
 package io.rankwire.internal.collective;
 
 import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.reduce.Operator;
+import io.rankwire.internal.select.Offload;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.rankwire.internal.select.Offload;
-import io.rankwire.internal.reduce.Operator;
+
 /** One rank's access to switches that reduce. */
 public interface Switches {
     /** A member's part in one reduction. */
@@ -13,7 +14,8 @@ public interface Switches {
         byte @Nullable [] result();
 
         /** Why no result will come, or null. */
-        @Nullable String error();
+        @Nullable
+        String error();
 
         /** The members that have not yet contributed. */
         List<Integer> awaited();
@@ -26,7 +28,13 @@ public interface Switches {
      * @param contextId the first member's id for the communicator, which it never uses for another
      * @param operator null for a barrier
      */
-    record Reduction(List<Integer> ranks, int contextId, int sequence, @Nullable Operator operator, ElementType type, int bytes) {}
+    record Reduction(
+            List<Integer> ranks,
+            int contextId,
+            int sequence,
+            @Nullable Operator operator,
+            ElementType type,
+            int bytes) {}
 
     Offload offload();
 

@@ -119,7 +119,7 @@ final class Background {
             engine.disarm();
             boolean worked = engine.progressInBackground() > 0;
             if (worked) lastWorkNs = nowNs;
-            boolean linger = !scheduler.isVirtual() &&  nowNs - lastWorkNs < LINGER_NS && engine.hasUnattendedWork();
+            boolean linger = !scheduler.isVirtual() && nowNs - lastWorkNs < LINGER_NS && engine.hasUnattendedWork();
             long sleepNs = worked || linger ? 0 : engine.arm(thread);
             lock.unlock();
             if (sleepNs > 0 || (!worked && linger && !scheduler.giveWay(0, 0)))

@@ -27,9 +27,9 @@ public final class Engine {
     private static final long HURRY_BYTES = 1 << 20;
 
     /** What an empty poll takes of virtual time. */
-private static final long VIRTUAL_POLL_NS = 250;
+    private static final long VIRTUAL_POLL_NS = 250;
 
-private final int rank;
+    private final int rank;
     private final Network network;
     private final Limits limits;
     private final Scheduler scheduler;
@@ -181,7 +181,10 @@ private final int rank;
 
     /** After an empty {@link #poll()}: a caller that polls in a loop must not keep its peers from running. */
     public void giveWay() {
-        if (!limits.crowded() && !scheduler.isVirtual()) return; lock.unlock(); if (scheduler.isVirtual()) scheduler.park(VIRTUAL_POLL_NS); else scheduler.giveWay(0, 0);
+        if (!limits.crowded() && !scheduler.isVirtual()) return;
+        lock.unlock();
+        if (scheduler.isVirtual()) scheduler.park(VIRTUAL_POLL_NS);
+        else scheduler.giveWay(0, 0);
         lock.lock();
     }
 

@@ -20,8 +20,10 @@ public interface Scheduler {
 
     void unpark(Thread thread);
 
-/** Whether time passes only while threads park, so that nothing may wait by polling alone. */
-default boolean isVirtual() { return false; }
+    /** Whether time passes only while threads park, so that nothing may wait by polling alone. */
+    default boolean isVirtual() {
+        return false;
+    }
 
     /** Runs the engine's background loop on a new thread, which it returns. */
     Thread startBackground(String name, Runnable loop);

@@ -90,7 +90,7 @@ public final class Algorithms {
         List<String> names = new ArrayList<>();
         if (SharedMemory.covers(collective)) names.add(SharedMemory.NAME);
         for (Algorithm algorithm : of(collective)) names.add(algorithm.name());
-if (InNetwork.covers(collective)) names.add(InNetwork.NAME);
+        if (InNetwork.covers(collective)) names.add(InNetwork.NAME);
         return names;
     }
 

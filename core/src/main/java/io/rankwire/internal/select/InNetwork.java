@@ -1,13 +1,12 @@
 package io.rankwire.internal.select;
 
-import io.rankwire.internal.schedule.Call;
-import io.rankwire.internal.schedule.Collective;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import io.rankwire.internal.algorithm.Order;
 import io.rankwire.internal.algorithm.Team;
-
+import io.rankwire.internal.schedule.Call;
+import io.rankwire.internal.schedule.Collective;
 import io.rankwire.internal.topology.Placement;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reduction in the switches, which pass a vector on in segments.
@@ -59,7 +58,9 @@ public record InNetwork(double bytesPerNs, int maxSegments, int minSegmentBytes,
         }
         double segments = Math.clamp(Math.floor(bytes / minSegmentBytes), 1, maxSegments);
         double segmentsInTurn = segments * team.pricing().mostOnAHost() + links - 1;
-        return team.size() == 1 ? Double.MAX_VALUE : 2 * overheadNs + latencyNs + segmentsInTurn * bytes / segments / bytesPerNs;
+        return team.size() == 1
+                ? Double.MAX_VALUE
+                : 2 * overheadNs + latencyNs + segmentsInTurn * bytes / segments / bytesPerNs;
     }
 
     private static boolean spans(Placement placement, int level) {

@@ -208,6 +208,8 @@ public final class Planner {
 
     private @Nullable Offload offload(String name) {
         for (Offload offload : offloads) {
-            if (offload.name().equals(name)) return offload; } return name.equals(InNetwork.NAME) ? InNetwork.ABSENT : null;
+            if (offload.name().equals(name)) return offload;
+        }
+        return name.equals(InNetwork.NAME) ? InNetwork.ABSENT : null;
     }
 }

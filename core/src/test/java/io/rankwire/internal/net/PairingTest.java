@@ -22,7 +22,8 @@ class PairingTest {
     void anAddressOnBothHostsIsNeverUsed() {
         Device decoy = device("net9", "198.51.100.1", 24, 100_000);
         var one = site("a", decoy, device("eth0", "192.0.2.1", 24, 1_000));
-        assertThat(rails(one, site("b", decoy, device("eth0", "192.0.2.2", 24, 1_000)))).containsExactly("eth0 eth0");
+        assertThat(rails(one, site("b", decoy, device("eth0", "192.0.2.2", 24, 1_000))))
+                .containsExactly("eth0 eth0");
         assertThat(rails(one, site("b", decoy))).isEmpty();
     }
 
@@ -31,7 +32,8 @@ class PairingTest {
         var one = site("a", device("ib0", "203.0.113.1", 25, 100_000), routed("192.0.2.1"));
         var other = site("b", device("ib0", "203.0.113.129", 25, 100_000), routed("198.51.100.7"));
         assertThat(rails(one, other)).containsExactly("eth0 eth0");
-        assertThat(Pairing.rails(one, other, true).getFirst().detours()).containsExactly(InetAddress.ofLiteral("203.0.113.129"));
+        assertThat(Pairing.rails(one, other, true).getFirst().detours())
+                .containsExactly(InetAddress.ofLiteral("203.0.113.129"));
     }
 
     @Test
@@ -43,21 +45,30 @@ class PairingTest {
 
     @Test
     void ranksOfOneMachineUseLoopback() {
-        assertThat(rails(site("a", routed("192.0.2.1")), site("a", routed("192.0.2.1")))).containsExactly("lo lo");
+        assertThat(rails(site("a", routed("192.0.2.1")), site("a", routed("192.0.2.1"))))
+                .containsExactly("lo lo");
     }
 
     @Test
     void theFilterTakesNamesPrefixesAndExclusions() {
         List<String> names = List.of("eth0", "eth1", "ib0", "ib01");
-        assertThat(names).filteredOn(DeviceFilter.parse(" IB0 ,\teth*,\r\n")::allows).containsExactly("eth0", "eth1", "ib0");
+        assertThat(names)
+                .filteredOn(DeviceFilter.parse(" IB0 ,\teth*,\r\n")::allows)
+                .containsExactly("eth0", "eth1", "ib0");
         assertThat(names).filteredOn(DeviceFilter.parse("^eth0,^ib*")::allows).containsExactly("eth1");
-        assertThatIllegalArgumentException().isThrownBy(() -> DeviceFilter.parse("eth0 ib0")).withMessageContaining("commas");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> DeviceFilter.parse("eth0 ib0"))
+                .withMessageContaining("commas");
     }
 
     /** Also checks that the other end finds the mirror image. */
     private static List<String> rails(Site low, Site high) {
-        List<String> rails = Pairing.rails(low, high, true).stream().map(rail -> rail.local().name() + " " + rail.remote().name()).toList();
-        assertThat(Pairing.rails(high, low, false)).map(rail -> rail.remote().name() + " " + rail.local().name()).isEqualTo(rails);
+        List<String> rails = Pairing.rails(low, high, true).stream()
+                .map(rail -> rail.local().name() + " " + rail.remote().name())
+                .toList();
+        assertThat(Pairing.rails(high, low, false))
+                .map(rail -> rail.remote().name() + " " + rail.local().name())
+                .isEqualTo(rails);
         return rails;
     }
 

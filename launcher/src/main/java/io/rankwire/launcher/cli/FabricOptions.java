@@ -1,16 +1,17 @@
 package io.rankwire.launcher.cli;
 
-import java.util.ArrayList;
+import io.rankwire.internal.bootstrap.RankMain;
+import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.settings.RdmaSettings;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.launcher.LaunchException;
 import io.rankwire.rdma.internal.fabric.Fabric;
 import io.rankwire.rdma.internal.fabric.FabricSpec;
-import io.rankwire.launcher.LaunchException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import io.rankwire.internal.bootstrap.RankMain;
-import io.rankwire.internal.settings.RdmaSettings;
-import io.rankwire.internal.settings.Settings;
-import io.rankwire.internal.bootstrap.ThreadBootstrap;
+
 /** The options that describe a simulated cluster, for {@code jrun sim} and for a job under {@code --transports sim}. */
 final class FabricOptions {
     enum Layout {
@@ -18,10 +19,18 @@ final class FabricOptions {
         RANDOM
     }
 
-    @Option(names = "--fabric", paramLabel = "SPEC", description = "The simulated network: crossbar, fat-tree or dragonfly, as in fat-tree,hosts=256,leaf=16,oversubscription=4,link=NDR.")
-    @Nullable String fabric;
+    @Option(
+            names = "--fabric",
+            paramLabel = "SPEC",
+            description =
+                    "The simulated network: crossbar, fat-tree or dragonfly, as in fat-tree,hosts=256,leaf=16,oversubscription=4,link=NDR.")
+    @Nullable
+    String fabric;
 
-    @Option(names = "--placement", paramLabel = "HOW", description = "Which simulated hosts the job gets: packed (the default) or random.")
+    @Option(
+            names = "--placement",
+            paramLabel = "HOW",
+            description = "Which simulated hosts the job gets: packed (the default) or random.")
     Layout layout = Layout.PACKED;
 
     @Option(names = "--ranks-per-host", paramLabel = "N", description = "Ranks on each simulated host. By default 1.")
@@ -36,22 +45,33 @@ final class FabricOptions {
     }
 
     void check(int ranks, int mostRanks) {
-        if (ranks < 1 || ranks > mostRanks) throw LaunchException.usage("-n " + ranks + ": this simulation takes 1 to " + mostRanks + " ranks");
-        if (ranksPerHost < 1 || ranksPerHost > 1024) throw LaunchException.usage("--ranks-per-host " + ranksPerHost + ": expected a number from 1 to 1024");
+        if (ranks < 1 || ranks > mostRanks)
+            throw LaunchException.usage("-n " + ranks + ": this simulation takes 1 to " + mostRanks + " ranks");
+        if (ranksPerHost < 1 || ranksPerHost > 1024)
+            throw LaunchException.usage("--ranks-per-host " + ranksPerHost + ": expected a number from 1 to 1024");
     }
 
     /** The program of the one JVM that holds all ranks. A wrong fabric is refused here, before anything starts. */
-    io.rankwire.launcher.program.Program host(io.rankwire.launcher.program.Program program, int ranks, boolean tagOutput, Settings settings) {
+    io.rankwire.launcher.program.Program host(
+            io.rankwire.launcher.program.Program program, int ranks, boolean tagOutput, Settings settings) {
         check(ranks, ThreadBootstrap.MAX_RANKS);
-        if (program.modular()) throw LaunchException.usage("a simulated job runs from the class path; use -cp in place of -p and -m");
+        if (program.modular())
+            throw LaunchException.usage("a simulated job runs from the class path; use -cp in place of -p and -m");
         try {
             var _ = new Fabric(FabricSpec.parse(description(settings), Math.ceilDiv(ranks, ranksPerHost)));
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage(String.valueOf(e.getMessage()));
         }
         List<String> launch = new ArrayList<>(program.launch());
-        launch.addAll(launch.indexOf(RankMain.class.getName()) + 1, List.of("io.rankwire.rdma.internal.job.SimulatedJob",
-                description(settings), "" + ranks, "" + ranksPerHost, "" + (layout == Layout.RANDOM), "" + tagOutput));
+        launch.addAll(
+                launch.indexOf(RankMain.class.getName()) + 1,
+                List.of(
+                        "io.rankwire.rdma.internal.job.SimulatedJob",
+                        description(settings),
+                        "" + ranks,
+                        "" + ranksPerHost,
+                        "" + (layout == Layout.RANDOM),
+                        "" + tagOutput));
         return new io.rankwire.launcher.program.Program(program.jvmOptions(), launch, false, program.shipment());
     }
 }

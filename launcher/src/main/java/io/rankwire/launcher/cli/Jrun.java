@@ -12,8 +12,15 @@ import picocli.CommandLine.Model.OptionSpec;
 /** The main class. */
 public final class Jrun {
     /** Made on demand, since picocli's reflection over a command is a good part of a launch's time. */
-    private static final Map<String, Supplier<Object>> SUBCOMMANDS =
-            Map.of("bench", BenchCommand::new, "classpath", ClasspathCommand::new, "explain", ExplainCommand::new, "sim", SimCommand::new);
+    private static final Map<String, Supplier<Object>> SUBCOMMANDS = Map.of(
+            "bench",
+            BenchCommand::new,
+            "classpath",
+            ClasspathCommand::new,
+            "explain",
+            ExplainCommand::new,
+            "sim",
+            SimCommand::new);
 
     private Jrun() {}
 

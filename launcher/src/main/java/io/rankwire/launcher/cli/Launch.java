@@ -1,10 +1,10 @@
 package io.rankwire.launcher.cli;
 
-import io.rankwire.internal.settings.TransportFilter;
 import io.rankwire.internal.bootstrap.Machine;
 import io.rankwire.internal.bootstrap.Secrets;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportFilter;
 import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.Library;
@@ -47,8 +47,8 @@ final class Launch {
     @Mixin
     RemoteOptions remote = new RemoteOptions();
 
-@Mixin
-FabricOptions simulated = new FabricOptions();
+    @Mixin
+    FabricOptions simulated = new FabricOptions();
 
     @Option(names = "--tag-output", description = "Starts each line of output with its rank.")
     boolean tagOutput;
@@ -95,10 +95,14 @@ FabricOptions simulated = new FabricOptions();
         Settings settings = RankOptions.checkedSettings(environment, command.options());
         Program program = Program.prepare(command, Library.installed(), remote.stage);
         if (isSimulated(settings)) {
-            if (placements.size() > 1 || !placement.isLocal(placements.getFirst().host())) {
-                throw LaunchException.usage("a simulated job runs on this machine alone; describe its hosts with --fabric");
+            if (placements.size() > 1
+                    || !placement.isLocal(placements.getFirst().host())) {
+                throw LaunchException.usage(
+                        "a simulated job runs on this machine alone; describe its hosts with --fabric");
             }
-            if (onFailure == OnFailure.CONTINUE) throw LaunchException.usage("a simulated job ends at its first failure, so it cannot take --on-failure continue");
+            if (onFailure == OnFailure.CONTINUE)
+                throw LaunchException.usage(
+                        "a simulated job ends at its first failure, so it cannot take --on-failure continue");
             program = simulated.host(program, size, tagOutput, settings);
             placements = List.of(new Placement(placements.getFirst().host(), List.of(0)));
             size = 1;
@@ -126,7 +130,8 @@ FabricOptions simulated = new FabricOptions();
         TransportFilter filter = settings.get(TransportSettings.TRANSPORTS);
         if (filter.demands("sim")) return true;
         if (!simulated.isGiven()) return false;
-        throw LaunchException.usage("--fabric, --placement and --ranks-per-host describe a simulated job; add --transports sim");
+        throw LaunchException.usage(
+                "--fabric, --placement and --ranks-per-host describe a simulated job; add --transports sim");
     }
 
     private List<Site> sites(List<Placement> placements, Order.Job job, Program program, Settings settings) {

@@ -57,7 +57,8 @@ final class RankOptions {
     int debugPort = 5005;
 
     @Option(names = "--topology", paramLabel = "FILE", description = "The switches, as in Slurm's topology.conf.")
-    @Nullable String topology;
+    @Nullable
+    String topology;
 
     @Option(names = "--no-topology", description = "Chooses algorithms as if all hosts were on one switch.")
     boolean noTopology;

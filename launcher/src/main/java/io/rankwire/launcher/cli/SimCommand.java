@@ -1,31 +1,38 @@
 package io.rankwire.launcher.cli;
 
-import io.rankwire.internal.select.Algorithms;
-import java.util.concurrent.Callable;
 import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.select.Algorithms;
 import io.rankwire.internal.settings.CollectiveSettings;
-import java.nio.file.Files;
-import java.io.IOException;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.Values;
 import io.rankwire.launcher.LaunchException;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import io.rankwire.rdma.internal.replay.Outcome;
 import io.rankwire.rdma.internal.replay.Page;
-import java.nio.file.Path;
 import io.rankwire.rdma.internal.replay.Scenario;
-import io.rankwire.internal.settings.Settings;
 import io.rankwire.rdma.internal.replay.Survey;
-import io.rankwire.internal.settings.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** Replays a collective on a simulated fabric. Nothing is started. */
-@Command(name = "jrun sim", mixinStandardHelpOptions = true, sortOptions = false,
+@Command(
+        name = "jrun sim",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
         description = "Replays a collective's schedules on a simulated InfiniBand fabric, without data.")
 final class SimCommand implements Callable<Integer> {
     private static final int MAX_RANKS = 1 << 16;
 
-    @Option(names = {"-n", "-np"}, required = true, paramLabel = "RANKS", description = "The number of ranks.")
+    @Option(
+            names = {"-n", "-np"},
+            required = true,
+            paramLabel = "RANKS",
+            description = "The number of ranks.")
     int ranks;
 
     @Mixin
@@ -34,25 +41,40 @@ final class SimCommand implements Callable<Integer> {
     @Option(names = "--collective", paramLabel = "NAME", description = "By default allreduce.")
     String collective = "allreduce";
 
-    @Option(names = "--bytes", paramLabel = "SIZE", description = "The size of one rank's whole vector, or of all its blocks together. By default 1M.")
+    @Option(
+            names = "--bytes",
+            paramLabel = "SIZE",
+            description = "The size of one rank's whole vector, or of all its blocks together. By default 1M.")
     String size = "1M";
 
     @Option(names = "--algorithm", paramLabel = "NAME", description = "By default the selector's choice.")
-    @Nullable String algorithm;
+    @Nullable
+    String algorithm;
 
     @Option(names = "--no-topology", description = "Hides the switches from the selector and the algorithms.")
     boolean noTopology;
 
-    @Option(names = "--seed", paramLabel = "N", description = "For random placement and adaptive routing. By default 1.")
-    @Nullable String seed;
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "For random placement and adaptive routing. By default 1.")
+    @Nullable
+    String seed;
 
     @Option(names = "--json", description = "Prints one JSON object.")
     boolean json;
 
-    @Option(names = "--html", paramLabel = "FILE", description = "Also writes a page with the links' loads, and time against size for each algorithm.")
-    @Nullable Path html;
+    @Option(
+            names = "--html",
+            paramLabel = "FILE",
+            description = "Also writes a page with the links' loads, and time against size for each algorithm.")
+    @Nullable
+    Path html;
 
-    @Option(names = "--survey", description = "Compares the selector's choice with the best algorithm, over a grid of calls on up to -n ranks.")
+    @Option(
+            names = "--survey",
+            description =
+                    "Compares the selector's choice with the best algorithm, over a grid of calls on up to -n ranks.")
     boolean survey;
 
     @Override
@@ -65,7 +87,8 @@ final class SimCommand implements Callable<Integer> {
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage(String.valueOf(e.getMessage()));
         } catch (IOException e) {
-            throw LaunchException.usage("--html: cannot write " + html + " (" + e.getClass().getSimpleName() + ")");
+            throw LaunchException.usage(
+                    "--html: cannot write " + html + " (" + e.getClass().getSimpleName() + ")");
         }
     }
 
@@ -92,6 +115,7 @@ final class SimCommand implements Callable<Integer> {
         Settings settings = Settings.ofProcess();
         if (noTopology) settings = settings.with(CollectiveSettings.TOPOLOGY, CollectiveSettings.NO_TOPOLOGY);
         String description = cluster.description(settings) + (seed == null ? "" : ",seed=" + seed);
-        return new Scenario(description, count, cluster.ranksPerHost, cluster.layout == FabricOptions.Layout.RANDOM, settings);
+        return new Scenario(
+                description, count, cluster.ranksPerHost, cluster.layout == FabricOptions.Layout.RANDOM, settings);
     }
 }

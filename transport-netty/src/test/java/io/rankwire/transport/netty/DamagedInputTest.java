@@ -41,7 +41,8 @@ class DamagedInputTest implements FrameSink {
         }
         readAll(random, wire, exposures);
         assertThat(Arrays.deepEquals(delivered.toArray(), sent.toArray())).isTrue();
-        assertThat(memory.asSlice(GUARD, RANGE).mismatch(MemorySegment.ofArray(written))).isEqualTo(-1);
+        assertThat(memory.asSlice(GUARD, RANGE).mismatch(MemorySegment.ofArray(written)))
+                .isEqualTo(-1);
     }
 
     @Property(tries = 500, seed = "2")
@@ -58,8 +59,10 @@ class DamagedInputTest implements FrameSink {
         }
         readAll(random, wire, exposures);
         assertThat(delivered).allMatch(payload -> payload.length <= Frames.MAX_DATA_BYTES);
-        assertThat(memory.asSlice(0, GUARD).mismatch(MemorySegment.ofArray(new byte[GUARD]))).isEqualTo(-1);
-        assertThat(memory.asSlice(GUARD + RANGE).mismatch(MemorySegment.ofArray(new byte[GUARD]))).isEqualTo(-1);
+        assertThat(memory.asSlice(0, GUARD).mismatch(MemorySegment.ofArray(new byte[GUARD])))
+                .isEqualTo(-1);
+        assertThat(memory.asSlice(GUARD + RANGE).mismatch(MemorySegment.ofArray(new byte[GUARD])))
+                .isEqualTo(-1);
     }
 
     @Property(tries = 20, seed = "3")
@@ -74,7 +77,8 @@ class DamagedInputTest implements FrameSink {
         put(wire, Frames.DATA, 0, 0, new byte[] {7});
         readAll(random, wire, exposures);
         assertThat(delivered).containsExactly(new byte[] {7});
-        assertThat(memory.mismatch(MemorySegment.ofArray(new byte[RANGE + 2 * GUARD]))).isEqualTo(-1);
+        assertThat(memory.mismatch(MemorySegment.ofArray(new byte[RANGE + 2 * GUARD])))
+                .isEqualTo(-1);
     }
 
     @Property(tries = 200, seed = "4")
@@ -89,7 +93,8 @@ class DamagedInputTest implements FrameSink {
         var listener = new Handshake(listening, secret, memory);
         assertThat(listener.awaitHello()).isNull();
         int fault = random.nextInt(3);
-        var dialler = new Handshake(dialling.playing(listening.written.toByteArray()), fault == 1 ? new byte[32] : secret, memory);
+        var dialler = new Handshake(
+                dialling.playing(listening.written.toByteArray()), fault == 1 ? new byte[32] : secret, memory);
         assertThat(dialler.awaitVerdict(hello)).isNull();
         byte[] said = dialling.written.toByteArray();
         if (fault == 2) said[random.nextInt(said.length)] ^= (byte) (1 << random.nextInt(8));
@@ -113,7 +118,8 @@ class DamagedInputTest implements FrameSink {
     private void readAll(Random random, ByteBuffer wire, Exposures exposures) {
         delivered.clear();
         try (var buffers = new Buffers()) {
-            var reader = new FrameReader(1, new Tape(random).playing(Arrays.copyOf(wire.array(), wire.position())), buffers, exposures);
+            var reader = new FrameReader(
+                    1, new Tape(random).playing(Arrays.copyOf(wire.array(), wire.position())), buffers, exposures);
             assertThatIOException().isThrownBy(() -> {
                 for (int polls = 0; polls <= wire.position(); polls++) reader.read(this);
             });
@@ -122,7 +128,12 @@ class DamagedInputTest implements FrameSink {
     }
 
     private static void put(ByteBuffer wire, int kind, long word0, long word1, byte[] payload) {
-        wire.putInt(payload.length).putInt(kind).putLong(word0).putLong(word1).putLong(0).put(payload);
+        wire.putInt(payload.length)
+                .putInt(kind)
+                .putLong(word0)
+                .putLong(word1)
+                .putLong(0)
+                .put(payload);
     }
 
     private static byte[] bytes(Random random, int length) {

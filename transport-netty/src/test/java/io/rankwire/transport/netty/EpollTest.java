@@ -1,11 +1,11 @@
 package io.rankwire.transport.netty;
 
-import io.rankwire.Request;
-import io.rankwire.Span;
-import java.io.File;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.Request;
+import io.rankwire.Span;
 import io.rankwire.transport.netty.socket.EpollSockets;
+import java.io.File;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;

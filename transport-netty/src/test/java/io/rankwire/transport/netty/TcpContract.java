@@ -1,23 +1,24 @@
 package io.rankwire.transport.netty;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.rankwire.internal.memory.ArrayRegion;
+import io.rankwire.spi.Transport;
+import io.rankwire.spi.TransportContext;
+import io.rankwire.spi.TransportContract;
+import io.rankwire.spi.TransportProvider;
+import io.rankwire.spi.TransportUnavailableException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import io.rankwire.spi.Transport;
-import io.rankwire.spi.TransportContext;
-import io.rankwire.spi.TransportContract;
-import io.rankwire.spi.TransportProvider;
-import io.rankwire.spi.TransportUnavailableException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
 
 /** The shared contract, and what TCP promises besides, for one kind of socket. */
 abstract class TcpContract extends TransportContract {
@@ -109,7 +110,8 @@ abstract class TcpContract extends TransportContract {
     }
 
     private SocketChannel callRankOne() throws IOException {
-        int port = Short.toUnsignedInt(ByteBuffer.wrap(ranks.get(1).transport.address()).getShort(1));
+        int port = Short.toUnsignedInt(
+                ByteBuffer.wrap(ranks.get(1).transport.address()).getShort(1));
         var channel = SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
         channel.configureBlocking(false);
         ranks.get(1).transport.poll(ranks.get(1));

@@ -1,14 +1,15 @@
 package io.rankwire.rdma.internal.fabric;
 
+import io.rankwire.internal.select.InNetwork;
 import java.util.ArrayList;
 import java.util.HashMap;
-import io.rankwire.internal.select.InNetwork;
-import java.util.function.IntConsumer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One reduction in the switches, as SHARP does it. The members' vectors stream up a tree in segments, each switch
  * passing a segment on once all its children have sent theirs, and the result streams down the same tree.
@@ -31,7 +32,10 @@ public final class Aggregation {
         final int member;
         final List<Vertex> children = new ArrayList<>();
         final int[] arrivals = new int[segments];
-        @Nullable Vertex parent;
+
+        @Nullable
+        Vertex parent;
+
         int results;
 
         Vertex(Node node, int member) {
@@ -66,7 +70,12 @@ public final class Aggregation {
         }
 
         <T> T combine(List<T> values, java.util.function.BinaryOperator<T> operation) {
-            return member >= 0 ? values.get(member) : children.stream().map(child -> child.combine(values, operation)).reduce(operation).orElseThrow();
+            return member >= 0
+                    ? values.get(member)
+                    : children.stream()
+                            .map(child -> child.combine(values, operation))
+                            .reduce(operation)
+                            .orElseThrow();
         }
     }
 

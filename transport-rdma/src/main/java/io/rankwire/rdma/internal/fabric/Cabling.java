@@ -1,9 +1,10 @@
 package io.rankwire.rdma.internal.fabric;
 
+import io.rankwire.internal.topology.Topology;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import io.rankwire.internal.topology.Topology;
+
 /** Builds a fabric's switches and cables. Each rail is a plane of its own, with the same shape. */
 final class Cabling {
     final List<Node> ports = new ArrayList<>();
@@ -22,7 +23,8 @@ final class Cabling {
                 case FAT_TREE -> fatTree();
                 case DRAGONFLY -> dragonfly();
             };
-            for (Node port : tier("host", 0, spec.hosts)) cable(port, lowest.get(port.position / spec.leaf), spec.bytesPerNs, spec.latencyNs / 2);
+            for (Node port : tier("host", 0, spec.hosts))
+                cable(port, lowest.get(port.position / spec.leaf), spec.bytesPerNs, spec.latencyNs / 2);
         }
     }
 
@@ -32,13 +34,17 @@ final class Cabling {
         if (spec.shape == FabricSpec.Shape.CROSSBAR) return topology;
         boolean tree = spec.shape == FabricSpec.Shape.FAT_TREE;
         double link = spec.bytesPerNs * spec.rails;
-        double leafUplink = tree ? spec.leaf / spec.oversubscription * link : (spec.group - 1 + spec.globalLinks) * link;
+        double leafUplink =
+                tree ? spec.leaf / spec.oversubscription * link : (spec.group - 1 + spec.globalLinks) * link;
         double groupUplink = tree ? spec.group * leafUplink : spec.group * spec.globalLinks * link;
         Topology.Switch group = null;
         for (int leaf = 0; leaf < spec.leaves(); leaf++) {
-            if (leaf % spec.group == 0) group = topology.addSwitch((tree ? "pod" : "group") + leaf / spec.group, null, groupUplink, spec.hopNs);
-            var lowest = topology.addSwitch((tree ? "leaf" : "router") + leaf, group, leafUplink, tree ? spec.hopNs : spec.hopNs / 2);
-            for (int host = leaf * spec.leaf; host < Math.min(spec.hosts, (leaf + 1) * spec.leaf); host++) topology.addHost(Fabric.hostName(host), lowest);
+            if (leaf % spec.group == 0)
+                group = topology.addSwitch((tree ? "pod" : "group") + leaf / spec.group, null, groupUplink, spec.hopNs);
+            var lowest = topology.addSwitch(
+                    (tree ? "leaf" : "router") + leaf, group, leafUplink, tree ? spec.hopNs : spec.hopNs / 2);
+            for (int host = leaf * spec.leaf; host < Math.min(spec.hosts, (leaf + 1) * spec.leaf); host++)
+                topology.addHost(Fabric.hostName(host), lowest);
         }
         return topology;
     }
@@ -50,13 +56,15 @@ final class Cabling {
         List<Node> leaves = tier("leaf", 1, spec.leaves());
         List<Node> spines = tier("spine", 2, spec.groups() * up);
         for (Node leaf : leaves) {
-            for (int i = 0; i < up; i++) cable(leaf, spines.get(leaf.position / spec.group * up + i), bytesPerNs, spec.hopNs);
+            for (int i = 0; i < up; i++)
+                cable(leaf, spines.get(leaf.position / spec.group * up + i), bytesPerNs, spec.hopNs);
         }
         if (spec.tiers == 2) return leaves;
         List<Node> cores = tier("core", 3, up * spec.group);
         for (Node spine : spines) {
             spine.stride = up;
-            for (int i = 0; i < spec.group; i++) cable(spine, cores.get(spine.position % up * spec.group + i), bytesPerNs, spec.hopNs);
+            for (int i = 0; i < spec.group; i++)
+                cable(spine, cores.get(spine.position % up * spec.group + i), bytesPerNs, spec.hopNs);
         }
         return leaves;
     }
@@ -66,13 +74,18 @@ final class Cabling {
         int groups = spec.groups();
         List<Node> routers = tier("router", 1, groups * spec.group);
         for (Node router : routers) {
-            for (int other = router.position + 1; other % spec.group != 0; other++) cable(router, routers.get(other), spec.bytesPerNs, spec.hopNs);
+            for (int other = router.position + 1; other % spec.group != 0; other++)
+                cable(router, routers.get(other), spec.bytesPerNs, spec.hopNs);
         }
         int[] used = new int[groups];
         for (int copy = 0; groups > 1 && copy < spec.group * spec.globalLinks / (groups - 1); copy++) {
             for (int one = 0; one < groups; one++) {
                 for (int other = one + 1; other < groups; other++) {
-                    cable(routers.get(one * spec.group + (used[one]++ % spec.group)), routers.get(other * spec.group + (used[other]++ % spec.group)), spec.bytesPerNs, spec.hopNs);
+                    cable(
+                            routers.get(one * spec.group + (used[one]++ % spec.group)),
+                            routers.get(other * spec.group + (used[other]++ % spec.group)),
+                            spec.bytesPerNs,
+                            spec.hopNs);
                 }
             }
         }

@@ -1,6 +1,7 @@
 package io.rankwire.rdma.internal.fabric;
 
 import java.util.PriorityQueue;
+
 /** Virtual time. Events of one instant happen in the order scheduled. */
 public final class Clock {
     private final PriorityQueue<Event> events = new PriorityQueue<>();

@@ -1,13 +1,14 @@
 package io.rankwire.rdma.internal.fabric;
 
+import io.rankwire.internal.topology.Topology;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import io.rankwire.internal.topology.Topology;
+import java.util.stream.IntStream;
+
 /** Hosts, switches and cables that carry messages in virtual time. */
 public final class Fabric {
     public static final int MTU_BYTES = 4096;
@@ -27,10 +28,13 @@ public final class Fabric {
         cabling = new Cabling(spec, clock);
         manager = new SubnetManager(spec, cabling.switches);
         for (FabricSpec.Fault fault : spec.faults) {
-            List<Link> cables = links().stream().filter(link -> link.from.name.equals(fault.one()) && link.to.name.equals(fault.other())).toList();
+            List<Link> cables = links().stream()
+                    .filter(link -> link.from.name.equals(fault.one()) && link.to.name.equals(fault.other()))
+                    .toList();
             if (cables.isEmpty()) {
-                throw new IllegalArgumentException("--fabric " + spec.text + ": no cable joins " + fault.one() + " and " + fault.other()
-                        + "; one joins " + links().getFirst().from.name + " and " + links().getFirst().to.name);
+                throw new IllegalArgumentException(
+                        "--fabric " + spec.text + ": no cable joins " + fault.one() + " and " + fault.other()
+                                + "; one joins " + links().getFirst().from.name + " and " + links().getFirst().to.name);
             }
             clock.at(fault.atNs(), () -> cables.forEach(manager::fail));
         }
@@ -43,9 +47,12 @@ public final class Fabric {
 
     /** The host of each rank: the first ones, or any by the fabric's seed. */
     public int[] place(int ranks, int ranksPerHost, boolean random) {
-        List<Integer> hosts = new ArrayList<>(IntStream.range(0, spec.hosts).boxed().toList());
+        List<Integer> hosts =
+                new ArrayList<>(IntStream.range(0, spec.hosts).boxed().toList());
         if (random) Collections.shuffle(hosts, new Random(spec.seed));
-        return IntStream.range(0, ranks).map(rank -> hosts.get(rank / ranksPerHost)).toArray();
+        return IntStream.range(0, ranks)
+                .map(rank -> hosts.get(rank / ranksPerHost))
+                .toArray();
     }
 
     public Node port(int host, int rail) {
@@ -80,15 +87,23 @@ public final class Fabric {
         double wireBytes = (double) bytes + (double) (spec.headerBytes * Math.max(1, Math.ceilDiv(bytes, MTU_BYTES)));
         message.packetsToLeave = trains;
         message.packetsToArrive = trains;
-        for (int i = 0; i < trains; i++) forward(new Packet(this, message, from, to, wireBytes / trains, serviceLevel % spec.virtualLanes));
+        for (int i = 0; i < trains; i++)
+            forward(new Packet(this, message, from, to, wireBytes / trains, serviceLevel % spec.virtualLanes));
     }
 
     /** Lines for people on the links that were sending for the greatest share of a time. */
     public String busiestLinks(double elapsedNs) {
         var text = new StringBuilder();
-        links().stream().filter(link -> link.carriedBytes() > 0)
-                .sorted(Comparator.comparingDouble(link -> -link.carriedBytes() / link.bytesPerNs)).limit(5)
-                .forEach(link -> text.append(String.format(Locale.ROOT, "  %-28s %5.1f%% busy %,18.0f bytes\n", link, 100 * link.load(elapsedNs), link.carriedBytes())));
+        links().stream()
+                .filter(link -> link.carriedBytes() > 0)
+                .sorted(Comparator.comparingDouble(link -> -link.carriedBytes() / link.bytesPerNs))
+                .limit(5)
+                .forEach(link -> text.append(String.format(
+                        Locale.ROOT,
+                        "  %-28s %5.1f%% busy %,18.0f bytes\n",
+                        link,
+                        100 * link.load(elapsedNs),
+                        link.carriedBytes())));
         return text.isEmpty() ? "busiest links: none carried data\n" : "busiest links:\n" + text;
     }
 

@@ -1,21 +1,33 @@
 package io.rankwire.rdma.internal.fabric;
 
-import java.util.ArrayList;
+import io.rankwire.internal.settings.Values;
 import io.rankwire.internal.topology.HostSpeed;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import io.rankwire.internal.settings.Values;
+
 /** A fabric as the user described it, with the defaults filled in. Immutable. */
 public final class FabricSpec {
     /** InfiniBand has this many unicast LIDs. */
     private static final int MAX_PORTS = 0xbfff;
 
     /** How the switches are wired. */
-    public enum Shape { CROSSBAR, FAT_TREE, DRAGONFLY }
+    public enum Shape {
+        CROSSBAR,
+        FAT_TREE,
+        DRAGONFLY
+    }
 
     /** Links of four lanes, by their data rate in Gbit/s. */
     enum Generation {
-        SDR(8), DDR(16), QDR(32), FDR(54.54), EDR(100), HDR(200), NDR(400), XDR(800);
+        SDR(8),
+        DDR(16),
+        QDR(32),
+        FDR(54.54),
+        EDR(100),
+        HDR(200),
+        NDR(400),
+        XDR(800);
 
         final double gbits;
 
@@ -24,7 +36,10 @@ public final class FabricSpec {
         }
     }
 
-    enum Routing { STATIC, ADAPTIVE }
+    enum Routing {
+        STATIC,
+        ADAPTIVE
+    }
 
     record Fault(String one, String other, double atNs) {}
 
@@ -75,7 +90,10 @@ public final class FabricSpec {
         latencyNs = given.nanos("latency", 1000);
         overheadNs = given.nanos("overhead", 0);
         headerBytes = given.count("header", 0, 0, 4096);
-        speed = new HostSpeed(given.number("reduce", Double.POSITIVE_INFINITY, 0.001), given.number("copy", Double.POSITIVE_INFINITY, 0.001), 0);
+        speed = new HostSpeed(
+                given.number("reduce", Double.POSITIVE_INFINITY, 0.001),
+                given.number("copy", Double.POSITIVE_INFINITY, 0.001),
+                0);
         sharp = given.get("sharp", false, Values::flag);
         partitions = given.count("partitions", 1, 1, Math.min(hosts, 1024));
         virtualLanes = given.count("lanes", 8, 1, 15);
@@ -84,11 +102,14 @@ public final class FabricSpec {
         boolean tree = shape == Shape.FAT_TREE;
         boolean dragonfly = shape == Shape.DRAGONFLY;
         hopNs = tree || dragonfly ? given.nanos("hop", 150) : 0;
-        adaptive = (tree || dragonfly) && given.choice("routing", dragonfly ? Routing.ADAPTIVE : Routing.STATIC) == Routing.ADAPTIVE;
+        adaptive = (tree || dragonfly)
+                && given.choice("routing", dragonfly ? Routing.ADAPTIVE : Routing.STATIC) == Routing.ADAPTIVE;
         leaf = tree || dragonfly ? given.count("leaf", tree ? 16 : balancedDragonfly(hosts), 1, 256) : hosts;
         tiers = tree ? given.count("tiers", leaves() > 64 ? 3 : 2, 2, 3) : 1;
         oversubscription = tree ? given.number("oversubscription", 1, 1) : 1;
-        group = dragonfly ? given.count("routers", 2 * leaf, 1, 256) : tiers == 3 ? given.count("pod", 16, 1, 256) : leaves();
+        group = dragonfly
+                ? given.count("routers", 2 * leaf, 1, 256)
+                : tiers == 3 ? given.count("pod", 16, 1, 256) : leaves();
         globalLinks = dragonfly ? given.count("global", leaf, 1, 256) : 0;
         given.requireAllUsed();
         checkSize(neededHosts);
@@ -108,17 +129,25 @@ public final class FabricSpec {
     }
 
     private void checkSize(int neededHosts) {
-        if (hosts < neededHosts) throw new IllegalArgumentException("the job needs " + neededHosts + " hosts, and the fabric has " + hosts);
-        long switches = (long) groups() * group + (tiers > 1 ? (long) groups() * uplinks() : 0) + (tiers > 2 ? (long) group * uplinks() : 0);
-        long cables = (long) groups() * group * (shape == Shape.DRAGONFLY ? (group + globalLinks) / 2 : tiers > 1 ? uplinks() * (tiers - 1L) : 0);
+        if (hosts < neededHosts)
+            throw new IllegalArgumentException("the job needs " + neededHosts + " hosts, and the fabric has " + hosts);
+        long switches = (long) groups() * group
+                + (tiers > 1 ? (long) groups() * uplinks() : 0)
+                + (tiers > 2 ? (long) group * uplinks() : 0);
+        long cables = (long) groups()
+                * group
+                * (shape == Shape.DRAGONFLY ? (group + globalLinks) / 2 : tiers > 1 ? uplinks() * (tiers - 1L) : 0);
         if (((long) hosts + switches) * rails > MAX_PORTS) {
-            throw new IllegalArgumentException("its ports and switches need " + (hosts + switches) * rails + " LIDs, and a subnet has " + MAX_PORTS);
+            throw new IllegalArgumentException("its ports and switches need " + (hosts + switches) * rails
+                    + " LIDs, and a subnet has " + MAX_PORTS);
         }
         if (switches * rails > 8192 || cables * rails > 250_000) {
-            throw new IllegalArgumentException("it has " + switches * rails + " switches and " + cables * rails + " cables between them; the model takes 8192 and 250000");
+            throw new IllegalArgumentException("it has " + switches * rails + " switches and " + cables * rails
+                    + " cables between them; the model takes 8192 and 250000");
         }
         if (shape == Shape.DRAGONFLY && groups() - 1 > group * globalLinks) {
-            throw new IllegalArgumentException("a group has " + group * globalLinks + " global links, too few to reach the " + (groups() - 1) + " others; raise routers= or global=");
+            throw new IllegalArgumentException("a group has " + group * globalLinks
+                    + " global links, too few to reach the " + (groups() - 1) + " others; raise routers= or global=");
         }
     }
 
@@ -132,9 +161,13 @@ public final class FabricSpec {
     private static List<Fault> faults(String text) {
         List<Fault> faults = new ArrayList<>();
         for (String item : text.split("\\+", -1)) {
-            if (!item.matches("[^:@]+:[^:@]+(@[^:@]+)?")) throw new IllegalArgumentException("expected a cable and a time, such as leaf0:spine1@20us");
+            if (!item.matches("[^:@]+:[^:@]+(@[^:@]+)?"))
+                throw new IllegalArgumentException("expected a cable and a time, such as leaf0:spine1@20us");
             String[] parts = item.split("[:@]", -1);
-            faults.add(new Fault(parts[0].strip(), parts[1].strip(), parts.length < 3 ? 0 : (double) Values.duration(parts[2]).toNanos()));
+            faults.add(new Fault(
+                    parts[0].strip(),
+                    parts[1].strip(),
+                    parts.length < 3 ? 0 : (double) Values.duration(parts[2]).toNanos()));
         }
         return List.copyOf(faults);
     }

@@ -3,6 +3,7 @@ package io.rankwire.rdma.internal.fabric;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+
 /**
  * One direction of a cable, with cut-through switching and credit flow control: a packet leaves only if the buffer at
  * the far end has room, and holds that room until it moves on. So congestion spreads backwards, and nothing is dropped.

@@ -2,6 +2,7 @@ package io.rankwire.rdma.internal.fabric;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** A switch, or a host's port. */
 public final class Node {
     public final String name;

@@ -1,7 +1,7 @@
 package io.rankwire.rdma.internal.fabric;
 
-import io.rankwire.spi.Lane;
 import org.jspecify.annotations.Nullable;
+
 /** A train of packets of one message that travels as one. It happens where its head reaches a switch, or its tail its goal. */
 final class Packet extends Clock.Event {
     final Fabric fabric;

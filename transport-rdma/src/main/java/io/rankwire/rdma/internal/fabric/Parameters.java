@@ -1,6 +1,6 @@
 package io.rankwire.rdma.internal.fabric;
 
-import java.util.function.Function;
+import io.rankwire.internal.settings.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -8,7 +8,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
-import io.rankwire.internal.settings.Values;
+import java.util.function.Function;
+
 /** The {@code name=value} items of a fabric's description. */
 final class Parameters {
     private final Map<String, String> given = new LinkedHashMap<>();
@@ -19,7 +20,8 @@ final class Parameters {
             if (item.isBlank()) continue;
             String[] sides = item.split("=", 2);
             if (sides.length < 2) throw new IllegalArgumentException("expected name=value, not '" + item.strip() + "'");
-            if (given.put(sides[0].strip(), sides[1].strip()) != null) throw new IllegalArgumentException(sides[0].strip() + " is given twice");
+            if (given.put(sides[0].strip(), sides[1].strip()) != null)
+                throw new IllegalArgumentException(sides[0].strip() + " is given twice");
         }
     }
 
@@ -35,7 +37,8 @@ final class Parameters {
 
     int count(String name, int otherwise, int least, int most) {
         return get(name, otherwise, text -> {
-            if (text.matches("\\d{1,9}") && Integer.parseInt(text) >= least && Integer.parseInt(text) <= most) return Integer.parseInt(text);
+            if (text.matches("\\d{1,9}") && Integer.parseInt(text) >= least && Integer.parseInt(text) <= most)
+                return Integer.parseInt(text);
             throw new IllegalArgumentException("expected a whole number from " + least + " to " + most);
         });
     }
@@ -43,7 +46,8 @@ final class Parameters {
     /** Also reads {@code 4:1}. */
     double number(String name, double otherwise, double least) {
         return get(name, otherwise, text -> {
-            double value = text.matches("\\d{1,6}(\\.\\d{1,6})?(:1)?") ? Double.parseDouble(text.replace(":1", "")) : -1;
+            double value =
+                    text.matches("\\d{1,6}(\\.\\d{1,6})?(:1)?") ? Double.parseDouble(text.replace(":1", "")) : -1;
             if (value < least) throw new IllegalArgumentException("expected a number from " + least);
             return value;
         });
@@ -52,7 +56,8 @@ final class Parameters {
     double nanos(String name, double otherwise) {
         return get(name, otherwise, text -> {
             long nanos = Values.duration(text).toNanos();
-            if (nanos >= 1_000_000_000) throw new IllegalArgumentException("expected a time below a second, with its unit, such as 2us");
+            if (nanos >= 1_000_000_000)
+                throw new IllegalArgumentException("expected a time below a second, with its unit, such as 2us");
             return (double) nanos;
         });
     }
@@ -74,7 +79,9 @@ final class Parameters {
     /** Throws if an item was never asked for. */
     void requireAllUsed() {
         for (String name : given.keySet()) {
-            if (!known.contains(name)) throw new IllegalArgumentException("this fabric has no parameter '" + name + "'; it has " + String.join(", ", known));
+            if (!known.contains(name))
+                throw new IllegalArgumentException(
+                        "this fabric has no parameter '" + name + "'; it has " + String.join(", ", known));
         }
     }
 }

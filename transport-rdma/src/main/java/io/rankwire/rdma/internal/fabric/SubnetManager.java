@@ -3,8 +3,9 @@ package io.rankwire.rdma.internal.fabric;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
 /** Routes by shortest paths, which it works out for each destination switch on first use, and again after a failure. */
 final class SubnetManager {
     static final int UNREACHABLE = Short.MAX_VALUE;
@@ -36,7 +37,10 @@ final class SubnetManager {
         Link[] from(Node at) {
             Link[] links = nearer[at.index];
             if (links == null) {
-                links = at.links.stream().filter(link -> !link.down && !link.to.isPort() && distances[link.to.index] < distances[at.index]).toArray(Link[]::new);
+                links = at.links.stream()
+                        .filter(link ->
+                                !link.down && !link.to.isPort() && distances[link.to.index] < distances[at.index])
+                        .toArray(Link[]::new);
                 nearer[at.index] = links;
             }
             return links;
@@ -67,7 +71,8 @@ final class SubnetManager {
     }
 
     /** The link that a packet takes next, or null if there is none. */
-    @Nullable Link route(Packet packet) {
+    @Nullable
+    Link route(Packet packet) {
         Node at = packet.at;
         Node goal = packet.goal;
         if (at.isPort()) return at.uplink().down ? null : at.uplink();
@@ -82,7 +87,9 @@ final class SubnetManager {
             Link other = links[(first + i) % links.length];
             if (other.backlogNs() < best.backlogNs()) best = other;
         }
-        return spec.shape == FabricSpec.Shape.DRAGONFLY && !packet.detoured && packet.hops <= 2 ? orDetour(packet, best) : best;
+        return spec.shape == FabricSpec.Shape.DRAGONFLY && !packet.detoured && packet.hops <= 2
+                ? orDetour(packet, best)
+                : best;
     }
 
     /** A dragonfly has few shortest paths. As in UGAL, a packet may once take a random link that is less than half as busy. */

@@ -1,10 +1,11 @@
 package io.rankwire.rdma.internal.job;
 
 import java.io.ByteArrayOutputStream;
-import java.util.Map;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.Map;
 import java.util.TreeMap;
+
 /** Stands in for standard output or error, and keeps each rank's lines whole. */
 final class RankLines extends OutputStream {
     /** A longer line is passed on in pieces. */

@@ -1,22 +1,22 @@
 package io.rankwire.rdma.internal.job;
 
-import java.util.ArrayList;
+import io.rankwire.Rankwire;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import io.rankwire.Rankwire;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.io.UncheckedIOException;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Loads the class path anew for one rank, so that ranks share no static fields. Only Rankwire's core and this module are
@@ -26,7 +26,9 @@ final class RankLoader extends URLClassLoader {
     private static final ClassLoader COMMON = RankLoader.class.getClassLoader();
     private static final Set<String> REDIRECTED = Set.of("exit", "nanoTime");
     private static final List<String> COMMON_JARS = Stream.of(Rankwire.class, RankLoader.class)
-            .map(type -> type.getProtectionDomain().getCodeSource().getLocation().toString()).toList();
+            .map(type ->
+                    type.getProtectionDomain().getCodeSource().getLocation().toString())
+            .toList();
 
     /** Rewriting is slow, and the same for all ranks. Empty for a class that needs none. */
     private static final Map<String, byte[]> REWRITTEN = new java.util.concurrent.ConcurrentHashMap<>();
@@ -50,7 +52,8 @@ final class RankLoader extends URLClassLoader {
 
     private static URL[] classPath() throws IOException {
         List<URL> entries = new ArrayList<>();
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) entries.add(new File(entry).getCanonicalFile().toURI().toURL());
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1))
+            entries.add(new File(entry).getCanonicalFile().toURI().toURL());
         return entries.toArray(URL[]::new);
     }
 
@@ -63,11 +66,15 @@ final class RankLoader extends URLClassLoader {
         }
         String text = new String(original, StandardCharsets.ISO_8859_1);
         if (!text.contains("java/lang/System") || REDIRECTED.stream().noneMatch(text::contains)) return new byte[0];
-        ClassFile files = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(java.lang.classfile.ClassHierarchyResolver.defaultResolver()
-                .orElse(java.lang.classfile.ClassHierarchyResolver.ofResourceParsing(COMMON))));
+        ClassFile files = ClassFile.of(
+                ClassFile.ClassHierarchyResolverOption.of(java.lang.classfile.ClassHierarchyResolver.defaultResolver()
+                        .orElse(java.lang.classfile.ClassHierarchyResolver.ofResourceParsing(COMMON))));
         return files.transformClass(files.parse(original), ClassTransform.transformingMethodBodies((code, element) -> {
-            if (element instanceof InvokeInstruction call && call.owner().asInternalName().equals("java/lang/System") && REDIRECTED.contains(call.name().stringValue())) {
-                code.invokestatic(ClassDesc.of(RankSystem.class.getName()), call.name().stringValue(), call.typeSymbol());
+            if (element instanceof InvokeInstruction call
+                    && call.owner().asInternalName().equals("java/lang/System")
+                    && REDIRECTED.contains(call.name().stringValue())) {
+                code.invokestatic(
+                        ClassDesc.of(RankSystem.class.getName()), call.name().stringValue(), call.typeSymbol());
             } else {
                 code.with(element);
             }

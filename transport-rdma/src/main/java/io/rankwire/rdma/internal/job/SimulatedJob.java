@@ -1,22 +1,23 @@
 package io.rankwire.rdma.internal.job;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
+import io.rankwire.internal.api.Simulation;
+import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.settings.JobSettings;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.internal.topology.Topology;
 import io.rankwire.rdma.internal.fabric.Fabric;
 import io.rankwire.rdma.internal.fabric.FabricSpec;
-import io.rankwire.internal.settings.JobSettings;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.io.PrintStream;
-import io.rankwire.internal.settings.Settings;
 import io.rankwire.rdma.internal.sim.Sharp;
 import io.rankwire.rdma.internal.sim.SimProvider;
-import io.rankwire.internal.api.Simulation;
 import io.rankwire.rdma.internal.sim.Subnet;
-import io.rankwire.internal.bootstrap.ThreadBootstrap;
-import io.rankwire.internal.topology.Topology;
 import io.rankwire.spi.TransportProvider;
-import io.rankwire.internal.settings.TransportSettings;
+import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 /** The main class of the one process of a job under {@code jrun --transports sim}. */
 public final class SimulatedJob {
     private static final int OWN_ARGUMENTS = 6;
@@ -52,7 +53,8 @@ public final class SimulatedJob {
 
     /** Takes the fabric, the ranks, the ranks per host, whether to place at random and to tag output, and the program. */
     public static void main(String[] args) throws InterruptedException {
-        var job = new SimulatedJob(args[0], Integer.parseInt(args[1]), Integer.parseInt(args[2]), Boolean.parseBoolean(args[3]));
+        var job = new SimulatedJob(
+                args[0], Integer.parseInt(args[1]), Integer.parseInt(args[2]), Boolean.parseBoolean(args[3]));
         PrintStream report = System.err;
         var out = new RankLines(System.out, Boolean.parseBoolean(args[4]));
         var err = new RankLines(System.err, Boolean.parseBoolean(args[4]));
@@ -70,12 +72,14 @@ public final class SimulatedJob {
     }
 
     Simulation surroundings(TransportProvider provider, Runnable wake) {
-        return new Simulation(provider, time, topology, fabric.spec.speed, fabric.spec.sharp ? sharp.access(wake) : null);
+        return new Simulation(
+                provider, time, topology, fabric.spec.speed, fabric.spec.sharp ? sharp.access(wake) : null);
     }
 
     /** Each rank has a core of its own. */
     Settings adapt(Settings settings) {
-        return settings.with(JobSettings.HOST_CORES, Integer.toString(ranksPerHost)).with(TransportSettings.TRANSPORTS, transport.name());
+        return settings.with(JobSettings.HOST_CORES, Integer.toString(ranksPerHost))
+                .with(TransportSettings.TRANSPORTS, transport.name());
     }
 
     void fail(int status, String what, @Nullable Throwable cause, boolean victim) {
@@ -91,13 +95,20 @@ public final class SimulatedJob {
     private @Nullable Ending run(String mainClass, String[] arguments) throws InterruptedException {
         Simulation.hostRanks(settings -> {
             SimulatedRank rank = SimulatedRank.CURRENT.get();
-            if (rank == null) throw new IllegalStateException("join: in a simulated job, call it from a thread that the rank started");
+            if (rank == null)
+                throw new IllegalStateException(
+                        "join: in a simulated job, call it from a thread that the rank started");
             return rank.join(settings);
         });
-        for (ThreadBootstrap bootstrap : ThreadBootstrap.group(hosts.length, (status, reason) -> fail(status, Thread.currentThread().getName() + " aborted the job: " + reason, null, false))) {
+        for (ThreadBootstrap bootstrap : ThreadBootstrap.group(
+                hosts.length,
+                (status, reason) ->
+                        fail(status, Thread.currentThread().getName() + " aborted the job: " + reason, null, false))) {
             var rank = new SimulatedRank(this, bootstrap.onSimulatedHost(Fabric.hostName(hosts[bootstrap.rank()])));
             String name = "rank-" + rank.rank;
-            time.start(Thread.ofPlatform().group(new ThreadGroup(threads, name)).name(name), () -> rank.run(mainClass, arguments));
+            time.start(
+                    Thread.ofPlatform().group(new ThreadGroup(threads, name)).name(name),
+                    () -> rank.run(mainClass, arguments));
         }
         time.drive(() -> running.get() == 0 || (ending != null && !ending.victim));
         synchronized (subnet) {
@@ -108,8 +119,14 @@ public final class SimulatedJob {
     private String report() {
         synchronized (subnet) {
             double nanos = fabric.clock.nowNs();
-            return String.format(Locale.ROOT, "simulated %d ranks on %s\nvirtual time: %.3f us\n%s%s", hosts.length, fabric.spec.text, nanos / 1000,
-                    fabric.spec.sharp ? "reductions in the switches: " + sharp.finished() + "\n" : "", fabric.busiestLinks(nanos));
+            return String.format(
+                    Locale.ROOT,
+                    "simulated %d ranks on %s\nvirtual time: %.3f us\n%s%s",
+                    hosts.length,
+                    fabric.spec.text,
+                    nanos / 1000,
+                    fabric.spec.sharp ? "reductions in the switches: " + sharp.finished() + "\n" : "",
+                    fabric.busiestLinks(nanos));
         }
     }
 }

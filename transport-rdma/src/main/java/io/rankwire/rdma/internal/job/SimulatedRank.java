@@ -1,21 +1,22 @@
 package io.rankwire.rdma.internal.job;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.rankwire.RankFailedException;
 import io.rankwire.internal.api.RankJob;
 import io.rankwire.internal.bootstrap.RankMain;
-import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.settings.Settings;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
 /** One rank of a simulated job: what a process would be in a real one. */
 final class SimulatedRank implements TransportProvider {
     /** The threads that a rank starts belong to it too. */
@@ -63,9 +64,11 @@ final class SimulatedRank implements TransportProvider {
 
     synchronized RankJob join(Settings settings) {
         RankJob joined = job;
-        if (joined != null && joined.isClosed()) throw new IllegalStateException("join: a simulated rank can join only once");
+        if (joined != null && joined.isClosed())
+            throw new IllegalStateException("join: a simulated rank can join only once");
         try {
-            if (joined == null) job = joined = owner.surroundings(this, () -> wake.run()).join(bootstrap, owner.adapt(settings));
+            if (joined == null)
+                job = joined = owner.surroundings(this, () -> wake.run()).join(bootstrap, owner.adapt(settings));
             return joined;
         } finally {
             letTimeStart();
@@ -90,7 +93,11 @@ final class SimulatedRank implements TransportProvider {
     }
 
     private void fail(int status, String what, @Nullable Throwable cause) {
-        owner.fail(status, "rank " + rank + " on " + bootstrap.hostName() + " " + what, cause, bootstrap.blamed() >= 0 || cause instanceof RankFailedException);
+        owner.fail(
+                status,
+                "rank " + rank + " on " + bootstrap.hostName() + " " + what,
+                cause,
+                bootstrap.blamed() >= 0 || cause instanceof RankFailedException);
     }
 
     private static void awaitOwnThreads() throws InterruptedException {

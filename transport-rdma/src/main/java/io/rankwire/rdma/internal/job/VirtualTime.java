@@ -1,15 +1,16 @@
 package io.rankwire.rdma.internal.job;
 
-import java.util.function.BooleanSupplier;
+import io.rankwire.internal.messaging.Scheduler;
+import io.rankwire.rdma.internal.sim.Subnet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
-import io.rankwire.internal.messaging.Scheduler;
 import java.util.Set;
-import io.rankwire.rdma.internal.sim.Subnet;
 import java.util.TreeSet;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
 /**
  * The ranks' clock. It stands still while any of their threads runs, and moves to the next event once all wait.
  *
@@ -32,7 +33,8 @@ final class VirtualTime implements Scheduler {
     private final ThreadGroup group;
     private final Map<Thread, Actor> actors = new HashMap<>();
     private final Set<Actor> awake = new HashSet<>();
-    private final TreeSet<Actor> sleepers = new TreeSet<>(Comparator.comparingLong((Actor actor) -> actor.dueNs).thenComparingLong(actor -> actor.thread.threadId()));
+    private final TreeSet<Actor> sleepers = new TreeSet<>(
+            Comparator.comparingLong((Actor actor) -> actor.dueNs).thenComparingLong(actor -> actor.thread.threadId()));
     private int holds;
     private int outside;
     private long wakeUps;
@@ -175,7 +177,8 @@ final class VirtualTime implements Scheduler {
         awake.removeIf(actor -> !actor.thread.isAlive() && actors.remove(actor.thread) != null);
         for (Actor actor : awake) {
             Thread.State state = actor.thread.getState();
-            if (actor.inside || state == Thread.State.RUNNABLE || (state == Thread.State.BLOCKED && !blockedWaits)) return false;
+            if (actor.inside || state == Thread.State.RUNNABLE || (state == Thread.State.BLOCKED && !blockedWaits))
+                return false;
         }
         outside = awake.size();
         return true;
@@ -184,7 +187,8 @@ final class VirtualTime implements Scheduler {
     /** Returns false if nothing is left to happen. */
     private boolean step() throws InterruptedException {
         double trafficNs = subnet.nextNs();
-        double nextNs = Math.min(trafficNs, sleepers.isEmpty() ? Double.POSITIVE_INFINITY : (double) sleepers.first().dueNs);
+        double nextNs =
+                Math.min(trafficNs, sleepers.isEmpty() ? Double.POSITIVE_INFINITY : (double) sleepers.first().dueNs);
         if (nextNs == Double.POSITIVE_INFINITY) return false;
         if (nextNs == trafficNs) lastTrafficNs = nowNs;
         else if (!mayReachTimer((long) nextNs - nowNs)) return true;
@@ -202,7 +206,10 @@ final class VirtualTime implements Scheduler {
         int sleeping = sleepers.size();
         for (long left = SETTLE_MS + delayNs / 1_000_000; left > 0; left--) {
             subnet.wait(1);
-            if (wakeUps != before || sleepers.size() != sleeping || subnet.nextNs() < (double) (nowNs + delayNs) || !allWait(false)) return false;
+            if (wakeUps != before
+                    || sleepers.size() != sleeping
+                    || subnet.nextNs() < (double) (nowNs + delayNs)
+                    || !allWait(false)) return false;
         }
         return true;
     }

@@ -1,15 +1,17 @@
 package io.rankwire.rdma.internal.replay;
 
-import java.util.ArrayList;
 import io.rankwire.internal.schedule.Collective;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+
 /** Draws time against size for each algorithm, on logarithmic axes. */
 final class Chart {
     private static final long MAX_STEPS = 600_000;
-    private static final List<String> COLOURS = List.of("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#777", "#8c510a", "#000");
+    private static final List<String> COLOURS = List.of(
+            "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#777", "#8c510a", "#000");
     private static final int LEFT = 70;
     private static final int RIGHT = 760;
     private static final int TOP = 20;
@@ -26,7 +28,9 @@ final class Chart {
     Chart(Scenario scenario, Outcome shown) {
         this.shown = shown;
         sizes.add(shown.bytes());
-        for (long bytes = 64; shown.collective() != Collective.BARRIER && bytes <= Math.max(64 << 20, shown.bytes()); bytes *= 16) sizes.add(bytes);
+        for (long bytes = 64;
+                shown.collective() != Collective.BARRIER && bytes <= Math.max(64 << 20, shown.bytes());
+                bytes *= 16) sizes.add(bytes);
         for (long bytes : sizes) {
             if (bytes == shown.bytes()) add(shown);
             for (Outcome outcome : scenario.runAll(shown.collective(), bytes, MAX_STEPS)) {
@@ -44,7 +48,8 @@ final class Chart {
             svg.text(LEFT - 8, y(nanos) + 4, "end", scaled(nanos, 1000, "ns", "µs", "ms", "s"));
         }
         for (long bytes : sizes) {
-            if (Long.numberOfTrailingZeros(bytes) % 4 == 2 && Long.bitCount(bytes) == 1) svg.text(x(bytes), BOTTOM + 22, "middle", scaled((double) bytes, 1024, "B", "KiB", "MiB", "GiB"));
+            if (Long.numberOfTrailingZeros(bytes) % 4 == 2 && Long.bitCount(bytes) == 1)
+                svg.text(x(bytes), BOTTOM + 22, "middle", scaled((double) bytes, 1024, "B", "KiB", "MiB", "GiB"));
         }
         int index = 0;
         for (var entry : series.entrySet()) {
@@ -53,7 +58,9 @@ final class Chart {
             Point last = entry.getValue().getFirst();
             for (Point point : entry.getValue()) {
                 svg.line(x(last.bytes), y(last.nanos), x(point.bytes), y(point.nanos), colour, width);
-                svg.add("<circle cx='%.1f' cy='%.1f' r='3' fill='%s'><title>%s, %,d bytes: %,.1f µs</title></circle>", x(point.bytes), y(point.nanos), colour, entry.getKey(), point.bytes, point.nanos / 1000);
+                svg.add(
+                        "<circle cx='%.1f' cy='%.1f' r='3' fill='%s'><title>%s, %,d bytes: %,.1f µs</title></circle>",
+                        x(point.bytes), y(point.nanos), colour, entry.getKey(), point.bytes, point.nanos / 1000);
                 last = point;
             }
             int row = TOP + 10 + 22 * index++;
@@ -72,7 +79,11 @@ final class Chart {
 
     private double x(long bytes) {
         double least = (double) Math.max(1, sizes.first());
-        return LEFT + (RIGHT - LEFT) * (sizes.size() == 1 ? 0.5 : Math.log((double) Math.max(1, bytes) / least) / Math.log(sizes.last() / least));
+        return LEFT
+                + (RIGHT - LEFT)
+                        * (sizes.size() == 1
+                                ? 0.5
+                                : Math.log((double) Math.max(1, bytes) / least) / Math.log(sizes.last() / least));
     }
 
     private double y(double nanos) {

@@ -1,15 +1,16 @@
 package io.rankwire.rdma.internal.replay;
 
+import io.rankwire.rdma.internal.fabric.FabricSpec;
+import io.rankwire.rdma.internal.fabric.Link;
+import io.rankwire.rdma.internal.fabric.Node;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import io.rankwire.rdma.internal.fabric.FabricSpec;
-import io.rankwire.rdma.internal.fabric.Link;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import io.rankwire.rdma.internal.fabric.Node;
 import java.util.Set;
+
 /** Draws a tree in rows, and a dragonfly as a ring. */
 final class FabricDrawing {
     /** A browser is slow with more, and they would be a blur. The busiest are kept. */
@@ -43,18 +44,36 @@ final class FabricDrawing {
     String svg() {
         var svg = new Svg(height, "The fabric, with its links coloured by load");
         for (Link link : links.subList(Math.max(0, links.size() - MAX_CABLES), links.size())) {
-            svg.add("<path d='M%.1f %.1fL%.1f %.1f' stroke='%s'%s><title>%s to %s: %.1f%%</title></path>", x(link.from), y(link.from), x(link.to), y(link.to),
-                    link.isDown() ? "#000" : colour(load(link)), link.isDown() ? " stroke-dasharray='5'" : "", link.from.name, link.to.name, 100 * load(link));
+            svg.add(
+                    "<path d='M%.1f %.1fL%.1f %.1f' stroke='%s'%s><title>%s to %s: %.1f%%</title></path>",
+                    x(link.from),
+                    y(link.from),
+                    x(link.to),
+                    y(link.to),
+                    link.isDown() ? "#000" : colour(load(link)),
+                    link.isDown() ? " stroke-dasharray='5'" : "",
+                    link.from.name,
+                    link.to.name,
+                    100 * load(link));
         }
         for (Node node : nodes) {
             if (counts[node.tier] > 2048) continue;
-            svg.add("<circle cx='%.1f' cy='%.1f' r='%.1f' fill='#2b3648'><title>%s</title></circle>", x(node), y(node), Math.clamp(350.0 / counts[node.tier], 0.6, node.tier == 0 ? 4 : 7), node.name);
-            if (node.position == 0) svg.text(0, ring ? 40 - 20 * node.tier : y(node) + 4, "start", node.name.replace("0", "") + " × " + counts[node.tier]);
+            svg.add(
+                    "<circle cx='%.1f' cy='%.1f' r='%.1f' fill='#2b3648'><title>%s</title></circle>",
+                    x(node), y(node), Math.clamp(350.0 / counts[node.tier], 0.6, node.tier == 0 ? 4 : 7), node.name);
+            if (node.position == 0)
+                svg.text(
+                        0,
+                        ring ? 40 - 20 * node.tier : y(node) + 4,
+                        "start",
+                        node.name.replace("0", "") + " × " + counts[node.tier]);
         }
-        for (int step = 0; step <= 50; step++) svg.line(375 + 5 * step, height - 16, 381 + 5 * step, height - 16, colour(step / 50.0), 10);
+        for (int step = 0; step <= 50; step++)
+            svg.line(375 + 5 * step, height - 16, 381 + 5 * step, height - 16, colour(step / 50.0), 10);
         svg.text(365, height - 12, "end", "idle");
         svg.text(640, height - 12, "start", "always sending");
-        if (links.size() > MAX_CABLES) svg.text(1000, height - 12, "end", "the busiest " + MAX_CABLES + " of " + links.size() + " cables");
+        if (links.size() > MAX_CABLES)
+            svg.text(1000, height - 12, "end", "the busiest " + MAX_CABLES + " of " + links.size() + " cables");
         return svg.end();
     }
 
@@ -73,7 +92,9 @@ final class FabricDrawing {
     }
 
     private double y(Node node) {
-        return ring ? 305 - (290 - 50 * node.tier) * Math.cos(2 * Math.PI * along(node)) : 35 + 120 * (tiers - node.tier);
+        return ring
+                ? 305 - (290 - 50 * node.tier) * Math.cos(2 * Math.PI * along(node))
+                : 35 + 120 * (tiers - node.tier);
     }
 
     /** From pale blue to dark red, so that it also reads without colour. */

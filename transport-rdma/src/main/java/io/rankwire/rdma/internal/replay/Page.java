@@ -1,6 +1,7 @@
 package io.rankwire.rdma.internal.replay;
 
 import java.util.Locale;
+
 /** A self-contained HTML page on one replay. */
 public final class Page {
     private static final String TEMPLATE = """
@@ -26,8 +27,17 @@ public final class Page {
     private Page() {}
 
     public static String of(Scenario scenario, Outcome outcome) {
-        return String.format(Locale.ROOT, TEMPLATE, outcome.headline(), escaped(scenario.spec.text), outcome.nanos() / 1000, outcome.algorithm(),
-                outcome.steps(), new FabricDrawing(outcome).svg(), escaped(outcome.fabric().busiestLinks(outcome.nanos())), new Chart(scenario, outcome).svg());
+        return String.format(
+                Locale.ROOT,
+                TEMPLATE,
+                outcome.headline(),
+                escaped(scenario.spec.text),
+                outcome.nanos() / 1000,
+                outcome.algorithm(),
+                outcome.steps(),
+                new FabricDrawing(outcome).svg(),
+                escaped(outcome.fabric().busiestLinks(outcome.nanos())),
+                new Chart(scenario, outcome).svg());
     }
 
     private static String escaped(String text) {

@@ -1,20 +1,21 @@
 package io.rankwire.rdma.internal.replay;
 
-import io.rankwire.rdma.internal.fabric.Aggregation;
-import java.util.ArrayDeque;
 import io.rankwire.internal.schedule.Call;
-import io.rankwire.rdma.internal.fabric.Clock;
-import io.rankwire.rdma.internal.fabric.Fabric;
-import java.util.HashMap;
-import io.rankwire.internal.topology.HostSpeed;
-import io.rankwire.internal.select.InNetwork;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import io.rankwire.rdma.internal.fabric.Message;
-import io.rankwire.internal.select.Plan;
 import io.rankwire.internal.schedule.Schedule;
 import io.rankwire.internal.schedule.Step;
+import io.rankwire.internal.select.InNetwork;
+import io.rankwire.internal.select.Plan;
+import io.rankwire.internal.topology.HostSpeed;
+import io.rankwire.rdma.internal.fabric.Aggregation;
+import io.rankwire.rdma.internal.fabric.Clock;
+import io.rankwire.rdma.internal.fabric.Fabric;
+import io.rankwire.rdma.internal.fabric.Message;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
 /**
  * Runs one call's schedules on a new fabric, as the executor would: a round at a time, with short messages sent at once
  * and long ones when their receive is posted, striped over the rails.
@@ -55,14 +56,17 @@ final class Replay {
     /** From a rank in the middle, since the first is often a root and has more to do. */
     long estimatedSteps() {
         Plan plan = scenario.planner.planWith(algorithm, call, Math.min(ranks.length - 1, ranks.length / 2 + 1));
-        return plan.direct() ? ranks.length : plan.schedule().rounds().stream().mapToLong(List::size).sum() * ranks.length;
+        return plan.direct()
+                ? ranks.length
+                : plan.schedule().rounds().stream().mapToLong(List::size).sum() * ranks.length;
     }
 
     Outcome run(long bytes) {
         if (algorithm.equals(InNetwork.NAME)) aggregate();
         else load();
         while (running > 0) {
-            if (!clock.step()) throw new IllegalStateException(algorithm + " left " + running + " ranks waiting for ever");
+            if (!clock.step())
+                throw new IllegalStateException(algorithm + " left " + running + " ranks waiting for ever");
         }
         return new Outcome(call.collective(), bytes, ranks.length, algorithm, mostRounds, messages, endNs, fabric);
     }
@@ -71,9 +75,12 @@ final class Replay {
         long steps = estimatedSteps();
         for (long rank = 0, loaded = 0; rank < ranks.length; rank++) {
             if (Math.max(steps, loaded) > MAX_STEPS) {
-                throw new IllegalArgumentException(algorithm + " on " + ranks.length + " ranks has over " + MAX_STEPS + " steps, too many to replay; choose another with --algorithm, or fewer ranks");
+                throw new IllegalArgumentException(algorithm + " on " + ranks.length + " ranks has over " + MAX_STEPS
+                        + " steps, too many to replay; choose another with --algorithm, or fewer ranks");
             }
-            var one = new Rank((int) rank, scenario.planner.planWith(algorithm, call, (int) rank).schedule());
+            var one = new Rank(
+                    (int) rank,
+                    scenario.planner.planWith(algorithm, call, (int) rank).schedule());
             ranks[one.rank] = one;
             loaded += one.steps.length;
             clock.at(0, one);
@@ -83,9 +90,14 @@ final class Replay {
     private void aggregate() {
         var _ = scenario.planner.planWith(algorithm, call, 0); // Throws if it cannot serve.
         double overheadNs = fabric.spec.overheadNs;
-        var tree = new Aggregation(fabric, scenario.hosts, call.count() * call.unitBytes(), _ -> finish(clock.nowNs() + overheadNs), () -> {
-            throw cutOff("a host and the switches");
-        });
+        var tree = new Aggregation(
+                fabric,
+                scenario.hosts,
+                call.count() * call.unitBytes(),
+                _ -> finish(clock.nowNs() + overheadNs),
+                () -> {
+                    throw cutOff("a host and the switches");
+                });
         clock.at(overheadNs, () -> IntStream.range(0, ranks.length).forEach(tree::contribute));
         mostRounds = 1;
         messages = 2L * ranks.length;
@@ -167,7 +179,8 @@ final class Replay {
                 }
                 case RECEIVE, RECEIVE_AS_LEFT, RECEIVE_AS_RIGHT -> {
                     pending++;
-                    match(ranks[peer], this, false).receive(kind == Step.Kind.RECEIVE ? 0 : bytes / speed.reduceBytesPerNs());
+                    match(ranks[peer], this, false)
+                            .receive(kind == Step.Kind.RECEIVE ? 0 : bytes / speed.reduceBytesPerNs());
                 }
             }
         }
@@ -232,7 +245,12 @@ final class Replay {
             leaving = rails;
             arriving = rails;
             for (int rail = 0; rail < rails; rail++) {
-                fabric.send(fabric.port(source, rail), fabric.port(target, rail), Math.ceilDiv(bytes, rails), 0, new Stripe());
+                fabric.send(
+                        fabric.port(source, rail),
+                        fabric.port(target, rail),
+                        Math.ceilDiv(bytes, rails),
+                        0,
+                        new Stripe());
             }
         }
 
@@ -263,7 +281,8 @@ final class Replay {
 
             @Override
             protected void lost() {
-                throw cutOff(Fabric.hostName(scenario.hosts[from.rank]) + " and " + Fabric.hostName(scenario.hosts[to.rank]));
+                throw cutOff(Fabric.hostName(scenario.hosts[from.rank]) + " and "
+                        + Fabric.hostName(scenario.hosts[to.rank]));
             }
         }
     }

@@ -1,24 +1,25 @@
 package io.rankwire.rdma.internal.replay;
 
-import io.rankwire.rdma.internal.fabric.Aggregation;
-import io.rankwire.internal.select.Algorithms;
-import java.util.ArrayList;
 import io.rankwire.internal.schedule.Call;
+import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.select.Algorithms;
 import io.rankwire.internal.select.Candidate;
 import io.rankwire.internal.select.Cluster;
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.rdma.internal.fabric.Fabric;
-import io.rankwire.rdma.internal.fabric.FabricSpec;
-import java.util.stream.IntStream;
-import io.rankwire.internal.topology.Links;
-import java.util.List;
 import io.rankwire.internal.select.Load;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.rankwire.internal.select.Planner;
 import io.rankwire.internal.select.RankFacts;
-import io.rankwire.internal.topology.Seat;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.topology.Links;
+import io.rankwire.internal.topology.Seat;
+import io.rankwire.rdma.internal.fabric.Aggregation;
+import io.rankwire.rdma.internal.fabric.Fabric;
+import io.rankwire.rdma.internal.fabric.FabricSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** A job that is only described: its fabric, where its ranks are, and the selector that it would have. */
 public final class Scenario {
     /** Round figures for shared memory, between ranks of one host. */
@@ -33,8 +34,11 @@ public final class Scenario {
         var fabric = new Fabric(spec);
         hosts = fabric.place(ranks, ranksPerHost, random);
         RankFacts first = RankFacts.of(settings, new Seat("", 1, -1), Map.of());
-        List<RankFacts> facts = IntStream.of(hosts).mapToObj(host -> first.at(new Seat(Fabric.hostName(host), ranksPerHost, -1))).toList();
-        var between = new io.rankwire.internal.topology.Link(spec.latencyNs, spec.overheadNs, fabric.payloadBytesPerNs());
+        List<RankFacts> facts = IntStream.of(hosts)
+                .mapToObj(host -> first.at(new Seat(Fabric.hostName(host), ranksPerHost, -1)))
+                .toList();
+        var between =
+                new io.rankwire.internal.topology.Link(spec.latencyNs, spec.overheadNs, fabric.payloadBytesPerNs());
         Cluster cluster = Cluster.of(facts, new Links(WITHIN_HOST, between, spec.rails), fabric.topology(), spec.speed);
         planner = cluster.planner(IntStream.range(0, ranks).toArray(), false);
         if (spec.sharp) planner.offer(Aggregation.offer(fabric));

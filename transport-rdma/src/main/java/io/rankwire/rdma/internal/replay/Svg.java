@@ -1,6 +1,7 @@
 package io.rankwire.rdma.internal.replay;
 
 import java.util.Locale;
+
 /** A drawing 1,000 units wide. What is put in must need no escapes. */
 final class Svg {
     private final StringBuilder text = new StringBuilder();

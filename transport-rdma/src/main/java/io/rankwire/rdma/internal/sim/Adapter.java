@@ -1,8 +1,9 @@
 package io.rankwire.rdma.internal.sim;
 
+import io.rankwire.rdma.internal.fabric.Node;
 import java.util.HashMap;
 import java.util.Map;
-import io.rankwire.rdma.internal.fabric.Node;
+
 /** A simulated port, which all ranks of its host share. */
 final class Adapter {
     final Node port;

@@ -1,14 +1,15 @@
 package io.rankwire.rdma.internal.sim;
 
-import io.rankwire.rdma.internal.verbs.CompletionStatus;
+import io.rankwire.internal.memory.Raw;
 import io.rankwire.rdma.internal.fabric.Fabric;
-import java.util.Map;
 import io.rankwire.rdma.internal.fabric.Message;
+import io.rankwire.rdma.internal.verbs.CompletionStatus;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.QueuePair;
-import io.rankwire.internal.memory.Raw;
-import java.util.TreeMap;
 import io.rankwire.rdma.internal.verbs.WorkRequest;
+import java.util.Map;
+import java.util.TreeMap;
+
 /** The side of a simulated queue pair that carries out its peer's requests, in order however they were routed. */
 final class Responder {
     /** The wait between tries that the transport sets on a device. */
@@ -38,7 +39,9 @@ final class Responder {
     }
 
     void proceed() {
-        for (Work work = waiting.get(expected); work != null && work.requester.isSending(); work = waiting.get(expected)) {
+        for (Work work = waiting.get(expected);
+                work != null && work.requester.isSending();
+                work = waiting.get(expected)) {
             if (work.opcode == WorkRequest.Opcode.SEND && receives.posted.isEmpty()) {
                 starve(work);
                 return;
@@ -67,8 +70,11 @@ final class Responder {
         if (work.opcode == WorkRequest.Opcode.SEND) return receive(work, 0);
         long address = work.remoteAddress;
         if (work.opcode.atomic() && address % Long.BYTES != 0) return CompletionStatus.REM_INV_REQ_ERR;
-        int access = work.opcode.atomic() ? ProtectionDomain.REMOTE_ATOMIC : work.fetches() ? ProtectionDomain.REMOTE_READ : ProtectionDomain.REMOTE_WRITE;
-        if (!pair.domain.allowsPeer(work.remoteKey, address, work.bytes, access)) return CompletionStatus.REM_ACCESS_ERR;
+        int access = work.opcode.atomic()
+                ? ProtectionDomain.REMOTE_ATOMIC
+                : work.fetches() ? ProtectionDomain.REMOTE_READ : ProtectionDomain.REMOTE_WRITE;
+        if (!pair.domain.allowsPeer(work.remoteKey, address, work.bytes, access))
+            return CompletionStatus.REM_ACCESS_ERR;
         if (work.fetches()) work.data = Work.load(address, work.bytes);
         switch (work.opcode) {
             case WRITE -> work.copyTo(address);
@@ -84,7 +90,8 @@ final class Responder {
         SimDomain.Receive buffer = receives.posted.remove();
         CompletionStatus status = CompletionStatus.SUCCESS;
         if (offset + work.bytes > buffer.bytes()) status = CompletionStatus.LOC_LEN_ERR;
-        else if (!pair.domain.allows(buffer.key(), buffer.address(), buffer.bytes(), ProtectionDomain.LOCAL_WRITE)) status = CompletionStatus.LOC_PROT_ERR;
+        else if (!pair.domain.allows(buffer.key(), buffer.address(), buffer.bytes(), ProtectionDomain.LOCAL_WRITE))
+            status = CompletionStatus.LOC_PROT_ERR;
         else work.copyTo(buffer.address() + offset);
         pair.completions.add(buffer.id(), status, pair.number(), offset + work.bytes, () -> {});
         if (status == CompletionStatus.SUCCESS) return status;
@@ -94,16 +101,21 @@ final class Responder {
     private void answer(Work work, CompletionStatus status) {
         SimDevice here = pair.domain.device;
         int bytes = work.fetches() && status == CompletionStatus.SUCCESS ? work.bytes : 0;
-        fabric.send(here.adapter().port, work.requester.domain.device.adapter().port, bytes, here.serviceLevel(), new Message() {
-            @Override
-            protected void arrived() {
-                work.requester.onAnswer(work, status);
-            }
+        fabric.send(
+                here.adapter().port,
+                work.requester.domain.device.adapter().port,
+                bytes,
+                here.serviceLevel(),
+                new Message() {
+                    @Override
+                    protected void arrived() {
+                        work.requester.onAnswer(work, status);
+                    }
 
-            @Override
-            protected void lost() {
-                work.lost();
-            }
-        });
+                    @Override
+                    protected void lost() {
+                        work.lost();
+                    }
+                });
     }
 }

@@ -1,26 +1,39 @@
 package io.rankwire.rdma.internal.sim;
 
-import io.rankwire.rdma.internal.fabric.Aggregation;
+import io.rankwire.internal.collective.Switches;
+import io.rankwire.internal.collective.Switches.Reduction;
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.ElementType;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.rankwire.internal.select.Offload;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.reduce.Reducers;
+import io.rankwire.internal.select.Offload;
+import io.rankwire.rdma.internal.fabric.Aggregation;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import io.rankwire.internal.collective.Switches;
 import java.util.TreeMap;
-import io.rankwire.internal.collective.Switches.Reduction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The reductions under way in a subnet's switches, with their data. */
 public final class Sharp {
-    private static final Set<Operator> OPERATORS = Set.of(Operator.SUM, Operator.AVERAGE, Operator.MIN, Operator.MAX, Operator.BIT_AND, Operator.BIT_OR, Operator.BIT_XOR);
-    private static final Set<ElementType> TYPES = Set.of(ElementType.SHORT, ElementType.INT, ElementType.LONG, ElementType.FLOAT16, ElementType.FLOAT, ElementType.DOUBLE);
+    private static final Set<Operator> OPERATORS = Set.of(
+            Operator.SUM,
+            Operator.AVERAGE,
+            Operator.MIN,
+            Operator.MAX,
+            Operator.BIT_AND,
+            Operator.BIT_OR,
+            Operator.BIT_XOR);
+    private static final Set<ElementType> TYPES = Set.of(
+            ElementType.SHORT,
+            ElementType.INT,
+            ElementType.LONG,
+            ElementType.FLOAT16,
+            ElementType.FLOAT,
+            ElementType.DOUBLE);
 
     private final Subnet subnet;
     private final int[] hosts;
@@ -72,7 +85,8 @@ public final class Sharp {
 
         Gathering(Reduction reduction) {
             this.reduction = reduction;
-            int[] memberHosts = reduction.ranks().stream().mapToInt(rank -> hosts[rank]).toArray();
+            int[] memberHosts =
+                    reduction.ranks().stream().mapToInt(rank -> hosts[rank]).toArray();
             tree = new Aggregation(subnet.fabric, memberHosts, reduction.bytes(), this::deliver, () -> {
                 error = "a failed cable has cut the switches' reduction tree";
                 places.values().forEach(place -> place.wake.run());
@@ -89,7 +103,8 @@ public final class Sharp {
 
         void deliver(int member) {
             if (total == null) {
-                total = tree.combine(places.values().stream().map(place -> place.vector).toList(), this::combine);
+                total = tree.combine(
+                        places.values().stream().map(place -> place.vector).toList(), this::combine);
                 finished++;
             }
             Place place = Objects.requireNonNull(places.get(member));
@@ -100,7 +115,9 @@ public final class Sharp {
         byte[] combine(byte[] left, byte[] right) {
             Operator operator = reduction.operator();
             var sum = new ArrayRegion(left, 1);
-            if (operator != null) reducers.of(operator, reduction.type()).combine(sum, 0, sum, 0, new ArrayRegion(right, 1), 0, left.length);
+            if (operator != null)
+                reducers.of(operator, reduction.type())
+                        .combine(sum, 0, sum, 0, new ArrayRegion(right, 1), 0, left.length);
             return left;
         }
     }
@@ -132,7 +149,10 @@ public final class Sharp {
         @Override
         public List<Integer> awaited() {
             synchronized (subnet) {
-                return IntStream.range(0, gathering.reduction.ranks().size()).filter(member -> !gathering.places.containsKey(member)).boxed().toList();
+                return IntStream.range(0, gathering.reduction.ranks().size())
+                        .filter(member -> !gathering.places.containsKey(member))
+                        .boxed()
+                        .toList();
             }
         }
     }

@@ -1,10 +1,11 @@
 package io.rankwire.rdma.internal.sim;
 
-import java.util.ArrayDeque;
 import io.rankwire.rdma.internal.verbs.CompletionQueue;
 import io.rankwire.rdma.internal.verbs.CompletionStatus;
 import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.rdma.internal.verbs.WorkCompletion;
+import java.util.ArrayDeque;
+
 /** A simulated completion queue. */
 final class SimCompletionQueue implements CompletionQueue {
     /** {@code onPolled} frees the places in a send queue. */
@@ -34,7 +35,9 @@ final class SimCompletionQueue implements CompletionQueue {
     @Override
     public boolean poll(WorkCompletion into) {
         synchronized (subnet) {
-            if (overrun) throw new VerbsException("ibv_poll_cq: the completion queue has overrun (IBV_EVENT_CQ_ERR)", VerbsException.EINVAL);
+            if (overrun)
+                throw new VerbsException(
+                        "ibv_poll_cq: the completion queue has overrun (IBV_EVENT_CQ_ERR)", VerbsException.EINVAL);
             Entry entry = entries.poll();
             if (entry == null) return false;
             into.set(entry.id, entry.status, entry.queuePair, entry.bytes);

@@ -5,8 +5,10 @@ import io.rankwire.rdma.internal.verbs.Device;
 import io.rankwire.rdma.internal.verbs.PortFacts;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.VerbsException;
+
 /** One rank's view of a simulated port. */
-record SimDevice(Subnet subnet, Adapter adapter, PortFacts facts, int rank, int partition, int serviceLevel) implements Device {
+record SimDevice(Subnet subnet, Adapter adapter, PortFacts facts, int rank, int partition, int serviceLevel)
+        implements Device {
     @Override
     public ProtectionDomain allocateDomain() {
         return new SimDomain(this);

@@ -1,15 +1,16 @@
 package io.rankwire.rdma.internal.sim;
 
-import java.util.ArrayDeque;
 import io.rankwire.rdma.internal.verbs.CompletionQueue;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.Map;
 import io.rankwire.rdma.internal.verbs.PortAddress;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.QueuePair;
-import java.util.Set;
 import io.rankwire.rdma.internal.verbs.VerbsException;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
 /** A simulated protection domain, with its memory regions and receive queues. */
 final class SimDomain implements ProtectionDomain {
     final SimDevice device;
@@ -23,7 +24,8 @@ final class SimDomain implements ProtectionDomain {
 
     record Receive(long id, long address, int bytes, int key) {}
 
-    private record Pinned(SimDomain domain, long address, long bytes, int access, int localKey) implements MemoryRegion {
+    private record Pinned(SimDomain domain, long address, long bytes, int access, int localKey)
+            implements MemoryRegion {
         /** Differs from the local key, as it may on a device. */
         @Override
         public int remoteKey() {
@@ -53,7 +55,8 @@ final class SimDomain implements ProtectionDomain {
         @Override
         public void post(long id, long address, int bytes, int localKey) {
             synchronized (subnet) {
-                if (posted.size() == depth) throw new VerbsException("ibv_post_srq_recv: the queue is full", VerbsException.ENOMEM);
+                if (posted.size() == depth)
+                    throw new VerbsException("ibv_post_srq_recv: the queue is full", VerbsException.ENOMEM);
                 posted.add(new Receive(id, address, bytes, localKey));
                 for (Responder responder : starved) subnet.submit(device.rank(), responder::proceed);
                 starved.clear();
@@ -71,7 +74,8 @@ final class SimDomain implements ProtectionDomain {
 
     @Override
     public MemoryRegion register(long address, long bytes, int access) {
-        if ((access & (REMOTE_WRITE | REMOTE_ATOMIC)) != 0 && (access & LOCAL_WRITE) == 0) throw SimDevice.invalid("ibv_reg_mr", "remote writes need local ones");
+        if ((access & (REMOTE_WRITE | REMOTE_ATOMIC)) != 0 && (access & LOCAL_WRITE) == 0)
+            throw SimDevice.invalid("ibv_reg_mr", "remote writes need local ones");
         synchronized (subnet) {
             var region = new Pinned(this, address, bytes, access, ++device.adapter().lastNumber << 8);
             regions.put(region.localKey, region);
@@ -90,9 +94,16 @@ final class SimDomain implements ProtectionDomain {
     }
 
     @Override
-    public QueuePair createQueuePair(QueuePair.Type type, CompletionQueue completions, SharedReceiveQueue receives, int sendDepth) {
+    public QueuePair createQueuePair(
+            QueuePair.Type type, CompletionQueue completions, SharedReceiveQueue receives, int sendDepth) {
         synchronized (subnet) {
-            var pair = new SimQueuePair(this, type, ++device.adapter().lastNumber, (SimCompletionQueue) completions, (Receives) receives, sendDepth);
+            var pair = new SimQueuePair(
+                    this,
+                    type,
+                    ++device.adapter().lastNumber,
+                    (SimCompletionQueue) completions,
+                    (Receives) receives,
+                    sendDepth);
             device.adapter().queuePairs.put(pair.number(), pair);
             return pair;
         }
@@ -103,7 +114,11 @@ final class SimDomain implements ProtectionDomain {
 
     boolean allows(int localKey, long address, int bytes, int access) {
         Pinned region = regions.get(localKey);
-        return bytes == 0 || (region != null && (region.access & access) == access && address >= region.address && address - region.address <= region.bytes - bytes);
+        return bytes == 0
+                || (region != null
+                        && (region.access & access) == access
+                        && address >= region.address
+                        && address - region.address <= region.bytes - bytes);
     }
 
     boolean allowsPeer(int remoteKey, long address, int bytes, int access) {

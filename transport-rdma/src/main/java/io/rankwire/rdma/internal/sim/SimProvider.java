@@ -1,14 +1,15 @@
 package io.rankwire.rdma.internal.sim;
 
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.rankwire.rdma.internal.transport.RdmaTransport;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.rdma.internal.transport.RdmaTransport;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** The {@code sim} transport: the RDMA transport on a simulated subnet, which all ranks of the job share in one JVM. */
 public final class SimProvider implements TransportProvider {
     private final @Nullable Subnet subnet;
@@ -48,8 +49,11 @@ public final class SimProvider implements TransportProvider {
 
     @Override
     public Transport open(TransportContext context) throws TransportUnavailableException {
-        if (subnet == null) throw new TransportUnavailableException("its ranks must share a JVM; start the job with jrun --transports sim");
+        if (subnet == null)
+            throw new TransportUnavailableException(
+                    "its ranks must share a JVM; start the job with jrun --transports sim");
         int rank = context.rank();
-        return RdmaTransport.open(context, subnet.open(hosts[rank], rank, Settings.defaults().withAll(context.settings())));
+        return RdmaTransport.open(
+                context, subnet.open(hosts[rank], rank, Settings.defaults().withAll(context.settings())));
     }
 }

@@ -1,13 +1,14 @@
 package io.rankwire.rdma.internal.sim;
 
-import java.util.ArrayDeque;
 import io.rankwire.rdma.internal.fabric.Clock;
-import io.rankwire.rdma.internal.verbs.CompletionStatus;
 import io.rankwire.rdma.internal.fabric.Fabric;
+import io.rankwire.rdma.internal.verbs.CompletionStatus;
 import io.rankwire.rdma.internal.verbs.PortAddress;
 import io.rankwire.rdma.internal.verbs.QueuePair;
 import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.rdma.internal.verbs.WorkRequest;
+import java.util.ArrayDeque;
+
 /** A simulated queue pair's states, and its side as a requester. */
 final class SimQueuePair implements QueuePair {
     private static final int INLINE_BYTES = 188;
@@ -15,7 +16,14 @@ final class SimQueuePair implements QueuePair {
     /** Eight tries of about a second, as the transport sets on a device. */
     private static final double SILENCE_NS = 8 * 4096.0 * (1 << 18);
 
-    private enum State { RESET, INIT, READY_TO_RECEIVE, READY_TO_SEND, ERROR, DESTROYED }
+    private enum State {
+        RESET,
+        INIT,
+        READY_TO_RECEIVE,
+        READY_TO_SEND,
+        ERROR,
+        DESTROYED
+    }
 
     final SimDomain domain;
     final Subnet subnet;
@@ -36,7 +44,13 @@ final class SimQueuePair implements QueuePair {
     private long polled;
     private double issuedNs;
 
-    SimQueuePair(SimDomain domain, Type type, int number, SimCompletionQueue completions, SimDomain.Receives receives, int depth) {
+    SimQueuePair(
+            SimDomain domain,
+            Type type,
+            int number,
+            SimCompletionQueue completions,
+            SimDomain.Receives receives,
+            int depth) {
         this.domain = domain;
         this.number = number;
         this.completions = completions;
@@ -125,8 +139,13 @@ final class SimQueuePair implements QueuePair {
     boolean accepts(Work work) {
         SimQueuePair from = work.requester;
         boolean ready = state == State.READY_TO_RECEIVE || isSending();
-        boolean known = !reliable || (from.number == peerNumber && from.domain.device.facts().address().equals(peer));
-        return ready && known && from.reliable == reliable && from.domain.device.partition() == domain.device.partition();
+        boolean known = !reliable
+                || (from.number == peerNumber
+                        && from.domain.device.facts().address().equals(peer));
+        return ready
+                && known
+                && from.reliable == reliable
+                && from.domain.device.partition() == domain.device.partition();
     }
 
     void onSilence(Work work) {
@@ -140,7 +159,10 @@ final class SimQueuePair implements QueuePair {
         answered.outcome = status;
         for (Work earlier : unfinished) {
             if (earlier.equals(answered)) break;
-            if (earlier.outcome == null && !earlier.signalled && !earlier.fetches() && status != CompletionStatus.RETRY_EXC_ERR) earlier.outcome = CompletionStatus.SUCCESS;
+            if (earlier.outcome == null
+                    && !earlier.signalled
+                    && !earlier.fetches()
+                    && status != CompletionStatus.RETRY_EXC_ERR) earlier.outcome = CompletionStatus.SUCCESS;
         }
         for (Work work = unfinished.peek(); work != null && work.outcome != null; work = unfinished.peek()) {
             CompletionStatus outcome = work.outcome;
@@ -156,11 +178,18 @@ final class SimQueuePair implements QueuePair {
     private void check(WorkRequest request) {
         String verb = "ibv_post_send";
         if (!isSending() && state != State.ERROR) throw SimDevice.invalid(verb, "the queue pair is in " + state);
-        if (posted - polled >= depth) throw new VerbsException(verb + ": the send queue is full", VerbsException.ENOMEM);
-        if (request.inline && (request.bytes > INLINE_BYTES || request.opcode == WorkRequest.Opcode.READ || request.opcode.atomic())) throw SimDevice.invalid(verb, "it cannot be inline");
-        if (request.opcode.atomic() && request.bytes != Long.BYTES) throw SimDevice.invalid(verb, "an atomic operation has 8 bytes");
-        if (reliable == (request.destination != null)) throw SimDevice.invalid(verb, "a datagram has a destination, and nothing else does");
-        if (!reliable && (request.opcode != WorkRequest.Opcode.SEND || request.bytes > Fabric.MTU_BYTES)) throw SimDevice.invalid(verb, "a datagram is a send of one packet");
+        if (posted - polled >= depth)
+            throw new VerbsException(verb + ": the send queue is full", VerbsException.ENOMEM);
+        if (request.inline
+                && (request.bytes > INLINE_BYTES
+                        || request.opcode == WorkRequest.Opcode.READ
+                        || request.opcode.atomic())) throw SimDevice.invalid(verb, "it cannot be inline");
+        if (request.opcode.atomic() && request.bytes != Long.BYTES)
+            throw SimDevice.invalid(verb, "an atomic operation has 8 bytes");
+        if (reliable == (request.destination != null))
+            throw SimDevice.invalid(verb, "a datagram has a destination, and nothing else does");
+        if (!reliable && (request.opcode != WorkRequest.Opcode.SEND || request.bytes > Fabric.MTU_BYTES))
+            throw SimDevice.invalid(verb, "a datagram is a send of one packet");
     }
 
     private void issue(Work work) {
@@ -177,7 +206,13 @@ final class SimQueuePair implements QueuePair {
         }
         Adapter target = subnet.adapter(work.destination);
         if (target == null) work.lost();
-        else subnet.fabric.send(domain.device.adapter().port, target.port, work.fetches() ? 0 : work.bytes, domain.device.serviceLevel(), work);
+        else
+            subnet.fabric.send(
+                    domain.device.adapter().port,
+                    target.port,
+                    work.fetches() ? 0 : work.bytes,
+                    domain.device.serviceLevel(),
+                    work);
         if (reliable) return;
         if (work.data == null) work.data = Work.load(work.address, work.bytes);
         onAnswer(work, CompletionStatus.SUCCESS);
@@ -185,7 +220,8 @@ final class SimQueuePair implements QueuePair {
 
     private void complete(Work work, CompletionStatus status) {
         long upTo = ++finished;
-        if (work.signalled || status != CompletionStatus.SUCCESS) completions.add(work.id, status, number, work.bytes, () -> polled = upTo);
+        if (work.signalled || status != CompletionStatus.SUCCESS)
+            completions.add(work.id, status, number, work.bytes, () -> polled = upTo);
     }
 
     private void move(State from, State to) {

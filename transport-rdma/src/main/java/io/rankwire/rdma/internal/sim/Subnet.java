@@ -1,19 +1,20 @@
 package io.rankwire.rdma.internal.sim;
 
+import io.rankwire.internal.settings.RdmaSettings;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.rdma.internal.fabric.Fabric;
+import io.rankwire.rdma.internal.fabric.Node;
+import io.rankwire.rdma.internal.verbs.Device;
+import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.rdma.internal.verbs.PortFacts;
+import io.rankwire.spi.TransportUnavailableException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import io.rankwire.rdma.internal.verbs.Device;
-import io.rankwire.rdma.internal.fabric.Fabric;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.rankwire.rdma.internal.fabric.Node;
 import org.jspecify.annotations.Nullable;
-import io.rankwire.rdma.internal.verbs.PortAddress;
-import io.rankwire.rdma.internal.verbs.PortFacts;
-import io.rankwire.internal.settings.RdmaSettings;
-import io.rankwire.internal.settings.Settings;
-import io.rankwire.spi.TransportUnavailableException;
+
 /**
  * The adapters of a simulated fabric. Nothing happens until somebody calls {@link #advance}.
  *
@@ -38,7 +39,8 @@ public final class Subnet {
         int own = 1 + host * fabric.spec.partitions / fabric.spec.hosts;
         int partition = settings.find(RdmaSettings.PARTITION_KEY).orElse(fabric.spec.partitions == 1 ? 0x7fff : own);
         if (partition != own && partition != 0x7fff) {
-            throw new TransportUnavailableException(Fabric.hostName(host) + " is not in partition 0x" + Integer.toHexString(partition | 0x8000) + "; correct " + RdmaSettings.PARTITION_KEY.variable());
+            throw new TransportUnavailableException(Fabric.hostName(host) + " is not in partition 0x"
+                    + Integer.toHexString(partition | 0x8000) + "; correct " + RdmaSettings.PARTITION_KEY.variable());
         }
         List<Device> devices = new ArrayList<>();
         for (int rail = 0; rail < fabric.spec.rails; rail++) {
@@ -47,10 +49,20 @@ public final class Subnet {
             // Rails are not joined, so each is a subnet of its own.
             var address = new PortAddress(fabric.lid(port), PREFIX + rail, fabric.lid(port), Fabric.MTU_BYTES);
             Adapter adapter = adaptersByLid.computeIfAbsent(address.lid(), _ -> new Adapter(port));
-            var facts = new PortFacts("sim" + rail + ":1", address, fabric.payloadBytesPerNs(), fabric.spec.latencyNs, fabric.spec.overheadNs, 1 << 17, 1 << 22, true, Long.MAX_VALUE);
+            var facts = new PortFacts(
+                    "sim" + rail + ":1",
+                    address,
+                    fabric.payloadBytesPerNs(),
+                    fabric.spec.latencyNs,
+                    fabric.spec.overheadNs,
+                    1 << 17,
+                    1 << 22,
+                    true,
+                    Long.MAX_VALUE);
             devices.add(new SimDevice(this, adapter, facts, rank, partition, settings.get(RdmaSettings.SERVICE_LEVEL)));
         }
-        if (devices.isEmpty()) throw new TransportUnavailableException("the port of " + Fabric.hostName(host) + " is down");
+        if (devices.isEmpty())
+            throw new TransportUnavailableException("the port of " + Fabric.hostName(host) + " is down");
         return devices;
     }
 
@@ -72,7 +84,8 @@ public final class Subnet {
         requests.add(new Request(rank, action));
     }
 
-    @Nullable Adapter adapter(PortAddress address) {
+    @Nullable
+    Adapter adapter(PortAddress address) {
         return adaptersByLid.get(address.lid());
     }
 }

@@ -1,14 +1,14 @@
 package io.rankwire.rdma.internal.sim;
 
-import io.rankwire.rdma.internal.verbs.CompletionStatus;
-import java.lang.foreign.MemorySegment;
+import io.rankwire.internal.memory.Raw;
 import io.rankwire.rdma.internal.fabric.Message;
-import org.jspecify.annotations.Nullable;
+import io.rankwire.rdma.internal.verbs.CompletionStatus;
 import io.rankwire.rdma.internal.verbs.PortAddress;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
-import io.rankwire.internal.memory.Raw;
 import io.rankwire.rdma.internal.verbs.WorkRequest;
 import io.rankwire.rdma.internal.verbs.WorkRequest.Opcode;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A posted work request, as it travels to its responder. The bytes stay where they are until it arrives. */
 final class Work extends Message {
@@ -31,7 +31,8 @@ final class Work extends Message {
     byte @Nullable [] data;
 
     /** Set when its answer has arrived. */
-    @Nullable CompletionStatus outcome;
+    @Nullable
+    CompletionStatus outcome;
 
     Work(SimQueuePair requester, WorkRequest request, PortAddress destination, int destinationNumber, int sequence) {
         this.requester = requester;
@@ -60,7 +61,8 @@ final class Work extends Message {
     }
 
     boolean mayTouchLocalMemory() {
-        return (data != null && !fetches()) || requester.domain.allows(localKey, address, bytes, fetches() ? ProtectionDomain.LOCAL_WRITE : 0);
+        return (data != null && !fetches())
+                || requester.domain.allows(localKey, address, bytes, fetches() ? ProtectionDomain.LOCAL_WRITE : 0);
     }
 
     void copyTo(long target) {

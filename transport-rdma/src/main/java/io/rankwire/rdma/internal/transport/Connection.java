@@ -39,6 +39,8 @@ final class Connection implements Lane {
         /** Able to receive, but the peer is not known to be. */
         CONNECTED,
         CONFIRMED,
+        /** Given up, but its device still acknowledges, or the peer would wait out all retries before it could close. */
+        MUTED,
         FAILED,
         ENDED
     }
@@ -112,7 +114,7 @@ final class Connection implements Lane {
     }
 
     boolean hasEnded() {
-        return state == State.FAILED || state == State.ENDED;
+        return state == State.MUTED || state == State.FAILED || state == State.ENDED;
     }
 
     boolean hasRoom() {
@@ -136,6 +138,7 @@ final class Connection implements Lane {
 
     /** Returns whether more frames are welcome. */
     boolean onMessage(long address, int bytes, FrameSink sink) {
+        if (state == State.MUTED) return true;
         confirm();
         credits += Raw.getInt(address + 4);
         if (bytes < HEADER_BYTES) return true;
@@ -177,6 +180,7 @@ final class Connection implements Lane {
     }
 
     void onCompletion(int number, CompletionStatus status) {
+        if (state == State.MUTED) retire(number + 1, null, false);
         if (hasEnded()) return;
         if (status == CompletionStatus.SUCCESS) retire(number + 1, null, true);
         else fail(status.describe());
@@ -197,6 +201,10 @@ final class Connection implements Lane {
     }
 
     void abandon() {
+        if (state != State.FAILED && state != State.ENDED && remote.isIdle()) {
+            state = State.MUTED;
+            return;
+        }
         stop();
         retire(posted, "the peer is gone", false);
     }

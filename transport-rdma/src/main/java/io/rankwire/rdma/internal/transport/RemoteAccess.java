@@ -21,10 +21,16 @@ final class RemoteAccess implements RemoteMemory {
     private final Map<Long, Registrations.Entry> exposures = new HashMap<>();
     private int exposed;
     private int moves;
+    private int atomics;
 
     RemoteAccess(Port port, Connection connection) {
         this.port = port;
         this.connection = connection;
+    }
+
+    /** Whether neither end's device has business in the program's memory. */
+    boolean isIdle() {
+        return moves == 0 && atomics == 0 && exposures.isEmpty();
     }
 
     @Override
@@ -106,7 +112,9 @@ final class RemoteAccess implements RemoteMemory {
                 port.request.of(opcode, address, Long.BYTES, port.buffers.key).remote(remoteAddress, (int) key);
         request.operand = operand;
         request.replacement = replacement;
+        atomics++;
         connection.post(request, buffer, (error, report) -> {
+            atomics--;
             if (report) result.fetched(Raw.getLong(address), error);
         });
         return true;

@@ -1,16 +1,16 @@
 package io.rankwire.rdma.internal.ibverbs;
 
-import io.rankwire.rdma.internal.verbs.CompletionStatus;
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.rdma.internal.transport.RdmaContract;
+import io.rankwire.rdma.internal.verbs.CompletionStatus;
 import io.rankwire.rdma.internal.verbs.Device;
 import io.rankwire.rdma.internal.verbs.VerbsContract;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,9 +25,12 @@ final class DeviceSuites {
         }
 
         /** Soft-RoCE in Linux 6.1 reports a key that it cannot find as an error of the queue pair. */
-@Override protected Set<CompletionStatus> wrongLocalKey() { return Set.of(CompletionStatus.LOC_PROT_ERR, CompletionStatus.LOC_QP_OP_ERR); }
+        @Override
+        protected Set<CompletionStatus> wrongLocalKey() {
+            return Set.of(CompletionStatus.LOC_PROT_ERR, CompletionStatus.LOC_QP_OP_ERR);
+        }
 
-@ParameterizedTest
+        @ParameterizedTest
         @CsvSource({
             "RANKWIRE_RDMA_DEVICES, mlx9_9, 'names mlx9_9, but the ports are'",
             "RANKWIRE_RDMA_GID_INDEX, 200, has no GID 200",

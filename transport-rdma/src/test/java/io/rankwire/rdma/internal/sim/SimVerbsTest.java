@@ -1,17 +1,18 @@
 package io.rankwire.rdma.internal.sim;
 
-import io.rankwire.rdma.internal.verbs.CompletionStatus;
-import io.rankwire.rdma.internal.verbs.Device;
-import io.rankwire.rdma.internal.fabric.Fabric;
-import io.rankwire.rdma.internal.fabric.FabricSpec;
-import io.rankwire.internal.settings.RdmaSettings;
-import io.rankwire.internal.settings.Settings;
-import org.junit.jupiter.api.Test;
-import io.rankwire.rdma.internal.verbs.VerbsContract;
-import io.rankwire.rdma.internal.verbs.VerbsException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rankwire.internal.settings.RdmaSettings;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.rdma.internal.fabric.Fabric;
+import io.rankwire.rdma.internal.fabric.FabricSpec;
+import io.rankwire.rdma.internal.verbs.CompletionStatus;
+import io.rankwire.rdma.internal.verbs.Device;
+import io.rankwire.rdma.internal.verbs.VerbsContract;
+import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.rdma.internal.verbs.WorkRequest.Opcode;
+import org.junit.jupiter.api.Test;
 
 class SimVerbsTest extends VerbsContract {
     private final Subnet subnet = new Subnet(new Fabric(FabricSpec.parse("crossbar,hosts=4,partitions=2", 2)));
@@ -49,6 +50,7 @@ class SimVerbsTest extends VerbsContract {
         far = new End(open(3));
         connect();
         assertThat(near.run(remote(Opcode.WRITE, 8))).isEqualTo(CompletionStatus.RETRY_EXC_ERR);
-        assertThatThrownBy(() -> subnet.open(3, 3, Settings.defaults().with(RdmaSettings.PARTITION_KEY, "0x8001"))).hasMessageContaining("host3 is not in partition 0x8001");
+        assertThatThrownBy(() -> subnet.open(3, 3, Settings.defaults().with(RdmaSettings.PARTITION_KEY, "0x8001")))
+                .hasMessageContaining("host3 is not in partition 0x8001");
     }
 }

@@ -1,6 +1,5 @@
 package io.rankwire.rdma.internal.verbs;
 
-import java.util.Set;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.LOCAL_WRITE;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.REMOTE_ATOMIC;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.REMOTE_READ;
@@ -13,6 +12,7 @@ import io.rankwire.internal.os.NativeHeap;
 import io.rankwire.rdma.internal.verbs.WorkRequest.Opcode;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -35,7 +35,9 @@ public abstract class VerbsContract {
     /** Lets the network do its work. */
     protected void pass() {}
 
-protected Set<CompletionStatus> wrongLocalKey() { return Set.of(CompletionStatus.LOC_PROT_ERR); }
+    protected Set<CompletionStatus> wrongLocalKey() {
+        return Set.of(CompletionStatus.LOC_PROT_ERR);
+    }
 
     /** A port with one of everything. */
     protected final class End {
