@@ -24,6 +24,7 @@
     <module>transport-aeron</module>
     <module>transport-rdma</module>
     <module>launcher</module>
+    <module>examples</module>
     <module>system-tests</module>
   </modules>
 

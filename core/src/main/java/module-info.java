@@ -14,6 +14,8 @@ module io.rankwire {
     exports io.rankwire.internal.schedule to
             io.rankwire.transport.rdma,
             io.rankwire.launcher;
+    exports io.rankwire.internal.transport to
+            io.rankwire.launcher;
     exports io.rankwire.internal.select to
             io.rankwire.transport.rdma,
             io.rankwire.launcher;

@@ -1,6 +1,5 @@
 package io.rankwire.internal.api;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankwire.RankwireException;
@@ -10,11 +9,8 @@ import io.rankwire.internal.os.Platform;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.rankwire.internal.topology.Machine;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -87,26 +83,15 @@ final class Roster {
 
     private static byte[] describe(Bootstrap bootstrap, Settings settings, boolean threads) {
         Integer given = threads ? null : settings.find(JobSettings.HOST_CORES).orElse(null);
+        // Another launcher may have bound each rank to cores of its own, which then add up.
         boolean mayBeBound = given == null && !threads && bootstrap.size() > 1 && Platform.LINUX;
         byte[] name = bootstrap.hostName().getBytes(UTF_8);
         return ByteBuffer.allocate(NAME_OFFSET + name.length)
                 .putInt(PROTOCOL)
                 .putInt(given != null ? given : Runtime.getRuntime().availableProcessors())
-                .putInt(mayBeBound ? allowedCores().hashCode() : 0)
+                .putInt(mayBeBound ? Machine.allowedCpus().hashCode() : 0)
                 .putLong(settings.get(TransportSettings.UNEXPECTED_LIMIT))
                 .put(name)
                 .array();
-    }
-
-    /** Another launcher may have bound each rank to cores of its own, which then add up. */
-    private static String allowedCores() {
-        try {
-            for (String line : Files.readAllLines(Path.of("/proc/self/status"), ISO_8859_1)) {
-                if (line.startsWith("Cpus_allowed_list")) return line;
-            }
-            return "";
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.topology.Machine;
 import io.rankwire.internal.topology.Seat;
+import io.rankwire.internal.topology.Topology;
 import io.rankwire.internal.topology.TopologyFile;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -94,8 +95,14 @@ public final class RankFacts {
 
     /** The hosts of the topology file that the settings name, in its order; none without a file. */
     public List<String> hostsInTopologyFile() {
-        if (policy.topologyText().isEmpty()) return List.of();
-        return TopologyFile.parse(policy.topologyName(), policy.topologyText()).hosts();
+        return topologyInFile().hosts();
+    }
+
+    /** The switches of the topology file that the settings name; empty without a file. */
+    public Topology topologyInFile() {
+        if (!policy.error().isEmpty()) throw new IllegalArgumentException(policy.error());
+        if (policy.topologyText().isEmpty()) return new Topology("");
+        return TopologyFile.parse(policy.topologyName(), policy.topologyText());
     }
 
     Seat seat() {

@@ -20,7 +20,9 @@ public final class Jrun {
             "explain",
             ExplainCommand::new,
             "sim",
-            SimCommand::new);
+            SimCommand::new,
+            "info",
+            InfoCommand::new);
 
     private Jrun() {}
 

@@ -4,6 +4,7 @@ import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.internal.transport.Providers;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.Ranges;
 import java.util.ArrayList;
@@ -31,6 +32,16 @@ final class RankOptions {
 
     @Option(names = "--tls", description = "Encrypts the job's network traffic. There are no certificates to manage.")
     boolean tls;
+
+    @Option(
+            names = "--topology",
+            paramLabel = "FILE",
+            description = "The cluster's switches, as in Slurm's topology.conf.")
+    @Nullable
+    String topology;
+
+    @Option(names = "--no-topology", description = "Chooses algorithms as if all hosts were on one switch.")
+    boolean noTopology;
 
     @Option(
             names = {"-v", "--verbose"},
@@ -81,6 +92,9 @@ final class RankOptions {
         if (topology != null) environment.put(CollectiveSettings.TOPOLOGY.variable(), topology);
         if (noTopology) environment.put(CollectiveSettings.TOPOLOGY.variable(), CollectiveSettings.NO_TOPOLOGY);
         if (tls) environment.put(TransportSettings.TLS.variable(), "true");
+        if (topology != null && noTopology) throw LaunchException.usage("give --topology or --no-topology, not both");
+        if (topology != null) environment.put(CollectiveSettings.TOPOLOGY.variable(), topology);
+        if (noTopology) environment.put(CollectiveSettings.TOPOLOGY.variable(), CollectiveSettings.NO_TOPOLOGY);
         if (verbose) environment.put(JobSettings.VERBOSE.variable(), "true");
         return environment;
     }
@@ -98,6 +112,8 @@ final class RankOptions {
         settings.warnings().forEach(warning -> System.err.println("jrun: warning: " + warning));
         try {
             settings.validate();
+            if (!settings.get(TransportSettings.TRANSPORTS).names().isEmpty())
+                Providers.checkNames(Providers.installed(), settings);
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage(String.valueOf(e.getMessage()));
         }

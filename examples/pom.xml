@@ -1,0 +1,44 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.rankwire</groupId>
+    <artifactId>rankwire-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>rankwire-examples</artifactId>
+  <name>Rankwire examples</name>
+  <description>Single files that jrun runs as they are. This module only compiles and lints them.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <errorprone.flags>-Xplugin:ErrorProne -Xep:DefaultPackage:OFF</errorprone.flags>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <sourceDirectory>.</sourceDirectory>
+    <plugins>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <includes>
+              <include>*.java</include>
+            </includes>
+          </java>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

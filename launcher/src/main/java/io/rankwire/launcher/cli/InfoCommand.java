@@ -1,0 +1,82 @@
+package io.rankwire.launcher.cli;
+
+import io.rankwire.internal.select.RankFacts;
+import io.rankwire.internal.settings.CollectiveSettings;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.internal.topology.Machine;
+import io.rankwire.internal.topology.Topology;
+import io.rankwire.internal.topology.TopologyTree;
+import io.rankwire.internal.transport.Providers;
+import io.rankwire.launcher.LaunchException;
+import io.rankwire.launcher.Library;
+import io.rankwire.spi.TransportProvider;
+import io.rankwire.spi.TransportUnavailableException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Prints what a rank on this host would find. */
+@Command(
+        name = "jrun info",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        description = "Lists this host's transports, why any is unavailable, and its topology.")
+final class InfoCommand implements Callable<Integer> {
+    @Option(names = "--transports", paramLabel = "LIST", description = "As for a job.")
+    @Nullable
+    String transports;
+
+    @Option(names = "--tls", description = "As for a job.")
+    boolean tls;
+
+    @Option(names = "--topology", paramLabel = "FILE", description = "A topology.conf to draw as well.")
+    @Nullable
+    String topology;
+
+    @Override
+    public Integer call() {
+        Settings settings = Settings.ofProcess();
+        if (transports != null) settings = settings.with(TransportSettings.TRANSPORTS, transports);
+        if (tls) settings = settings.with(TransportSettings.TLS, "true");
+        if (topology != null) settings = settings.with(CollectiveSettings.TOPOLOGY, topology);
+        settings.warnings().forEach(warning -> System.err.println("jrun: warning: " + warning));
+        try {
+            System.out.print(report(settings));
+            return 0;
+        } catch (IllegalArgumentException e) {
+            throw LaunchException.usage(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static String report(Settings settings) {
+        settings.validate();
+        List<TransportProvider> providers = Providers.installed();
+        Providers.checkNames(providers, settings);
+        providers.sort(Comparator.comparingInt(TransportProvider::preference));
+        var text = new StringBuilder("Rankwire " + Library.version() + " on Java " + Runtime.version()
+                + "\n\nTransports, in order of preference\n");
+        for (TransportProvider provider : providers) text.append(describe(provider, settings));
+        text.append("\nTopology\n");
+        String host = io.rankwire.internal.bootstrap.Machine.name();
+        Topology switches = RankFacts.local(settings, host, 1).topologyInFile();
+        if (!switches.isEmpty()) text.append(TopologyTree.of(switches));
+        return text.append(TopologyTree.of(host, Machine.local())).toString();
+    }
+
+    private static String describe(TransportProvider provider, Settings settings) {
+        String reason = Providers.exclusion(provider, settings);
+        try {
+            if (reason.isEmpty()) {
+                return "  " + provider.name() + ": available\n"
+                        + String.join("\n", provider.describe(settings.given())).indent(4);
+            }
+        } catch (TransportUnavailableException e) {
+            reason = String.valueOf(e.getMessage());
+        }
+        return "  " + provider.name() + ": unavailable: " + reason + "\n";
+    }
+}
