@@ -122,8 +122,8 @@ final class Background {
             boolean linger = !scheduler.isVirtual() && nowNs - lastWorkNs < LINGER_NS && engine.hasUnattendedWork();
             long sleepNs = worked || linger ? 0 : engine.arm(thread);
             lock.unlock();
-            if (sleepNs > 0 || (!worked && linger && !scheduler.giveWay(0, 0)))
-                scheduler.park(sleepNs > 0 ? sleepNs : LINGER_NS);
+            if (sleepNs > 0) scheduler.park(sleepNs);
+            else if (linger && !worked && !scheduler.giveWay(0, 0)) scheduler.park(LINGER_NS);
             summoned = false;
             hurried = false;
             lock.lock();

@@ -64,11 +64,10 @@ public final class Scenario {
             world.allToAll(data, data);
         }
         if (rank == 1) {
-            Thread.sleep(8000);
+            Thread.sleep(5000);
             world.send(Span.of(new int[1]), 0, 0);
         } else if (rank == 0) {
             System.out.println("shared bytes " + mappedSharedBytes());
-            Thread.sleep(3000); // The compiler is still at work on the above.
             Duration before = cpuTime();
             long startNs = System.nanoTime();
             world.recv(Span.of(new int[1]), 1, 0);
@@ -273,8 +272,10 @@ public final class Scenario {
                 .replaceAll("\\D", "");
     }
 
+    /** Of all Java threads. The JIT compiler's are left out, as it is still at work on the calls before the wait. */
     private static Duration cpuTime() {
-        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+        var threads = ManagementFactory.getThreadMXBean();
+        return Duration.ofNanos(Arrays.stream(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum());
     }
 
     private static void check(boolean holds, String what) {
