@@ -27,10 +27,16 @@ class DocsTest {
     void theSettingsTableListsEverySettingAsDeclared() throws IOException {
         String expected = Catalog.ALL.stream()
                 .filter(setting -> !setting.help().isEmpty())
-                .map(setting -> "| `%s` | %s | %s |\n".formatted(setting.variable(), setting.defaultText().isEmpty() ? "" : "`" + setting.defaultText() + "`", setting.help()))
+                .map(setting -> "| `%s` | %s | %s |\n"
+                        .formatted(
+                                setting.variable(),
+                                setting.defaultText().isEmpty() ? "" : "`" + setting.defaultText() + "`",
+                                setting.help()))
                 .collect(Collectors.joining("", "| Setting | Default | Meaning |\n|---|---|---|\n", ""));
         Files.writeString(Path.of("target/settings-table.md"), expected);
-        assertThat(Files.readString(Path.of("../docs/settings.md"))).as("the table, which is in core/target/settings-table.md").endsWith(expected);
+        assertThat(Files.readString(Path.of("../docs/settings.md")))
+                .as("the table, which is in core/target/settings-table.md")
+                .endsWith(expected);
     }
 
     @Test
@@ -38,7 +44,10 @@ class DocsTest {
         List<String> blocks = blocksOf("../docs/api.md");
         assertThat(blocks).hasSizeGreaterThan(3);
         String body = blocks.stream().collect(Collectors.joining("} {", "{", "}"));
-        run("Page", "import io.rankwire.*; import module java.base; public class Page { public static void main(String[] args) { Rankwire.run(3, world -> {" + body + "}); } }");
+        run(
+                "Page",
+                "import io.rankwire.*; import module java.base; public class Page { public static void main(String[] args) { Rankwire.run(3, world -> {"
+                        + body + "}); } }");
     }
 
     @Test
@@ -49,7 +58,11 @@ class DocsTest {
     }
 
     private static List<String> blocksOf(String page) throws IOException {
-        return JAVA_BLOCK.matcher(Files.readString(Path.of(page))).results().map(block -> block.group(1)).toList();
+        return JAVA_BLOCK
+                .matcher(Files.readString(Path.of(page)))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
     }
 
     private void run(String name, String source) throws Exception {
@@ -57,10 +70,18 @@ class DocsTest {
         var errors = new StringWriter();
         var compiler = ToolProvider.getSystemJavaCompiler();
         try (var files = compiler.getStandardFileManager(null, null, null)) {
-            boolean compiled = compiler.getTask(errors, files, null, List.of("-proc:none", "-cp", "target/classes"), null, files.getJavaFileObjects(file)).call();
+            boolean compiled = compiler.getTask(
+                            errors,
+                            files,
+                            null,
+                            List.of("-proc:none", "-cp", "target/classes"),
+                            null,
+                            files.getJavaFileObjects(file))
+                    .call();
             assertThat(compiled).as(errors::toString).isTrue();
         }
-        try (var loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+        try (var loader = new URLClassLoader(
+                new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
             loader.loadClass(name).getMethod("main", String[].class).invoke(null, (Object) new String[0]);
         }
     }

@@ -10,6 +10,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 
 /** An operation on one type, with a sequential model of it and inputs on which no order of evaluation rounds. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record ReferenceOp(Op op, DataType type, int width, int[] inputs, BinaryOperator<double[]> model) {
     private static final int[] SMALL = {0, 1, 2, 3, 5, 7};
     private static final int[] SIGNED = {-7, -2, -1, 0, 1, 3, 6};

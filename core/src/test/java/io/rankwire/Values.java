@@ -108,7 +108,10 @@ final class Values {
 
     private Span array(int length) {
         return switch (type.toString()) {
-            case "BOOLEAN" -> Span.of(flags = new boolean[length]);
+            case "BOOLEAN" -> {
+                flags = new boolean[length];
+                yield Span.of(flags);
+            }
             case "BYTE" -> Span.of(new byte[length]);
             case "CHAR" -> Span.of(new char[length]);
             case "INT" -> Span.of(new int[length]);

@@ -1,27 +1,15 @@
 package io.rankwire.bench;
 
 import io.rankwire.Communicator;
-import io.rankwire.Job;
-import io.rankwire.Rankwire;
-import io.rankwire.internal.settings.Values;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
-import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.TypeConversionException;
 
 /** The program that each rank of {@code jrun bench} runs. Its flags are those of nccl-tests. */
 @Command(
@@ -31,7 +19,7 @@ import picocli.CommandLine.TypeConversionException;
         usageHelpWidth = 110,
         description = "Times one operation over a range of sizes, and checks its results.")
 @SuppressWarnings("FieldCanBeFinal") // picocli sets them.
-public final class Bench implements Callable<Integer> {
+public final class Bench extends RankCommand {
     private static final int MAX_SIZES = 10_000;
 
     @Parameters(paramLabel = "OPERATION", description = "One of ${COMPLETION-CANDIDATES}.")
@@ -113,70 +101,28 @@ public final class Bench implements Callable<Integer> {
             description = "Also writes JSON; with - or no file, prints only that.")
     private @Nullable String json;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Shows this help.")
-    @SuppressWarnings("UnusedVariable")
-    private boolean help;
-
-    private final Communicator world;
-    private final PrintStream out;
-    private final CommandLine commandLine;
-
-    private Bench(Communicator world, PrintStream out) {
-        this.world = world;
-        this.out = out;
-        this.commandLine = new CommandLine(this)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExpandAtFiles(false)
-                .registerConverter(Operation.class, converter(Operation::named))
-                .registerConverter(Element.class, converter(Element::named))
-                .registerConverter(long.class, converter(Values::bytes))
-                .registerConverter(Long.class, converter(Values::bytes));
-    }
-
     public static void main(String[] args) {
-        int status;
-        try (Job job = Rankwire.join()) {
-            status = run(job.world(), System.out, System.err, args);
-            job.world().barrier(); // An early exit would end rank 0 before it has spoken.
-            if (job.world().rank() != 0) return;
-        }
-        System.exit(status);
-    }
-
-    /** All ranks call it, and rank 0 alone prints. Returns the exit status. */
-    static int run(Communicator world, PrintStream out, PrintStream err, String... args) {
-        boolean speaks = world.rank() == 0;
-        var bench = new Bench(world, speaks ? out : silence());
-        bench.commandLine.setOut(new PrintWriter(bench.out, true, StandardCharsets.UTF_8));
-        bench.commandLine.setErr(new PrintWriter(speaks ? err : silence(), true, StandardCharsets.UTF_8));
-        bench.commandLine.setExecutionExceptionHandler((thrown, _, _) -> {
-            world.abort(1, thrown.toString());
-            return 1;
-        });
-        return bench.commandLine.execute(args);
+        new Bench().runInJob(args);
     }
 
     @Override
-    public Integer call() throws IOException {
-        List<Case> cases = cases();
+    protected int run(Communicator world) throws IOException {
+        List<Case> cases = cases(world);
         var stopwatch = new Stopwatch(world);
-        var report = new Report("-".equals(json) ? silence() : out, cases.getFirst(), world.size(), tails);
+        var report = new Report("-".equals(json) ? silence() : out(), cases.getFirst(), world.size(), tails);
         if (warmUps == null) stopwatch.warmUp(new Workload(world, cases.getFirst()));
         for (Case subject : cases) {
-            List<Report.Timing> timings = new ArrayList<>(List.of(time(stopwatch, subject)));
-            if (operation.hasInPlaceForm()) timings.add(time(stopwatch, subject.asInPlace()));
+            List<Report.Timing> timings = new ArrayList<>(List.of(time(world, stopwatch, subject)));
+            if (operation.hasInPlaceForm()) timings.add(time(world, stopwatch, subject.asInPlace()));
             report.add(subject, timings);
         }
         report.finish();
-        if ("-".equals(json)) out.print(report.json());
+        if ("-".equals(json)) out().print(report.json());
         else if (json != null && world.rank() == 0) Files.writeString(Path.of(json), report.json());
         return report.wrong() == 0 ? 0 : 1;
     }
 
-    private Report.Timing time(Stopwatch stopwatch, Case subject) {
+    private Report.Timing time(Communicator world, Stopwatch stopwatch, Case subject) {
         var workload = new Workload(world, subject);
         for (int i = 0; i < (warmUps == null ? 1 : warmUps); i++) workload.run();
         double seconds =
@@ -191,7 +137,7 @@ public final class Bench implements Callable<Integer> {
                 seconds * 1e6 / messages, check == 0 ? -1 : workload.countWrong(), tailNs / 1e3 / messages);
     }
 
-    private List<Case> cases() {
+    private List<Case> cases(Communicator world) {
         require(minBytes <= maxBytes, "-b is larger than -e");
         require(stepBytes != null ? stepBytes > 0 : factor > 1, "sizes must grow: -f from 2, or -i from 1");
         require(iterations == null || iterations > 0, "-n must be from 1");
@@ -212,23 +158,5 @@ public final class Bench implements Callable<Integer> {
                     stepBytes != null ? bytes > maxBytes - stepBytes : bytes > maxBytes / factor || maxBytes == 0;
             if (last || operation == Operation.BARRIER) return cases;
         }
-    }
-
-    private void require(boolean holds, String problem) {
-        if (!holds) throw new ParameterException(commandLine, problem);
-    }
-
-    private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {
-        return text -> {
-            try {
-                return parser.apply(text);
-            } catch (IllegalArgumentException e) {
-                throw new TypeConversionException("'" + text + "': " + e.getMessage());
-            }
-        };
-    }
-
-    private static PrintStream silence() {
-        return new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
     }
 }

@@ -18,7 +18,7 @@ public record Case(
     public static final int ROTATING = -1;
 
     /** The size that nccl-tests reports: of all blocks together. */
-    long bytes(int ranks) {
+    public long bytes(int ranks) {
         return count * element.type.bytes() * (operation.hasBlocks() ? ranks : 1);
     }
 

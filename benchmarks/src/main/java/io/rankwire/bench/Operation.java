@@ -48,7 +48,7 @@ public enum Operation {
     }
 
     /** Whether its count is that of one rank's block. */
-    boolean hasBlocks() {
+    public boolean hasBlocks() {
         return this == GATHER || this == SCATTER || this == ALLGATHER || this == REDUCESCATTER || this == ALLTOALL;
     }
 

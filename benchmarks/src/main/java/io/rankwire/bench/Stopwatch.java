@@ -53,6 +53,17 @@ public final class Stopwatch {
         return batches[BATCHES / 2];
     }
 
+    /** Runs for at least {@code warmSeconds}, and returns how many runs fill a batch. */
+    public long runsFor(Workload workload, double batchSeconds, double warmSeconds) {
+        long runs = 1;
+        for (double spent = 0; ; ) {
+            double seconds = secondsPerRun(workload, runs) * (double) runs;
+            spent += seconds;
+            if (seconds < batchSeconds) runs *= 2;
+            else if (spent >= warmSeconds) return runs;
+        }
+    }
+
     /** One batch. */
     public double secondsPerRun(Workload workload, long runs) {
         world.barrier();

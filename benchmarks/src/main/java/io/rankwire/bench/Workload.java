@@ -42,6 +42,22 @@ public final class Workload {
         fill();
     }
 
+    private Workload(Communicator world, Workload model) {
+        this.world = world;
+        subject = model.subject;
+        rank = model.rank;
+        ranks = model.ranks;
+        op = model.op;
+        root = Math.max(0, subject.root());
+        input = model.input;
+        output = model.output;
+    }
+
+    /** The same work in the same buffers, on a dup of its communicator. */
+    public Workload on(Communicator copy) {
+        return new Workload(copy, this);
+    }
+
     public void run() {
         switch (subject.operation()) {
             case LATENCY -> pingPong();

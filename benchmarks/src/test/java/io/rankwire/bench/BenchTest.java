@@ -90,7 +90,7 @@ class BenchTest {
         var out = new PrintStream(bytes, true, UTF_8);
         Rankwire.run(
                 ranks,
-                world -> assertThat(Bench.run(world, out, out, line.split(" ")))
+                world -> assertThat(new Bench().execute(world, out, out, line.split(" ")))
                         .as(() -> bytes.toString(UTF_8))
                         .isEqualTo(status));
         return bytes.toString(UTF_8);

@@ -10,23 +10,27 @@ import io.rankwire.internal.collective.Collectives;
 import io.rankwire.internal.collective.SwitchPath;
 import io.rankwire.internal.collective.Switches;
 import io.rankwire.internal.messaging.Context;
+import io.rankwire.internal.select.Planner;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's end of a communicator. */
 public final class RankCommunicator extends CollectiveMethods implements Communicator {
     private final Member member;
     private final Collectives collectives;
+    private final Planner planner;
     private final Messages messages;
     private final Splitter splitter;
 
     /** Opens the context, under the engine's lock. */
     RankCommunicator(RankJob job, Context context, int[] ranks, @Nullable Board board) {
         var self = new Member(job, context);
-        var opened = new Collectives(
-                job.engine(), context, job.cluster().planner(ranks, board != null), job.reducers(), board);
+        Planner chooser = job.cluster().planner(ranks, board != null);
+        var opened = new Collectives(job.engine(), context, chooser, job.reducers(), board);
         super(new CollectiveCalls(self, opened));
         member = self;
+        planner = chooser;
         collectives = opened;
         Switches switches = job.switches();
         if (switches != null)
@@ -132,6 +136,15 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
     @Override
     public Optional<Status> tryProbe(int source, int tag) {
         return messages.tryProbe(source, tag);
+    }
+
+    <T> T withPlanner(Function<Planner, T> question) {
+        member.enter("tune");
+        try {
+            return question.apply(planner);
+        } finally {
+            member.engine.leave();
+        }
     }
 
     @Override

@@ -40,8 +40,7 @@ final class Exchanges {
         Exchange exchange = switch (call.collective) {
             case BCAST -> bcast;
             case BARRIER, ALL_GATHER -> allGather;
-            case REDUCE_SCATTER -> scatter;
-            case ALL_TO_ALL -> call.uneven ? null : scatter;
+            case REDUCE_SCATTER, ALL_TO_ALL -> scatter;
             case ALL_REDUCE ->
                 call.count * call.unitBytes * size <= WHOLE_VECTOR_BYTES ? allReduceWhole : allReduceSliced;
             default -> null;

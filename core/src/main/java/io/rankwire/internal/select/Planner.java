@@ -20,6 +20,7 @@ public final class Planner {
     private final SharedMemory sharedMemory;
     private final List<Offload> offloads = new ArrayList<>();
     private final Map<Collective, List<Algorithm>> algorithms = new EnumMap<>(Collective.class);
+    private final Map<Collective, String> overrides = new EnumMap<>(Collective.class);
     private @Nullable Placement placement;
     private @Nullable Team byNearness;
     private @Nullable Team byRank;
@@ -34,6 +35,11 @@ public final class Planner {
     /** Adds a candidate, such as reduction in the switches. All ranks must add the same, before the first plan. */
     public void offer(Offload offload) {
         offloads.add(offload);
+    }
+
+    /** Forces an algorithm on this communicator alone. All ranks must do the same, before the first plan. */
+    public void force(Collective collective, String algorithm) {
+        overrides.put(collective, algorithm);
     }
 
     /** The plan for a user's call. Throws {@link IllegalArgumentException} if a forced algorithm cannot serve it. */
@@ -53,7 +59,7 @@ public final class Planner {
 
     /** The name of the algorithm that {@link #plan} takes. */
     public String choose(Call call) {
-        String forced = cluster.forced(call.collective());
+        String forced = overrides.getOrDefault(call.collective(), cluster.forced(call.collective()));
         return forced == null ? quickest(call) : requireFit(forced, call);
     }
 
@@ -109,6 +115,7 @@ public final class Planner {
     private String quickest(Call call) {
         boolean unrivalled = sharedMemory.available()
                 && SharedMemory.covers(call.collective())
+                && sharedMemory.refusal(call) == null
                 && worldRanks.length > 1
                 && worldRanks.length <= SharedMemory.UNRIVALLED_RANKS
                 && cluster.tuning() == null;

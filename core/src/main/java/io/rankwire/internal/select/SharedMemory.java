@@ -23,7 +23,8 @@ record SharedMemory(boolean available, Link link, HostSpeed speed) implements Of
                 || collective == Collective.BCAST
                 || collective == Collective.ALL_REDUCE
                 || collective == Collective.ALL_GATHER
-                || collective == Collective.REDUCE_SCATTER;
+                || collective == Collective.REDUCE_SCATTER
+                || collective == Collective.ALL_TO_ALL;
     }
 
     @Override
@@ -43,6 +44,7 @@ record SharedMemory(boolean available, Link link, HostSpeed speed) implements Of
 
     @Override
     public @Nullable String refusal(Call call) {
+        if (call.uneven() && call.collective() == Collective.ALL_TO_ALL) return "it needs counts that all ranks know";
         return available ? null : "it needs all ranks on one host, with a shared area for the communicator";
     }
 
@@ -64,6 +66,7 @@ record SharedMemory(boolean available, Link link, HostSpeed speed) implements Of
                         step + size * pass + (size - 1) * reduction,
                         2 * step + (2 * others + 1) * pass + others * reduction);
             case REDUCE_SCATTER -> step + others * (2 * pass + reduction);
+            case ALL_TO_ALL -> step + others * pass;
             default -> step + pass;
         };
     }

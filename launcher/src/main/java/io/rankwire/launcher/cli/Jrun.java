@@ -14,7 +14,9 @@ public final class Jrun {
     /** Made on demand, since picocli's reflection over a command is a good part of a launch's time. */
     private static final Map<String, Supplier<Object>> SUBCOMMANDS = Map.of(
             "bench",
-            BenchCommand::new,
+            ToolCommand.Bench::new,
+            "tune",
+            ToolCommand.Tune::new,
             "classpath",
             ClasspathCommand::new,
             "explain",

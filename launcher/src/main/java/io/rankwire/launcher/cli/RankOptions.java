@@ -43,6 +43,10 @@ final class RankOptions {
     @Option(names = "--no-topology", description = "Chooses algorithms as if all hosts were on one switch.")
     boolean noTopology;
 
+    @Option(names = "--tuning", paramLabel = "FILE", description = "Measured times from jrun tune.")
+    @Nullable
+    String tuning;
+
     @Option(
             names = {"-v", "--verbose"},
             description = "Prints the lanes that the job chose.")
@@ -95,6 +99,7 @@ final class RankOptions {
         if (topology != null && noTopology) throw LaunchException.usage("give --topology or --no-topology, not both");
         if (topology != null) environment.put(CollectiveSettings.TOPOLOGY.variable(), topology);
         if (noTopology) environment.put(CollectiveSettings.TOPOLOGY.variable(), CollectiveSettings.NO_TOPOLOGY);
+        if (tuning != null) environment.put(CollectiveSettings.TUNING.variable(), tuning);
         if (verbose) environment.put(JobSettings.VERBOSE.variable(), "true");
         return environment;
     }

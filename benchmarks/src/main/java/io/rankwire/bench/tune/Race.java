@@ -1,0 +1,88 @@
+package io.rankwire.bench.tune;
+
+import io.rankwire.Communicator;
+import io.rankwire.bench.Case;
+import io.rankwire.bench.Element;
+import io.rankwire.bench.Memory;
+import io.rankwire.bench.Operation;
+import io.rankwire.bench.Reduction;
+import io.rankwire.bench.Stopwatch;
+import io.rankwire.bench.Workload;
+import io.rankwire.internal.api.AlgorithmTrials;
+import io.rankwire.internal.schedule.Call;
+import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.select.Load;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Times all algorithms for one call. They take turns, so that a slow moment of the machine hits all alike. */
+record Race(Communicator world, Collective collective, long count, Memory memory) {
+    private static final int ROUNDS = 5;
+    private static final double BATCH_SECONDS = 0.004;
+
+    /** An algorithm this far behind after one round is not timed again. */
+    private static final double HOPELESS = 5;
+
+    static Race of(Communicator world, Collective collective, long bytes, Memory memory) {
+        long blocks = Operation.named(collective.method()).hasBlocks() ? world.size() : 1;
+        long count = collective == Collective.BARRIER ? 0 : Math.max(1, bytes / blocks / Float.BYTES);
+        return new Race(world, collective, count, memory);
+    }
+
+    /** Of the whole vector, or of all blocks together. */
+    long bytes() {
+        return subject().bytes(world.size());
+    }
+
+    String choice() {
+        return AlgorithmTrials.choice(world, call());
+    }
+
+    /** The median nanoseconds of each algorithm, the same on all ranks. */
+    Map<String, Double> run(double warmSeconds) {
+        List<String> names = AlgorithmTrials.fitting(world, call());
+        var stopwatch = new Stopwatch(world);
+        var buffers = new Workload(world, subject());
+        List<Communicator> copies = new ArrayList<>();
+        for (String name : names) copies.add(AlgorithmTrials.forcing(world, call(), name));
+        double[][] seconds = new double[names.size()][ROUNDS];
+        long[] runs = new long[names.size()];
+        double best = Double.POSITIVE_INFINITY;
+        for (int round = 0; round < ROUNDS; round++) {
+            for (int i = 0; i < names.size(); i++) {
+                Workload workload = buffers.on(copies.get(i));
+                if (round == 0) runs[i] = stopwatch.runsFor(workload, BATCH_SECONDS, warmSeconds / names.size());
+                boolean hopeless = round > 1 && Math.min(seconds[i][0], seconds[i][1]) > HOPELESS * best;
+                seconds[i][round] = hopeless ? seconds[i][1] : stopwatch.secondsPerRun(workload, runs[i]);
+                best = Math.min(best, seconds[i][round]);
+            }
+        }
+        Map<String, Double> medians = new LinkedHashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            if (buffers.on(copies.get(i)).countWrong() > 0)
+                throw new AssertionError(names.get(i) + " gave a wrong result");
+            copies.get(i).close();
+            Arrays.sort(seconds[i]);
+            medians.put(names.get(i), 1e9 * seconds[i][ROUNDS / 2]);
+        }
+        return medians;
+    }
+
+    private Call call() {
+        return Load.call(collective, bytes(), world.size(), true);
+    }
+
+    private Case subject() {
+        return new Case(
+                Operation.named(collective.method()),
+                count,
+                Element.FLOAT,
+                Reduction.SUM,
+                Case.ROTATING,
+                memory,
+                false);
+    }
+}
