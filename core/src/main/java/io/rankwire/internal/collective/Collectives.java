@@ -22,7 +22,7 @@ public final class Collectives implements Context.Listener {
     final Context context;
     final int self;
 
-    private final Reducers reducers;
+    final Reducers reducers;
     private final PlanCache plans;
     private final Agreement agreement;
     private final @Nullable DirectPath direct;

@@ -56,7 +56,7 @@ final class DirectPath implements Task {
         this.readerBoard = board;
         this.self = collectives.self;
         this.size = collectives.context.size();
-        this.exchanges = new Exchanges(board, self, size, engine);
+        this.exchanges = new Exchanges(board, self, size, engine, collectives.reducers);
         this.firstSheet = board.firstSheet();
     }
 

@@ -1,6 +1,7 @@
 package io.rankwire.internal.collective;
 
 import io.rankwire.internal.messaging.Engine;
+import io.rankwire.internal.reduce.Reducers;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the {@link Exchange} for a direct call. */
@@ -22,10 +23,10 @@ final class Exchanges {
     private final Exchange allReduceWhole;
     private final Exchange allReduceSliced;
 
-    Exchanges(Board board, int self, int size, Engine engine) {
+    Exchanges(Board board, int self, int size, Engine engine, Reducers reducers) {
         this.size = size;
         this.sheetBytes = engine.crowded() || size > 4 ? board.slotBytes() : PIPELINED_BYTES;
-        var fold = new Fold(self, size, engine.pool());
+        var fold = new Fold(self, size, reducers);
         bcast = new BcastExchange(board, self, size);
         allGather = new AllGatherExchange(board, self, size, engine.pool());
         scatter = new ScatterExchange(board, self, size, fold, engine.pool());

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One engine's reducers and their scratch blocks, all made on first use. Single-threaded. */
 public final class Reducers implements AutoCloseable {
+    /** The size of a {@link #partial}. */
+    public static final int PARTIAL_BYTES = Workbench.BLOCK_BYTES;
+
     private static final int TYPES = ElementType.values().length;
     private static final int OPERATORS = Operator.values().length;
 
@@ -34,6 +37,11 @@ public final class Reducers implements AutoCloseable {
     /** A reducer for a user's operation on units of {@code width} elements. It has scratch of its own, so keep it. */
     public Reducer custom(ElementType type, int width, Combiner combiner) {
         return new CustomReducer((long) width * type.bytes(), combiner);
+    }
+
+    /** One of a stack of blocks for partial results, in the kind of memory that the kernels work on without a copy. */
+    public Region partial(ElementType type, int level) {
+        return bench(type).partial(level);
     }
 
     /** Divides each element in place, which turns a sum into an average. */

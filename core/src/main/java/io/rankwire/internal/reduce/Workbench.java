@@ -5,6 +5,8 @@ import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Blocks that stay in the first-level cache, for one carrier, and the copies between them and any region. */
@@ -18,6 +20,7 @@ final class Workbench {
     final Carrier carrier;
     private final Class<?> arrayClass;
     private final int shift;
+    private final List<ArrayRegion> partials = new ArrayList<>();
     private @Nullable ArrayRegion first;
     private @Nullable ArrayRegion second;
     private @Nullable MemorySegment bounce;
@@ -48,6 +51,11 @@ final class Workbench {
     ArrayRegion first() {
         if (first == null) first = new ArrayRegion(carrier.newArray(BLOCK_BYTES), 1 << shift);
         return first;
+    }
+
+    ArrayRegion partial(int level) {
+        while (partials.size() <= level) partials.add(new ArrayRegion(carrier.newArray(BLOCK_BYTES), 1 << shift));
+        return partials.get(level);
     }
 
     ArrayRegion second() {
