@@ -90,7 +90,7 @@ public final class Devices {
             }
         }
         devices.sort(Comparator.comparing((Device device) -> device.role() == Role.INTERNAL)
-                .thenComparing(device -> -device.megabits())
+                .thenComparingInt(device -> -device.megabits())
                 .thenComparing(device -> !isIpv4(device.address()))
                 .thenComparing(Device::role)
                 .thenComparing(Device::name));

@@ -39,7 +39,10 @@ final class JvmFlags {
     static List<String> defaults(String chosen, int ranks, int cores, boolean modular) {
         List<String> flags = new ArrayList<>();
         if (modular) {
-            flags.add("--enable-native-access=io.rankwire");
+            flags.add("--enable-native-access=io.rankwire,io.netty.common");
+            flags.add("--add-opens=java.base/jdk.internal.misc=org.agrona");
+            // They hold only Netty's native library, so no module requires them.
+            flags.add("--add-modules=io.netty.transport.epoll.linux.aarch_64,io.netty.transport.epoll.linux.x86_64");
         } else {
             flags.add("--enable-native-access=ALL-UNNAMED");
             flags.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");

@@ -21,12 +21,21 @@ class ForeignTourTest {
 
     @Test
     void underMpich() {
-        passes(tour("mpiexec.mpich", "-iface", "eth0", "-hosts", "node1,node2,node3", "-n", "3").onHosts(3));
+        passes(tour("mpiexec.mpich", "-iface", "eth0", "-hosts", "node1,node2,node3", "-n", "3")
+                .onHosts(3));
     }
 
     @Test
     void underOpenMpi() {
-        passes(tour("mpirun.openmpi", "--allow-run-as-root", "--mca", "oob_tcp_if_include", "eth0", "-H", "node1,node2,node3").onHosts(3));
+        passes(tour(
+                        "mpirun.openmpi",
+                        "--allow-run-as-root",
+                        "--mca",
+                        "oob_tcp_if_include",
+                        "eth0",
+                        "-H",
+                        "node1,node2,node3")
+                .onHosts(3));
     }
 
     @Test
@@ -36,7 +45,8 @@ class ForeignTourTest {
 
     @Test
     void aeronNamesTheFlagThatItLacks() {
-        Result result = withCoordinator().env("RANKWIRE_TRANSPORTS", "aeron").run().exitedWith(1);
+        Result result =
+                withCoordinator().env("RANKWIRE_TRANSPORTS", "aeron").run().exitedWith(1);
         assertThat(result.err()).contains("no lane in common", "--add-opens java.base/jdk.internal.misc=ALL-UNNAMED");
     }
 
@@ -56,7 +66,14 @@ class ForeignTourTest {
 
     private static Command tour(String... launcher) {
         String source = Command.CHECKOUT.resolve(TOUR).toString();
-        return Command.of(launcher).args(Command.JAVA, "--enable-native-access=ALL-UNNAMED", "-XX:-UsePerfData", "-cp", Command.library(), source);
+        return Command.of(launcher)
+                .args(
+                        Command.JAVA,
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-XX:-UsePerfData",
+                        "-cp",
+                        Command.library(),
+                        source);
     }
 
     private static void passes(Command command) {

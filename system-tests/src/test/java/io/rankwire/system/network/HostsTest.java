@@ -21,7 +21,9 @@ class HostsTest {
     @ParameterizedTest
     @CsvSource({"--transports=all, tcp", "--tls, tcp", "--transports=^tcp, aeron"})
     void theTourMixesSharedMemoryAndTheNetwork(String option, String transport) {
-        Result result = Command.jrun("-H", "node1:2,node2:2,node3", "--verbose", option, TOUR).onHosts(3).run();
+        Result result = Command.jrun("-H", "node1:2,node2:2,node3", "--verbose", option, TOUR)
+                .onHosts(3)
+                .run();
         assertThat(result.succeeded().out()).contains("tour ok");
         assertThat(result.err()).contains("shm", transport, "eth0").doesNotContain("docker0");
     }
@@ -46,14 +48,18 @@ class HostsTest {
     @ParameterizedTest
     @ValueSource(strings = {"tcp", "aeron"})
     void aMuchFasterLinkTakesAll(String transport) {
-        assertThat(mebibytesByLink(transport, 100_000, "all")).satisfiesExactly(
-                slow -> assertThat(slow).isZero(), fast -> assertThat(fast).isGreaterThan(60));
+        assertThat(mebibytesByLink(transport, 100_000, "all"))
+                .satisfiesExactly(
+                        slow -> assertThat(slow).isZero(),
+                        fast -> assertThat(fast).isGreaterThan(60));
     }
 
     @Test
     void theUserMayRuleTheFasterLinkOut() {
-        assertThat(mebibytesByLink("tcp", 100_000, "^ib*")).satisfiesExactly(
-                slow -> assertThat(slow).isGreaterThan(60), fast -> assertThat(fast).isZero());
+        assertThat(mebibytesByLink("tcp", 100_000, "^ib*"))
+                .satisfiesExactly(
+                        slow -> assertThat(slow).isGreaterThan(60),
+                        fast -> assertThat(fast).isZero());
     }
 
     @Test
@@ -99,7 +105,10 @@ class HostsTest {
     }
 
     private static Running startPause(String transport) {
-        return onTwoHosts(transport, "pause").onHosts(2).env("RANKWIRE_HOST_TIMEOUT", "6s").start();
+        return onTwoHosts(transport, "pause")
+                .onHosts(2)
+                .env("RANKWIRE_HOST_TIMEOUT", "6s")
+                .start();
     }
 
     private static List<Integer> mebibytesByLink(String transport, int secondLinkMegabits, String devices) {

@@ -15,7 +15,8 @@ class LoopbackTest {
     @ParameterizedTest
     @ValueSource(strings = {"--transports=tcp", "--transports=aeron", "--virtual-hosts=2 --tls"})
     void theTourPasses(String options) {
-        Result result = Command.jrun("-n", "3").args(options.split(" ", -1)).args(TOUR).run();
+        Result result =
+                Command.jrun("-n", "3").args(options.split(" ", -1)).args(TOUR).run();
         assertThat(result.succeeded().out()).contains("tour ok");
         assertThat(result.err()).isEmpty();
     }
@@ -23,13 +24,17 @@ class LoopbackTest {
     @ParameterizedTest
     @ValueSource(strings = {"tcp", "aeron"})
     void sendsOutliveAProcessThatExitsWithoutClosing(String transport) {
-        Result result = Command.jrun("-n", "2", "--transports", transport).program(Traffic.class, "no-close").run();
+        Result result = Command.jrun("-n", "2", "--transports", transport)
+                .program(Traffic.class, "no-close")
+                .run();
         assertThat(result.succeeded().lines()).containsExactly("right");
     }
 
     @Test
     void aJobOnOneHostLoadsNoNetworkLibrary() {
-        Result result = Command.jrun("-n", "2", "-verbose:class").program(Traffic.class, "sizes").run();
+        Result result = Command.jrun("-n", "2", "-verbose:class")
+                .program(Traffic.class, "sizes")
+                .run();
         assertThat(result.succeeded().out())
                 .contains("ShmTransport")
                 .doesNotContain(" io.netty.", " io.aeron.", " org.agrona.");

@@ -112,7 +112,9 @@ public final class Traffic {
 
     private static long cpuNs() {
         var threads = ManagementFactory.getThreadMXBean();
-        return Arrays.stream(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum();
+        return Arrays.stream(threads.getAllThreadIds())
+                .map(threads::getThreadCpuTime)
+                .sum();
     }
 
     /** Rank 0 exits straight after a burst of sends. */
