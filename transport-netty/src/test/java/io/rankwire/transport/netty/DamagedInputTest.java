@@ -117,9 +117,10 @@ class DamagedInputTest implements FrameSink {
 
     private void readAll(Random random, ByteBuffer wire, Exposures exposures) {
         delivered.clear();
+        byte[] input = new byte[wire.position()];
+        wire.get(0, input);
         try (var buffers = new Buffers()) {
-            var reader = new FrameReader(
-                    1, new Tape(random).playing(Arrays.copyOf(wire.array(), wire.position())), buffers, exposures);
+            var reader = new FrameReader(1, new Tape(random).playing(input), buffers, exposures);
             assertThatIOException().isThrownBy(() -> {
                 for (int polls = 0; polls <= wire.position(); polls++) reader.read(this);
             });
