@@ -62,11 +62,19 @@ final class KernelReducer implements Reducer {
             kernel.aligned(outArray, aArray, outArray, at, at + count);
         } else {
             ArrayRegion first = bench.first();
-            ArrayRegion second = bench.second();
-            bench.copy(a, aOffset, first, 0, bytes);
-            bench.copy(b, bOffset, second, 0, bytes);
-            kernel.aligned(first.array(), first.array(), second.array(), 0, count);
-            bench.copy(first, 0, out, outOffset, bytes);
+            Object left = aArray != null && aOffset == 0 ? aArray : staged(a, aOffset, first, bytes);
+            Object right = bArray != null && bOffset == 0 ? bArray : staged(b, bOffset, bench.second(), bytes);
+            if (outArray != null && outOffset == 0) {
+                kernel.aligned(outArray, left, right, 0, count);
+            } else {
+                kernel.aligned(first.array(), left, right, 0, count);
+                bench.copy(first, 0, out, outOffset, bytes);
+            }
         }
+    }
+
+    private Object staged(Region operand, long offset, ArrayRegion block, int bytes) {
+        bench.copy(operand, offset, block, 0, bytes);
+        return block.array();
     }
 }
