@@ -1,5 +1,7 @@
 package io.rankwire.rdma.internal.replay;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import io.rankwire.internal.schedule.Call;
 import io.rankwire.internal.schedule.Schedule;
 import io.rankwire.internal.schedule.Step;
@@ -130,6 +132,7 @@ final class Replay {
         final int rank;
         final int[] steps;
         final long[] sizes;
+final List<Delivery> cleared = new ArrayList<>(0);
         int next;
         int pending;
         double processorNs;
@@ -185,6 +188,18 @@ final class Replay {
             }
         }
 
+        /** Long messages that are cleared in one instant leave in the order issued, not in that of their receivers' ranks. */
+        void clear(Delivery delivery) {
+            if (cleared.isEmpty()) {
+                clock.at(clock.nowNs(), () -> {
+                    cleared.sort(Comparator.comparingLong(one -> one.number));
+                    cleared.forEach(Delivery::happen);
+                    cleared.clear();
+                });
+            }
+            cleared.add(delivery);
+        }
+
         void work(double nanos) {
             processorNs = Math.max(processorNs, clock.nowNs()) + nanos;
         }
@@ -201,6 +216,7 @@ final class Replay {
         boolean sent;
         boolean posted;
         long bytes;
+long number;
         double readyNs;
         double reduceNs;
         int leaving = 1;
@@ -212,8 +228,7 @@ final class Replay {
         }
 
         void send(long size, double atNs) {
-            messages++;
-            sent = true;
+            number = messages++; sent = true;
             bytes = size;
             readyNs = atNs;
             if (posted || bytes <= EAGER_BYTES) start();
@@ -228,7 +243,8 @@ final class Replay {
 
         void start() {
             if (readyNs > clock.nowNs()) clock.at(readyNs, this);
-            else happen();
+            else if (bytes <= EAGER_BYTES) happen();
+            else from.clear(this);
         }
 
         @Override
