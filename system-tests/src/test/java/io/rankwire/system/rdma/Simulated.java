@@ -6,6 +6,7 @@ import io.rankwire.Op;
 import io.rankwire.Rankwire;
 import io.rankwire.Request;
 import io.rankwire.Span;
+
 /** Programs for simulated jobs, chosen by the first argument. */
 final class Simulated {
     private static int mine;

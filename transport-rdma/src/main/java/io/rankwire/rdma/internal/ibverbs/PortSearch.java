@@ -91,7 +91,7 @@ final class PortSearch {
     private List<Device> bestKind() {
         Comparator<Device> merit = Comparator.comparing(
                         (Device device) -> !device.facts().address().ethernet())
-                .thenComparing(device -> device.facts().bytesPerNs());
+                .thenComparingDouble(device -> device.facts().bytesPerNs());
         Device best = Collections.max(opened, merit);
         List<Device> chosen = new ArrayList<>();
         for (Device device : opened) {

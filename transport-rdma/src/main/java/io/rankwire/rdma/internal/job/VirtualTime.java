@@ -158,7 +158,8 @@ final class VirtualTime implements Scheduler {
     private Actor actor(Thread thread) {
         Actor actor = actors.get(thread);
         if (actor == null) {
-            actors.put(thread, actor = new Actor(thread));
+            actor = new Actor(thread);
+            actors.put(thread, actor);
             awake.add(actor);
         }
         return actor;

@@ -4,6 +4,7 @@ import java.util.Locale;
 
 /** A self-contained HTML page on one replay. */
 public final class Page {
+    @SuppressWarnings("InlineFormatString") // A whole page would bury the call.
     private static final String TEMPLATE = """
             <!doctype html>
             <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">

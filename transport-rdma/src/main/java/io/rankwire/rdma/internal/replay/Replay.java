@@ -1,7 +1,5 @@
 package io.rankwire.rdma.internal.replay;
 
-import java.util.ArrayList;
-import java.util.Comparator;
 import io.rankwire.internal.schedule.Call;
 import io.rankwire.internal.schedule.Schedule;
 import io.rankwire.internal.schedule.Step;
@@ -13,6 +11,8 @@ import io.rankwire.rdma.internal.fabric.Clock;
 import io.rankwire.rdma.internal.fabric.Fabric;
 import io.rankwire.rdma.internal.fabric.Message;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -132,7 +132,7 @@ final class Replay {
         final int rank;
         final int[] steps;
         final long[] sizes;
-final List<Delivery> cleared = new ArrayList<>(0);
+        final List<Delivery> cleared = new ArrayList<>(0);
         int next;
         int pending;
         double processorNs;
@@ -216,7 +216,7 @@ final List<Delivery> cleared = new ArrayList<>(0);
         boolean sent;
         boolean posted;
         long bytes;
-long number;
+        long number;
         double readyNs;
         double reduceNs;
         int leaving = 1;
@@ -228,7 +228,8 @@ long number;
         }
 
         void send(long size, double atNs) {
-            number = messages++; sent = true;
+            number = messages++;
+            sent = true;
             bytes = size;
             readyNs = atNs;
             if (posted || bytes <= EAGER_BYTES) start();

@@ -45,7 +45,7 @@ record Budget(int maxPeers, int receiveBuffers, int sendBuffers, long cacheBytes
     static void requireLockable(PortFacts port, int ports) throws TransportUnavailableException {
         if (port.lockableBytes() / ports >= MIN_LOCKABLE) return;
         throw new TransportUnavailableException("only " + (port.lockableBytes() >> 10)
-                + " KiB of memory may be locked, and it needs " + (ports * MIN_LOCKABLE >> 10) + " KiB; " + REMEDY);
+                + " KiB of memory may be locked, and it needs " + ((ports * MIN_LOCKABLE) >> 10) + " KiB; " + REMEDY);
     }
 
     /** Room for every request that can be outstanding, since a failure completes even the unsignalled ones. */

@@ -175,7 +175,7 @@ final class Connection implements Lane {
         try {
             queuePair().post(request);
         } catch (VerbsException e) {
-            fail(e.getMessage());
+            fail("cannot send: " + e.getMessage());
         }
     }
 

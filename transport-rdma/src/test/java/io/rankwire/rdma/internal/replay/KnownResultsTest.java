@@ -44,7 +44,7 @@ class KnownResultsTest {
         double nanos = on("fat-tree,oversubscription=" + oversubscription, 256)
                 .run(Collective.ALL_TO_ALL, 64 << 20, null)
                 .nanos();
-        assertThat(nanos / (leaving / (16 / oversubscription * NDR_BYTES_PER_NS)))
+        assertThat(nanos / (leaving / (16.0 / oversubscription * NDR_BYTES_PER_NS)))
                 .isBetween(1.0, 1.15);
     }
 
