@@ -71,13 +71,6 @@ final class RankOptions {
             description = "A rank's debugger port is this plus its rank. By default 5005.")
     int debugPort = 5005;
 
-    @Option(names = "--topology", paramLabel = "FILE", description = "The switches, as in Slurm's topology.conf.")
-    @Nullable
-    String topology;
-
-    @Option(names = "--no-topology", description = "Chooses algorithms as if all hosts were on one switch.")
-    boolean noTopology;
-
     /** What ranks on every host get, beyond their agent's environment. */
     Map<String, String> environment() {
         Map<String, String> environment = new HashMap<>(System.getenv());
@@ -97,8 +90,6 @@ final class RankOptions {
         if (noTopology) environment.put(CollectiveSettings.TOPOLOGY.variable(), CollectiveSettings.NO_TOPOLOGY);
         if (tls) environment.put(TransportSettings.TLS.variable(), "true");
         if (topology != null && noTopology) throw LaunchException.usage("give --topology or --no-topology, not both");
-        if (topology != null) environment.put(CollectiveSettings.TOPOLOGY.variable(), topology);
-        if (noTopology) environment.put(CollectiveSettings.TOPOLOGY.variable(), CollectiveSettings.NO_TOPOLOGY);
         if (tuning != null) environment.put(CollectiveSettings.TUNING.variable(), tuning);
         if (verbose) environment.put(JobSettings.VERBOSE.variable(), "true");
         return environment;
