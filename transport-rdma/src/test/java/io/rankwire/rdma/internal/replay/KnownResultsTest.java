@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.Settings;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,6 +77,19 @@ class KnownResultsTest {
                 .isGreaterThan(1.3 * intact);
         assertThatThrownBy(() -> on(tree + "+leaf0:spine1", 8).run(Collective.ALL_TO_ALL, 16 << 20, null))
                 .hasMessageContaining("no route between");
+    }
+
+    @Test
+    void knowingTheSwitchesUndoesARandomPlacement() {
+        Settings blind = Settings.defaults().with(CollectiveSettings.TOPOLOGY, CollectiveSettings.NO_TOPOLOGY);
+        double[] nanos = Stream.of(
+                        on(TREE, 256),
+                        new Scenario(TREE, 256, 1, true, Settings.defaults()),
+                        new Scenario(TREE, 256, 1, true, blind))
+                .mapToDouble(scenario ->
+                        scenario.run(Collective.ALL_REDUCE, 64 << 20, null).nanos())
+                .toArray();
+        assertThat(nanos[1]).isLessThan(1.15 * nanos[0]).isLessThan(nanos[2] / 2);
     }
 
     @Test
