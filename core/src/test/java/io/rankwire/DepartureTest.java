@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -138,6 +140,54 @@ class DepartureTest {
                     .isInstanceOf(RankwireException.class)
                     .hasMessageContainingAll("must not call Rankwire", "on rank 1");
             assertThat(world.allReduce(1, Op.SUM)).isEqualTo(3);
+        });
+    }
+
+    @Test
+    void aDirectCollectiveNoticesALostRankBehindALateOne() {
+        Jobs.SHARED_MEMORY.run(3, world -> {
+            if (world.rank() == 1) world.recv(Span.of(new int[1]), 0, 0);
+            if (world.rank() != 0) return;
+            assertLost(2, world::barrier);
+            world.send(Span.of(new int[1]), 1, 0);
+        });
+    }
+
+    /** One rank finishes the call and the other fails in it, without ever saying that it has read the sheets. */
+    @Test
+    void aFailedCommunicatorDoesNotHoldUpOthersWithItsSlots() {
+        var finished = new CountDownLatch(1);
+        Jobs.SHARED_MEMORY.run(2, world -> {
+            Communicator doomed = world.dup();
+            Op op = Op.ofInts((left, right) -> {
+                if (world.rank() == 0) return left + right;
+                Jobs.until(() -> finished.getCount() == 0);
+                throw new ArithmeticException("overflow");
+            });
+            Span data = Span.of(new int[1000]);
+            if (world.rank() == 0) doomed.allReduce(data, op);
+            else assertThatThrownBy(() -> doomed.allReduce(data, op)).hasCauseInstanceOf(ArithmeticException.class);
+            finished.countDown();
+            int[] ones = new int[1000];
+            Arrays.fill(ones, 1);
+            world.allReduce(Span.of(ones), Op.SUM);
+            assertThat(ones).containsOnly(2);
+        });
+    }
+
+    @Test
+    void aFailedCommunicatorGivesBackItsCredit() {
+        Jobs.SHARED_MEMORY.run(2, Map.of("RANKWIRE_UNEXPECTED_LIMIT", "64K"), world -> {
+            Communicator doomed = world.dup();
+            Span data = Span.of(new byte[20_000]);
+            for (int i = 0; world.rank() == 0 && i < 3; i++) doomed.send(data, 1, 0);
+            world.barrier();
+            assertThatThrownBy(() -> doomed.allReduce(1, world.rank() == 0 ? Op.SUM : Op.MAX))
+                    .isInstanceOf(CollectiveMismatchException.class);
+            world.barrier();
+            if (world.rank() == 0) world.send(data, 1, 0); // Without credit it would wait for the receive.
+            world.barrier();
+            if (world.rank() == 1) world.recv(data, 0, 0);
         });
     }
 

@@ -15,7 +15,10 @@ public final class Stopwatch {
     /** Enough calls for the optimising compiler to take up an operation, and the most time to spend on them. */
     private static final long WARM_CALLS = 40_000;
 
-    private static final double WARM_SECONDS = 4;
+    private static final double WARM_SECONDS = 8;
+
+    /** The compiler reports its time only as each method is done, so one quiet batch proves little. */
+    private static final int QUIET_BATCHES = 4;
 
     private final Communicator world;
     private final CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
@@ -34,18 +37,18 @@ public final class Stopwatch {
         }
     }
 
-    /** The median of nine batches of at least 30 ms, once a batch has passed in which no rank compiled code. */
+    /** The median of nine batches of at least 30 ms, once four in a row have passed in which no rank compiled code. */
     public double steadySeconds(Workload workload) {
         long runs = 1;
         secondsPerRun(workload, runs);
         double spent = 0;
-        for (boolean settled = false; !settled; ) {
+        for (int quiet = 0; quiet < QUIET_BATCHES; ) {
             long compiledMs = compiler.getTotalCompilationTime();
             double seconds = secondsPerRun(workload, runs) * (double) runs;
             spent += seconds;
-            boolean quiet = world.allReduce(compiler.getTotalCompilationTime() == compiledMs, Op.AND);
+            boolean idle = world.allReduce(compiler.getTotalCompilationTime() == compiledMs, Op.AND);
             if (seconds < BATCH_SECONDS) runs *= 2;
-            else settled = quiet || spent > WARM_SECONDS;
+            else quiet = idle || spent > WARM_SECONDS / 2 ? quiet + 1 : 0;
         }
         double[] batches = new double[BATCHES];
         for (int i = 0; i < BATCHES; i++) batches[i] = secondsPerRun(workload, runs);

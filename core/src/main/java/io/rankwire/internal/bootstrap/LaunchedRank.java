@@ -1,6 +1,8 @@
 package io.rankwire.internal.bootstrap;
 
 import io.rankwire.RankwireException;
+import io.rankwire.internal.os.Platform;
+import io.rankwire.internal.os.ProcessGroup;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -36,6 +38,7 @@ public final class LaunchedRank {
         String[] fields = ticket.split(",", -1);
         if (fields.length != 5)
             throw new RankwireException("jrun and this program have different versions of Rankwire");
+        if (Platform.LINUX) ProcessGroup.lead();
         byte[] secret = HexFormat.of().parseHex(fields[4]);
         var seat = new RendezvousClient.Seat(
                 Integer.parseInt(fields[1]),

@@ -47,6 +47,9 @@ public final class Board {
     boolean allReading;
     long lastBulk;
 
+    /** Set when its communicator fails, after which members may never finish reading. */
+    boolean failed;
+
     Board(Boards boards, int number, int self, int[] ranks, int[] indices, long[] addresses, long firstSheet) {
         this.boards = boards;
         this.number = number;
@@ -94,6 +97,10 @@ public final class Board {
         }
         doneByAll = least;
         return -1;
+    }
+
+    boolean isDoneWith(int member, long sheet) {
+        return Raw.getLongAcquire(addresses[member]) >= sheet;
     }
 
     long payload(int member, long sheet, boolean inBulk) {

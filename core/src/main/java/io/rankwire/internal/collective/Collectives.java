@@ -160,7 +160,10 @@ public final class Collectives implements Context.Listener {
             call.fail(cause);
             if (call.run != null) call.run.interrupt();
         }
-        if (total && !engine.isClosing()) engine.contexts().fail(context, cause);
+        if (direct != null) direct.onFailure();
+        if (engine.isClosing()) return true;
+        if (total) engine.contexts().fail(context, cause);
+        else engine.contexts().failCollectives(context, failedFrom);
         return true;
     }
 
@@ -183,7 +186,7 @@ public final class Collectives implements Context.Listener {
     private void release() {
         if (engine.isClosing()) return;
         engine.contexts().close(context);
-        if (direct != null) direct.close(failure == null);
+        if (direct != null) direct.close();
     }
 
     private static boolean isLoss(Failure cause) {

@@ -66,9 +66,13 @@ final class DirectPath implements Task {
         advance();
     }
 
+    void onFailure() {
+        board.failed = true;
+    }
+
     /** After a failure the members' sheet numbers may differ, and then the board is never used again. */
-    void close(boolean inGoodOrder) {
-        if (inGoodOrder) board.boards.retire(board, firstSheet);
+    void close() {
+        if (!board.failed) board.boards.retire(board, firstSheet);
     }
 
     @Override
@@ -177,7 +181,8 @@ final class DirectPath implements Task {
         if (holder != null && !holder.equals(board)) {
             int reader = holder.laggard(holder.lastBulk);
             boolean alive = reader != NOBODY && engine.departureOf(holder.rankOf(reader)) == null;
-            if (!holder.usingBulk && holder.allReading && alive && !isRead(holder, holder.lastBulk)) return false;
+            if (!holder.usingBulk && holder.allReading && !holder.failed && alive && !isRead(holder, holder.lastBulk))
+                return false;
             busy = holder.usingBulk || holder.laggard(holder.lastBulk) != NOBODY;
             if (busy) return true;
         }
@@ -190,7 +195,9 @@ final class DirectPath implements Task {
         awaitedReader = which.laggard(sheet);
         if (awaitedReader == NOBODY) return true;
         readerBoard = which;
-        if (which.equals(board)) failIfGone(awaitedReader);
+        for (int member = 0; which.equals(board) && collectives.context.hasDepartures() && member < size; member++) {
+            if (member != self && !board.isDoneWith(member, sheet) && failIfGone(member)) break;
+        }
         return false;
     }
 
@@ -200,7 +207,7 @@ final class DirectPath implements Task {
             if (!exchange.reads(arrived)) continue;
             if (!board.hasPosted(arrived, sheet)) {
                 awaitedPoster = arrived;
-                return failIfGone(arrived);
+                return collectives.context.hasDepartures() && failIfAnyPosterIsGone(sheet);
             }
             if (consumed == 0 && !agrees(arrived, sheet)) return true;
         }
@@ -218,6 +225,13 @@ final class DirectPath implements Task {
             collectives.finish(call);
         }
         return true;
+    }
+
+    private boolean failIfAnyPosterIsGone(long sheet) {
+        for (int member = arrived; member < size; member++) {
+            if (exchange.reads(member) && !board.hasPosted(member, sheet) && failIfGone(member)) return true;
+        }
+        return false;
     }
 
     private boolean agrees(int member, long sheet) {

@@ -10,10 +10,10 @@ final class Exchanges {
      * When all members run at once, short sheets let one's copy in overlap the others' copies out, and stay in the
      * second-level cache. When they take turns, each sheet costs a turn, so sheets are as long as they can be.
      */
-    private static final int PIPELINED_BYTES = Integer.getInteger("sheet", 32 << 10);
+    private static final int PIPELINED_BYTES = 64 << 10;
 
     /** Up to this many bytes from all members together, each reduces the whole vector and saves a step. */
-    private static final int WHOLE_VECTOR_BYTES = Integer.getInteger("whole", 32 << 10);
+    private static final int WHOLE_VECTOR_BYTES = 32 << 10;
 
     private final int size;
     private final int sheetBytes;

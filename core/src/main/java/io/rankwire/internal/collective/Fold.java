@@ -11,6 +11,7 @@ import io.rankwire.internal.reduce.Reducers;
 @SuppressWarnings("NullAway.Init") // run() sets the call.
 final class Fold {
     private static final int BLOCK_BYTES = Reducers.PARTIAL_BYTES;
+    private static final int PARTIAL = -1;
 
     /** The address of each other member's operand. The caller fills it in before each run. */
     final long[] operands;
@@ -19,6 +20,9 @@ final class Fold {
     private final Reducers reducers;
     private final RawRegion left = new RawRegion();
     private final RawRegion right = new RawRegion();
+
+    /** A member, or the partial result of that level. */
+    private final int[] stack = new int[Integer.SIZE];
 
     private Invocation call;
     private long ownOffset;
@@ -48,36 +52,41 @@ final class Fold {
         long block = whole ? bytes : wholeUnits(BLOCK_BYTES, invocation.call.unitBytes);
         for (done = 0; done < bytes; done += block) {
             length = Math.min(block, bytes - done);
-            reduce(0, operands.length, 0, invocation.output, outputOffset + done);
+            reduceBlock(outputOffset + done);
         }
     }
 
-    /** Reduces two or more members' operands into {@code target}, and may use the partial results from {@code level} on. */
-    private void reduce(int from, int to, int level, Region target, long targetOffset) {
-        int middle = from + Integer.highestOneBit(to - from - 1);
-        Region leftPartial = middle - from == 1 ? null : partialOf(from, middle, level);
-        Region rightPartial = to - middle == 1 ? null : partialOf(middle, to, level + 1);
-        call.combine(
-                target,
-                targetOffset,
-                leftPartial == null ? regionOf(from, left) : leftPartial,
-                leftPartial == null ? offsetOf(from) : 0,
-                rightPartial == null ? regionOf(middle, right) : rightPartial,
-                rightPartial == null ? offsetOf(middle) : 0,
-                length);
+    /** Counts in binary: each member goes on the stack, and each carry combines the two entries on top. */
+    private void reduceBlock(long outputOffset) {
+        int last = operands.length - 1;
+        int depth = 0;
+        for (int member = 0; member <= last; member++) {
+            stack[depth++] = member;
+            for (int merges = member == last ? depth - 1 : Integer.numberOfTrailingZeros(~member);
+                    merges > 0;
+                    merges--) {
+                depth--;
+                boolean result = member == last && depth == 1;
+                call.combine(
+                        result ? call.output : reducers.partial(call.type, depth - 1),
+                        result ? outputOffset : 0,
+                        regionAt(depth - 1, left),
+                        offsetAt(depth - 1),
+                        regionAt(depth, right),
+                        offsetAt(depth),
+                        length);
+                stack[depth - 1] = PARTIAL;
+            }
+        }
     }
 
-    private Region partialOf(int from, int to, int level) {
-        Region partial = reducers.partial(call.type, level);
-        reduce(from, to, level, partial, 0);
-        return partial;
-    }
-
-    private Region regionOf(int member, RawRegion view) {
+    private Region regionAt(int level, RawRegion view) {
+        int member = stack[level];
+        if (member == PARTIAL) return reducers.partial(call.type, level);
         return member == self ? call.input : view.at(operands[member]);
     }
 
-    private long offsetOf(int member) {
-        return member == self ? ownOffset + done : done;
+    private long offsetAt(int level) {
+        return stack[level] == PARTIAL ? 0 : stack[level] == self ? ownOffset + done : done;
     }
 }

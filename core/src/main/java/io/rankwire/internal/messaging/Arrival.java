@@ -9,6 +9,8 @@ final class Arrival {
     private final KeyedQueues.@Nullable Node<Arrival>[] nodes =
             (KeyedQueues.Node<Arrival>[]) new KeyedQueues.Node<?>[Matcher.PATTERNS];
 
+    final KeyedQueues.Node<Arrival> byId = new KeyedQueues.Node<>(this);
+
     long order;
     int source;
     long key;

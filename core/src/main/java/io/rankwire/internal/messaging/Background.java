@@ -92,6 +92,10 @@ final class Background {
                     if (engine.hasUnattendedWork()) alertQuietly();
                     else if (++calmDozes > ALERT_DOZES) alert = false;
                     dozeNs = alert ? Math.min(2 * dozeNs, ALERT_DOZE_NS) : IDLE_DOZE_NS;
+                } catch (RuntimeException | Error e) {
+                    // Ending would leave futures hanging in silence.
+                    System.getLogger("io.rankwire").log(System.Logger.Level.ERROR, "background progress failed", e);
+                    dozeNs = IDLE_DOZE_NS;
                 } finally {
                     lock.unlock();
                 }

@@ -51,6 +51,8 @@ public final class Context {
     boolean lonelinessTimed;
 
     boolean closed;
+    boolean collectivesFailed;
+    int collectivesFailedFrom;
 
     /**
      * Describes a communicator.
@@ -92,6 +94,16 @@ public final class Context {
 
     public @Nullable Failure failure() {
         return failure;
+    }
+
+    public boolean hasDepartures() {
+        return departed > 0;
+    }
+
+    /** Whether a message with this key can never be received, because of a failure. */
+    boolean hasFailed(long key) {
+        boolean collective = (Wire.channel(key) & COLLECTIVE_CHANNEL) != 0;
+        return failure != null || (collective && collectivesFailed && Wire.tag(key) - collectivesFailedFrom >= 0);
     }
 
     int id() {

@@ -24,6 +24,7 @@ public final class Contexts {
 
     private int nextId = WORLD + 1;
     private boolean anyClosed;
+    private boolean anyFailed;
 
     private record EarlyNotice(int rank, long word, MemorySegment payload) {}
 
@@ -68,6 +69,22 @@ public final class Contexts {
         context.failure = cause;
         engine.inbound.failReceives(receive -> context.equals(receive.context), cause);
         engine.outbound.withdrawAll(context, cause);
+        anyFailed = true;
+        engine.inbound.discardFailedPayloads();
+    }
+
+    /** Says that no collective receive will be posted for this tag or a later one. */
+    public void failCollectives(Context context, int fromTag) {
+        context.collectivesFailed = true;
+        context.collectivesFailedFrom = fromTag;
+        anyFailed = true;
+        engine.inbound.discardFailedPayloads();
+    }
+
+    /** Whether an eager message would only hold credit that other communicators need. */
+    boolean hasFailed(long key) {
+        Context context = anyFailed ? open.get(Context.idOf(Wire.channel(key))) : null;
+        return context != null && context.hasFailed(key);
     }
 
     /** Whether nothing will ever be posted on a channel again. */

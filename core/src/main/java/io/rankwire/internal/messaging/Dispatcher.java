@@ -58,7 +58,7 @@ final class Dispatcher implements FrameSink {
             case Wire.WITHDRAWN -> {
                 return rendezvous.onWithdrawn(peer, word1, word2 != 0);
             }
-            case Wire.WITHDRAW -> engine.inbound.onWithdraw(peer, word1, word2);
+            case Wire.WITHDRAW -> engine.inbound.onWithdraw(peer, word1);
             case Wire.CREDIT -> peer.credit += word1;
             case Wire.NOTICE -> engine.contexts.deliver((int) word1, peer.rank, word2, address, bytes);
             case Wire.GOODBYE -> engine.departures.onGoodbye(peer, word1, word2 != 0);

@@ -70,7 +70,7 @@ final class Inbound {
                 return;
             }
             peer.eagerReceive = receive;
-        } else if (engine.contexts.isClosed(Wire.channel(key))) {
+        } else if (engine.contexts.isClosed(Wire.channel(key)) || engine.contexts.hasFailed(key)) {
             repay(peer, size);
         } else {
             Arrival arrival = newArrival(peer, word0, key, signature, size);
@@ -117,8 +117,8 @@ final class Inbound {
         }
     }
 
-    void onWithdraw(Peer peer, long sendId, long key) {
-        Arrival arrival = matcher.findAnnouncement(key, peer.rank, sendId);
+    void onWithdraw(Peer peer, long sendId) {
+        Arrival arrival = matcher.findAnnouncement(peer.rank, sendId);
         if (arrival == null) return; // Its CLEAR is on the way, and is the answer.
         discard(peer, arrival);
         engine.outbound.control(peer, Wire.WITHDRAWN, sendId, 0);
@@ -132,6 +132,14 @@ final class Inbound {
             Peer peer = engine.peer(arrival.source);
             if (arrival.sendId != 0) engine.outbound.control(peer, Wire.WITHDRAWN, arrival.sendId, 1);
             discard(peer, arrival);
+        }
+    }
+
+    /** Announcements stay, until their senders hear of the failure and withdraw them. */
+    void discardFailedPayloads() {
+        for (Arrival arrival : matcher.arrivals()) {
+            if (arrival.sendId == 0 && engine.contexts.hasFailed(arrival.key))
+                discard(engine.peer(arrival.source), arrival);
         }
     }
 

@@ -43,12 +43,6 @@ final class KeyedQueues<T> {
         return node == null ? null : node.element;
     }
 
-    /** The element behind one in its queue. */
-    @Nullable
-    T after(Node<T> node) {
-        return node.next.first ? null : node.next.element;
-    }
-
     void add(Node<T> node, long key, int source) {
         node.key = key;
         node.source = source;

@@ -13,6 +13,8 @@ public record Limits(long window, boolean crowded, Optional<Long> forcedEagerLim
     /** Charged for each eager message besides its payload: what its envelope takes at the receiver. */
     static final int ENVELOPE_BYTES = 192;
 
+    static final int MIN_EAGER_BYTES = 64 << 10;
+
     private static final long MAX_WINDOW = 4 << 20;
     private static final long TURN_NS = 20_000;
 
@@ -28,7 +30,7 @@ public record Limits(long window, boolean crowded, Optional<Long> forcedEagerLim
      */
     long eagerLimit(LaneCost lane) {
         double roundTripNs = 2 * (lane.latencyNs() + (crowded ? TURN_NS : 0));
-        long natural = Math.clamp((long) (2 * roundTripNs * lane.bytesPerNs()), 64 << 10, 256 << 10);
+        long natural = Math.clamp((long) (2 * roundTripNs * lane.bytesPerNs()), MIN_EAGER_BYTES, 256 << 10);
         return Math.min(Math.min(forcedEagerLimit.orElse(natural), Wire.MAX_EAGER_BYTES), window / 2);
     }
 }

@@ -20,6 +20,7 @@ final class Matcher {
 
     private final KeyedQueues<Receive> posted = new KeyedQueues<>();
     private final KeyedQueues<Arrival> early = new KeyedQueues<>();
+    private final KeyedQueues<Arrival> announcements = new KeyedQueues<>();
 
     /** A bit for each pattern in use, besides the exact one. */
     private int wildcards;
@@ -54,6 +55,7 @@ final class Matcher {
 
     void keep(Arrival arrival) {
         arrival.order = order++;
+        if (arrival.sendId != 0) announcements.add(arrival.byId, arrival.sendId, arrival.source);
         for (int pattern = 0; pattern < PATTERNS; pattern++) {
             if (pattern == 0 || uses(pattern)) index(arrival, pattern);
         }
@@ -69,13 +71,12 @@ final class Matcher {
 
     /** The announcement with this id, if it is still unmatched. */
     @Nullable
-    Arrival findAnnouncement(long key, int source, long sendId) {
-        Arrival arrival = early.first(key, source);
-        while (arrival != null && arrival.sendId != sendId) arrival = early.after(arrival.node(0));
-        return arrival;
+    Arrival findAnnouncement(int source, long sendId) {
+        return announcements.first(sendId, source);
     }
 
     void remove(Arrival arrival) {
+        if (arrival.sendId != 0) announcements.remove(arrival.byId);
         for (int pattern = 0; pattern < PATTERNS; pattern++) {
             if (arrival.isQueued(pattern)) early.remove(arrival.node(pattern));
         }

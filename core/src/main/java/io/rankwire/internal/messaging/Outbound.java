@@ -41,7 +41,7 @@ final class Outbound {
 
     void start(Send send) {
         Peer peer = engine.peer(send.peer);
-        boolean small = send.bytes <= peer.eagerLimit && !send.synchronous;
+        boolean small = send.bytes <= peer.eagerLimit && !send.synchronous && !engine.rendezvous.copiesOnce(peer, send);
         // A rank that only sends has had no reason to look for returned credit.
         if (small && costOf(send) > peer.credit) engine.pollTransports();
         Failure obstacle = send.context.failure != null ? send.context.failure : peer.departure;
@@ -115,7 +115,7 @@ final class Outbound {
                 if (send.withdrawing) return;
                 send.withdrawing = true;
                 send.withdrawalCause = cause;
-                control(peer, Wire.WITHDRAW, send.id, send.key());
+                control(peer, Wire.WITHDRAW, send.id, 0);
             }
             case EAGER_UNDER_WAY, CLEARED -> {}
         }

@@ -1,13 +1,5 @@
 package io.rankwire.internal.messaging;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
-import io.rankwire.internal.memory.Raw;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A wish for a message, or with {@link #probeOnly()} for a look at one. */
@@ -38,9 +30,7 @@ public final class Receive extends Transfer {
     /** Its own key for each rail, while it is exposed. */
     long[] exposureKeys = {};
 
-    private @Nullable List<Piece> spilled;
-
-    private record Piece(long at, MemorySegment bytes) {}
+    private @Nullable Spill spilled;
 
     /** Makes it finish when a message could be received, and leave that message where it is. */
     public void probeOnly() {
@@ -71,16 +61,7 @@ public final class Receive extends Transfer {
     /** Once it is done, has the owner of its memory write what arrived while the owner was away. Needs no lock. */
     public void settle() {
         if (spilled == null) return;
-        try {
-            for (Piece piece : spilled) {
-                region.copyFrom(
-                        offset + piece.at(),
-                        piece.bytes().address(),
-                        piece.bytes().byteSize());
-            }
-        } finally {
-            Reference.reachabilityFence(spilled);
-        }
+        spilled.moveTo(region, offset);
         spilled = null;
         if (!region.alive()) fail(Failure.MEMORY_CLOSED);
     }
@@ -121,9 +102,13 @@ public final class Receive extends Transfer {
     }
 
     private void spill(long at, long address, long length) {
-        MemorySegment copy = Arena.ofAuto().allocateFrom(JAVA_BYTE, Raw.ALL, JAVA_BYTE, address, length);
-        if (spilled == null) spilled = new ArrayList<>();
-        spilled.add(new Piece(at, copy));
+        try {
+            if (spilled == null) spilled = new Spill();
+            spilled.add(at, address, length);
+        } catch (OutOfMemoryError e) {
+            fail(new Failure(
+                    Failure.Kind.OTHER, -1, "no memory to keep the message in while its arena's thread is away", e));
+        }
     }
 
     @Override

@@ -51,6 +51,12 @@ final class Rendezvous {
         return registry.toList();
     }
 
+    /** Whether the receiver could take a send straight from its memory, which beats an eager message's two copies. */
+    boolean copiesOnce(Peer peer, Send send) {
+        RemoteMemory memory = send.bytes > Limits.MIN_EAGER_BYTES ? reachable(peer.main, send, send.bytes) : null;
+        return memory != null && memory.mover() == RemoteMemory.Mover.PROCESSOR;
+    }
+
     /** Returns whether the lane had room. */
     boolean announce(Peer peer, Send send) {
         enrol(send);

@@ -44,9 +44,12 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
 
     final Rendezvous.Moves moves = new Rendezvous.Moves(this);
 
-    /** The next in the {@link TransferQueue} that holds it. */
+    /** Its neighbours in the {@link TransferQueue} that holds it. */
     @Nullable
     Transfer next;
+
+    @Nullable
+    Transfer previous;
 
     /** Readies a transfer of a user's message. {@code member} is a rank of the communicator, or {@link #ANY}. */
     @SuppressWarnings("ReferenceEquality")

@@ -4,7 +4,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A first-in, first-out queue that is linked through its transfers, each of which is in at most one. */
-@SuppressWarnings({"unchecked", "ReferenceEquality"})
+@SuppressWarnings("unchecked")
 final class TransferQueue<T extends Transfer> {
     private @Nullable T first;
     private @Nullable T last;
@@ -26,20 +26,18 @@ final class TransferQueue<T extends Transfer> {
     void add(T transfer) {
         if (last == null) first = transfer;
         else last.next = transfer;
+        transfer.previous = last;
         last = transfer;
     }
 
-    /** Takes as long as the transfer is far from the front. */
+    /** The transfer must be in this queue. */
     void remove(T transfer) {
-        T before = null;
-        for (T at = first; at != transfer; at = after(at)) {
-            if (at == null) return;
-            before = at;
-        }
-        if (before == null) first = after(transfer);
-        else before.next = transfer.next;
-        if (last == transfer) last = before;
+        if (transfer.previous == null) first = after(transfer);
+        else transfer.previous.next = transfer.next;
+        if (transfer.next == null) last = (T) transfer.previous;
+        else transfer.next.previous = transfer.previous;
         transfer.next = null;
+        transfer.previous = null;
     }
 
     /** Moves the chosen transfers to a new queue, in one pass. */

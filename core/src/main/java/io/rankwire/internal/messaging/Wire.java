@@ -19,7 +19,7 @@ package io.rankwire.internal.messaging;
  * WROTE      receive id  bytes        so many of them were written remotely
  * SPOILED    receive id  bytes        so many will not come; id 0 is the eager message under way
  * READ       send id                  the receiver has read [0, from) remotely
- * WITHDRAW   send id     key          if it is still unmatched, forget it
+ * WITHDRAW   send id                  if it is still unmatched, forget it
  * WITHDRAWN  send id     1 if the receiver closed the communicator, 0 if it was asked
  * CREDIT     bytes
  * NOTICE     context id  word         for the layer above

@@ -116,6 +116,10 @@ public final class Planner {
         boolean unrivalled = sharedMemory.available()
                 && SharedMemory.covers(call.collective())
                 && sharedMemory.refusal(call) == null
+                && !SharedMemory.sharesNothing(
+                        call.collective(),
+                        worldRanks.length,
+                        Load.of(call, worldRanks.length).bytes())
                 && worldRanks.length > 1
                 && worldRanks.length <= SharedMemory.UNRIVALLED_RANKS
                 && cluster.tuning() == null;

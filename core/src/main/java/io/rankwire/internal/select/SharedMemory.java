@@ -12,11 +12,24 @@ import org.jspecify.annotations.Nullable;
 record SharedMemory(boolean available, Link link, HostSpeed speed) implements Offload {
     static final String NAME = "shared-memory";
 
-    /** Up to this many ranks it wins at every size, so a job can start without pricing the others. */
+    /** Up to this many ranks it wins, unless a sheet has one reader and is long, so a job can start without pricing the others. */
     static final int UNRIVALLED_RANKS = 32;
 
     /** Reads of the ranks' cache lines overlap, so each adds only this part of a latency. */
     private static final double LINE_SHARE = 1.0 / 16;
+
+    /** From this size the kernel can copy a message once, where a sheet is always copied twice. */
+    private static final double SINGLE_COPY_BYTES = 64 << 10;
+
+    /** Whether each long block has just one reader, so that posting it saves no copy. */
+    static boolean sharesNothing(Collective collective, int size, double bytes) {
+        return switch (collective) {
+            case BCAST -> size == 2 && bytes > SINGLE_COPY_BYTES;
+            case ALL_GATHER -> size == 2 && bytes / size > SINGLE_COPY_BYTES;
+            case ALL_TO_ALL -> bytes / size > SINGLE_COPY_BYTES;
+            default -> false;
+        };
+    }
 
     static boolean covers(Collective collective) {
         return collective == Collective.BARRIER
@@ -57,7 +70,7 @@ record SharedMemory(boolean available, Link link, HostSpeed speed) implements Of
         double work = 2 * link.overheadNs() / 3;
         double step =
                 (1 + lines * LINE_SHARE) * link.latencyNs() + team.pricing().turn() + work * slowdown;
-        double pass = bytes / link.bytesPerNs() * slowdown;
+        double pass = bytes / link.bytesPerNs() * slowdown * (sharesNothing(collective, size, bytes) ? 2 : 1);
         double reduction = bytes / speed.reduceBytesPerNs() * slowdown;
         double others = (size - 1.0) / size;
         return switch (collective) {

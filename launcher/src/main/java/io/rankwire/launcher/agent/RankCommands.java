@@ -67,7 +67,7 @@ final class RankCommands {
         }
         command.addAll(rank.jvmOptions());
         for (String word : job.launch()) command.add(word.replace(Order.SCRATCH, scratch.toString()));
-        return builder.command(Tools.inOwnSession(command));
+        return builder.command(command);
     }
 
     private int share(@Nullable BitSet cpus) {

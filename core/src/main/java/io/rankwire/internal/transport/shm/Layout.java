@@ -34,6 +34,7 @@ final class Layout {
     static final int ROOM_WANTED = 136;
     static final int CELLS = 256;
 
+    /** In a ping-pong of 1 MiB on Zen 3, pieces of 16 KiB took up to half as long again, and of 64 KiB as long. */
     static final int SLOT_BYTES = 32 << 10;
 
     private static final int PAGE = 4096;

@@ -38,7 +38,6 @@ final class RingWriter implements Lane {
     private final long knockBit;
 
     private final SlotPool pool;
-    private final int pieceBytes;
     private final int[] lentSlots;
     private final long[] lentUntil;
     private long lent;
@@ -52,7 +51,6 @@ final class RingWriter implements Lane {
             int self,
             int peer,
             SlotPool pool,
-            int pieceBytes,
             Supplier<Optional<RemoteMemory>> remoteMemory) {
         this.ring = base + layout.ring(self, peer);
         this.cells = layout.cells;
@@ -62,7 +60,6 @@ final class RingWriter implements Lane {
         this.knockWord = peerBlock + Layout.KNOCKS + (long) (self / Long.SIZE) * Long.BYTES;
         this.knockBit = 1L << self;
         this.pool = pool;
-        this.pieceBytes = pieceBytes;
         // Half, so that one peer that does not read cannot take all slots from the others.
         this.lentSlots = new int[pool.slots() / 2];
         this.lentUntil = new long[lentSlots.length];
@@ -108,7 +105,7 @@ final class RingWriter implements Lane {
             if (lent != returned) return refuse();
             return sendInline(word0, word1, word2, payload, offset, inlineBytes & -CUT_BYTES);
         }
-        int taken = Math.min(bytes, pieceBytes);
+        int taken = Math.min(bytes, Layout.SLOT_BYTES);
         payload.copyTo(offset, pool.address(slot), taken);
         int entry = (int) lent++ & (lentSlots.length - 1);
         lentSlots[entry] = slot;

@@ -51,7 +51,7 @@ public final class ShmProvider implements TransportProvider {
         if (!settings.get(TransportSettings.SINGLE_COPY)) return "off, by RANKWIRE_SINGLE_COPY";
         try (Arena arena = Arena.ofConfined()) {
             long word = arena.allocateFrom(JAVA_LONG, 1).address();
-            return SingleCopy.probe(ProcessMemory.ownId(), word, 1, 0).isPresent()
+            return SingleCopy.probe(ProcessMemory.ownId(), word, 1).isPresent()
                     ? "offered by the kernel; each pair of ranks tries it before use"
                     : "denied here (process_vm_readv), so long messages are copied twice";
         }

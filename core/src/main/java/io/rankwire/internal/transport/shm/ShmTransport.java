@@ -116,9 +116,7 @@ final class ShmTransport implements Transport, CommonMemory {
 
     @Override
     public Lane open(int peer, int rail) {
-        // Short pieces let the reader's copy overlap the writer's, which needs both to be running.
-        int pieceBytes = context.crowded() ? Layout.SLOT_BYTES : Integer.getInteger("piece", 16 << 10);
-        var writer = new RingWriter(segment.base(), layout, self, indexOf(peer), pool, pieceBytes, () -> probe(peer));
+        var writer = new RingWriter(segment.base(), layout, self, indexOf(peer), pool, () -> probe(peer));
         writers[indexOf(peer)] = writer;
         openWriters.add(writer);
         pool.register(writer);
@@ -129,7 +127,7 @@ final class ShmTransport implements Transport, CommonMemory {
         ByteBuffer address = ByteBuffer.wrap(addresses.get(peer));
         int process = address.getInt();
         if (!singleCopy || process == 0) return Optional.empty();
-        return SingleCopy.probe(process, address.getLong(), address.getLong(), Long.getLong("cma", 64 << 10));
+        return SingleCopy.probe(process, address.getLong(), address.getLong());
     }
 
     @Override

@@ -15,21 +15,22 @@ final class SingleCopy implements RemoteMemory {
     /** One call copies no more than this, so that other traffic gets its turn. */
     private static final long PIECE_BYTES = 2 << 20;
 
+    /** About where the system calls took as long as two copies through the slots, in jrun bench. */
+    private static final long WORTHWHILE_BYTES = 64 << 10;
+
     private final ProcessMemory memory = new ProcessMemory();
     private final int process;
-    private final long worthwhileBytes;
 
-    private SingleCopy(int process, long worthwhileBytes) {
+    private SingleCopy(int process) {
         this.process = process;
-        this.worthwhileBytes = worthwhileBytes;
     }
 
     /**
      * Reads a word that the peer published and writes it back. Security modules and system-call filters may deny either,
      * and in another process namespace the id means another process, so nothing short of doing it tells.
      */
-    static Optional<RemoteMemory> probe(int process, long address, long expected, long worthwhileBytes) {
-        var copy = new SingleCopy(process, worthwhileBytes);
+    static Optional<RemoteMemory> probe(int process, long address, long expected) {
+        var copy = new SingleCopy(process);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment word = arena.allocate(JAVA_LONG);
             boolean works = copy.memory.read(process, word.address(), address, Long.BYTES) == Long.BYTES
@@ -46,7 +47,7 @@ final class SingleCopy implements RemoteMemory {
 
     @Override
     public long worthwhileBytes() {
-        return worthwhileBytes;
+        return WORTHWHILE_BYTES;
     }
 
     @Override
