@@ -70,7 +70,8 @@ record SharedMemory(boolean available, Link link, HostSpeed speed) implements Of
         double work = 2 * link.overheadNs() / 3;
         double step =
                 (1 + lines * LINE_SHARE) * link.latencyNs() + team.pricing().turn() + work * slowdown;
-        double pass = bytes / link.bytesPerNs() * slowdown * (sharesNothing(collective, size, bytes) ? 2 : 1);
+        double pass = bytes / link.bytesPerNs() * slowdown;
+        if (sharesNothing(collective, size, bytes)) return step + 2 * pass;
         double reduction = bytes / speed.reduceBytesPerNs() * slowdown;
         double others = (size - 1.0) / size;
         return switch (collective) {
