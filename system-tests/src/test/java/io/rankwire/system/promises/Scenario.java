@@ -275,7 +275,9 @@ public final class Scenario {
     /** Of all Java threads. The JIT compiler's are left out, as it is still at work on the calls before the wait. */
     private static Duration cpuTime() {
         var threads = ManagementFactory.getThreadMXBean();
-        return Duration.ofNanos(Arrays.stream(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum());
+        return Duration.ofNanos(Arrays.stream(threads.getAllThreadIds())
+                .map(threads::getThreadCpuTime)
+                .sum());
     }
 
     private static void check(boolean holds, String what) {
