@@ -48,8 +48,10 @@ class ProofTest {
             for (int unitBytes : UNIT_BYTES) {
                 var scenario =
                         new Scenario(collective, size, 5, unitBytes, true, Scenario.Blocks.UNEVEN, size % 3, size);
-                assertThat(planner.plan(scenario.call(0), 0).direct()).isTrue();
-                prove(scenario, rank -> planner.plan(scenario.call(rank), rank), Order.CANONICAL);
+                assertThat(planner.planWith("shared-memory", scenario.call(0), 0)
+                                .direct())
+                        .isTrue();
+                prove(scenario, rank -> planner.planWith("shared-memory", scenario.call(rank), rank), Order.CANONICAL);
             }
         }
     }
