@@ -128,7 +128,13 @@ final class Driver implements AutoCloseable {
 
     /** One pass of the driver's sender, receiver and conductor, in that order. */
     int invoke() {
-        return invoker.invoke();
+        // A pass that admits a stream maps its log, and an interrupt would close that file.
+        boolean interrupted = Thread.interrupted();
+        try {
+            return invoker.invoke();
+        } finally {
+            if (interrupted) Thread.currentThread().interrupt();
+        }
     }
 
     void invokeClient() {

@@ -44,6 +44,21 @@ class AeronTest extends TransportContract {
     }
 
     @Test
+    void anInterruptedThreadConnectsAndStaysInterrupted() throws Exception {
+        connect(2);
+        Thread.currentThread().interrupt();
+        try {
+            until("the frame or a break", () -> {
+                ranks.get(0).lane(1).send(0, 0, 0, EMPTY, 0, 0);
+                return !ranks.get(1).frames.isEmpty() || !ranks.get(1).breaks.isEmpty();
+            });
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+        assertThat(ranks.get(1).breaks).isEmpty();
+    }
+
+    @Test
     void aClosedPeerBreaksTheLane() throws Exception {
         greet();
         ranks.get(0).close();
