@@ -24,6 +24,12 @@ final class Arrival {
     /** Whether the sender could not read all of an eager message. */
     boolean spoiled;
 
+    /** What the one receive that may take it must show, after a probe has claimed it; or else 0. */
+    int claim;
+
+    /** Whether its sender wants a claimed announcement back, which only a failure of the context grants. */
+    boolean recalled;
+
     /** From an announcement; the id is 0 for an eager message. */
     long sendId;
 

@@ -6,6 +6,7 @@ import io.rankwire.internal.transport.Network;
 import io.rankwire.internal.transport.Route;
 import io.rankwire.internal.transport.threads.LoopbackTransport;
 import io.rankwire.spi.Lane;
+import io.rankwire.spi.RemoteMemory;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -165,6 +166,12 @@ public final class Engine {
     public @Nullable Failure departureOf(int rank) {
         Peer peer = peers[rank];
         return peer == null ? null : peer.departure;
+    }
+
+    /** The main lane's way to another rank's native memory, if it has one and the rank is still there. */
+    public @Nullable RemoteMemory remoteMemoryOf(int rank) {
+        Peer peer = peer(rank);
+        return closing || peer.departure != null ? null : peer.main.remoteMemory();
     }
 
     /** Drives progress until the operation is done, the time is up, or the thread is interrupted and may be. */

@@ -120,6 +120,8 @@ final class Inbound {
     void onWithdraw(Peer peer, long sendId) {
         Arrival arrival = matcher.findAnnouncement(peer.rank, sendId);
         if (arrival == null) return; // Its CLEAR is on the way, and is the answer.
+        arrival.recalled = true;
+        if (arrival.claim != 0 && !engine.contexts.hasFailed(arrival.key)) return; // It counts as matched.
         discard(peer, arrival);
         engine.outbound.control(peer, Wire.WITHDRAWN, sendId, 0);
     }
@@ -138,8 +140,9 @@ final class Inbound {
     /** Announcements stay, until their senders hear of the failure and withdraw them. */
     void discardFailedPayloads() {
         for (Arrival arrival : matcher.arrivals()) {
-            if (arrival.sendId == 0 && engine.contexts.hasFailed(arrival.key))
-                discard(engine.peer(arrival.source), arrival);
+            if (!engine.contexts.hasFailed(arrival.key)) continue;
+            if (arrival.sendId == 0) discard(engine.peer(arrival.source), arrival);
+            else if (arrival.recalled) onWithdraw(engine.peer(arrival.source), arrival.sendId);
         }
     }
 
@@ -164,6 +167,7 @@ final class Inbound {
         if (arrival == null) return false;
         receive.match(arrival.source, arrival.key, arrival.label, arrival.signature, arrival.size);
         if (receive.probe) {
+            if (receive.claiming) receive.claim = matcher.claim(arrival);
             engine.finish(receive);
             return true;
         }
@@ -203,16 +207,19 @@ final class Inbound {
         arrival.size = size;
         arrival.sendId = 0;
         arrival.spoiled = false;
+        arrival.claim = 0;
+        arrival.recalled = false;
         return arrival;
     }
 
     private void keep(Arrival arrival) {
         matcher.keep(arrival);
-        for (int i = probes.size() - 1; i >= 0; i--) {
+        for (int i = 0; i < probes.size() && arrival.claim == 0; i++) {
             Receive probe = probes.get(i);
             if (!Matcher.fits(probe, arrival.key, arrival.source)) continue;
-            probes.remove(i);
+            probes.remove(i--);
             probe.match(arrival.source, arrival.key, arrival.label, arrival.signature, arrival.size);
+            if (probe.claiming) probe.claim = matcher.claim(arrival);
             engine.finish(probe);
         }
     }

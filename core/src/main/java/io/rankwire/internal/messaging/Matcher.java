@@ -26,6 +26,7 @@ final class Matcher {
     private int wildcards;
 
     private long order;
+    private int claims;
 
     void post(Receive receive) {
         receive.order = order++;
@@ -77,6 +78,19 @@ final class Matcher {
 
     void remove(Arrival arrival) {
         if (arrival.sendId != 0) announcements.remove(arrival.byId);
+        leaveQueues(arrival);
+    }
+
+    /** Hides a message from all receives but one, which finds it under a negative tag of its own. */
+    int claim(Arrival arrival) {
+        leaveQueues(arrival);
+        claims = (claims + 1) % Integer.MAX_VALUE;
+        arrival.claim = Integer.MIN_VALUE + claims;
+        early.add(arrival.node(0), Wire.key(Wire.channel(arrival.key), arrival.claim), arrival.source);
+        return arrival.claim;
+    }
+
+    private void leaveQueues(Arrival arrival) {
         for (int pattern = 0; pattern < PATTERNS; pattern++) {
             if (arrival.isQueued(pattern)) early.remove(arrival.node(pattern));
         }
@@ -111,7 +125,7 @@ final class Matcher {
     }
 
     private void index(Arrival arrival, int pattern) {
-        if (pattern != 0 && isCollective(arrival.key)) return;
+        if (pattern != 0 && (isCollective(arrival.key) || arrival.claim != 0)) return;
         early.add(arrival.node(pattern), keyIn(pattern, arrival.key), sourceIn(pattern, arrival.source));
     }
 

@@ -10,6 +10,11 @@ public final class Receive extends Transfer {
     long order;
 
     boolean probe;
+    boolean claiming;
+
+    /** The claim that it made as a probe, or that it shows as a receive; or else 0. */
+    int claim;
+
     boolean matched;
     long messageBytes;
     int messageLabel;
@@ -35,6 +40,21 @@ public final class Receive extends Transfer {
     /** Makes it finish when a message could be received, and leave that message where it is. */
     public void probeOnly() {
         probe = true;
+    }
+
+    /** Makes it a probe that also sets the message aside, for the receive that shows its {@link #claim()}. */
+    public void claimOnly() {
+        probe = true;
+        claiming = true;
+    }
+
+    public int claim() {
+        return claim;
+    }
+
+    /** Makes it take the message that a probe has set aside. It must name that message's source and tag. */
+    public void redeem(int claim) {
+        this.claim = claim;
     }
 
     public int tag() {
@@ -69,11 +89,13 @@ public final class Receive extends Transfer {
     @Override
     void prepared(int member) {
         probe = false;
+        claiming = false;
+        claim = 0;
         matched = false;
     }
 
     long key() {
-        return Wire.key(context.channel() | (collective ? Context.COLLECTIVE_CHANNEL : 0), tag);
+        return Wire.key(context.channel() | (collective ? Context.COLLECTIVE_CHANNEL : 0), claim != 0 ? claim : tag);
     }
 
     /** Binds it to a message. */
