@@ -19,7 +19,7 @@ class LayersTest {
             List.of("bootstrap"),
             List.of("transport", "net"),
             List.of("messaging"),
-            List.of("reduce", "schedule", "topology", "algorithm", "select", "collective"),
+            List.of("reduce", "schedule", "topology", "algorithm", "select", "collective", "window", "recovery"),
             List.of("api", "startup"));
 
     private static final JavaClasses CORE = new ClassFileImporter()

@@ -43,10 +43,17 @@ final class Member {
         String message = failure.detail().startsWith(title) ? failure.detail() : title + ": " + failure.detail();
         return switch (failure.kind()) {
             case DIED, CLOSED -> rankFailed(title, failure);
+            case REVOKED -> revoked(message, failure);
             case MISMATCH -> new CollectiveMismatchException(message);
             case CANCELLED -> new CancellationException(message);
             case TRUNCATED, OTHER -> new RankwireException(message, failure.cause());
         };
+    }
+
+    private RankFailedException revoked(String message, Failure failure) {
+        if (failure.rank() < 0) return new RankFailedException(message);
+        job.blame(failure.rank());
+        return new RankFailedException(message, context.memberOf(failure.rank()));
     }
 
     private RankFailedException rankFailed(String title, Failure failure) {

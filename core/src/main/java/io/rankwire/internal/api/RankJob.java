@@ -199,6 +199,10 @@ public final class RankJob implements Job {
         return engine;
     }
 
+    int hostOf(int rank) {
+        return roster.hostOf(rank);
+    }
+
     Cluster cluster() {
         return cluster;
     }

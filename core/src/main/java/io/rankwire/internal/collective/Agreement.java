@@ -92,14 +92,25 @@ final class Agreement {
     }
 
     void broadcast(int sequence, Failure cause) {
+        ByteBuffer payload = encode(cause);
+        for (int member = 0; member < collectives.context.size(); member++) {
+            if (member != collectives.self) send(member, FAILED, sequence, payload);
+        }
+    }
+
+    /** Passes a revocation on, since its first sender may die before it has told everyone. */
+    private void relay(int sequence, Failure cause) {
+        int size = collectives.context.size();
+        for (int skip = 1; skip < size; skip *= 2)
+            send((collectives.self + skip) % size, FAILED, sequence, encode(cause));
+    }
+
+    private static ByteBuffer encode(Failure cause) {
         byte[] text = cause.detail().getBytes(UTF_8);
         ByteBuffer payload = ByteBuffer.allocate(Engine.NOTICE_BYTES)
                 .putInt(cause.kind().ordinal())
                 .putInt(cause.rank());
-        payload.put(text, 0, Math.min(text.length, payload.remaining()));
-        for (int member = 0; member < collectives.context.size(); member++) {
-            if (member != collectives.self) send(member, FAILED, sequence, payload);
-        }
+        return payload.put(text, 0, Math.min(text.length, payload.remaining()));
     }
 
     void onNotice(int member, long word, long address, int bytes) {
@@ -112,8 +123,8 @@ final class Agreement {
             default -> {
                 Failure.Kind kind = Failure.Kind.values()[payload.getInt()];
                 int rank = payload.getInt();
-                collectives.failHere(
-                        sequence, new Failure(kind, rank, UTF_8.decode(payload).toString()));
+                var cause = new Failure(kind, rank, UTF_8.decode(payload).toString());
+                if (collectives.failHere(sequence, cause) && kind == Failure.Kind.REVOKED) relay(sequence, cause);
             }
         }
     }

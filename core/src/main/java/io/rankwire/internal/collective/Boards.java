@@ -49,6 +49,11 @@ public final class Boards {
         this.own = memory.area(self);
     }
 
+    /** Whether a rank of the job shares memory with this one. */
+    public boolean reaches(int rank) {
+        return memory.indexOf(rank) >= 0;
+    }
+
     /** Sets a board aside for a new communicator, and returns its number or {@link #NONE}. */
     public int reserve() {
         for (Board board : List.copyOf(retired)) {

@@ -81,6 +81,11 @@ public final class Collectives implements Context.Listener {
         failEverywhere(invocation.sequence, new Failure(Failure.Kind.OTHER, -1, detail, cause));
     }
 
+    /** Fails the communicator on all members, whatever they wait for. */
+    public void revoke(Failure cause) {
+        failEverywhere(agreement.nextSequence(), cause);
+    }
+
     /** Closes the context once its calls have finished. */
     public void close() {
         closed = true;

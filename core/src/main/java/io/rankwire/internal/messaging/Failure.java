@@ -29,7 +29,9 @@ public record Failure(
         MISMATCH,
         TRUNCATED,
         CANCELLED,
-        OTHER
+        OTHER,
+        /** Its rank is one that the revoking member knew to be lost, or -1. */
+        REVOKED
     }
 
     public Failure(Kind kind, int rank, String detail) {
