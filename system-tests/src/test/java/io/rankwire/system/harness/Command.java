@@ -87,7 +87,9 @@ public final class Command {
     }
 
     public Running start() {
-        var builder = new ProcessBuilder(words).directory(directory.toFile());
+        // A shell ignores INT and QUIT in what it starts in the background, and that would be inherited.
+        var builder = new ProcessBuilder("env", "--default-signal").directory(directory.toFile());
+        builder.command().addAll(words);
         builder.environment()
                 .keySet()
                 .removeIf(name -> name.matches("(RANKWIRE|SLURM|PMIX?)_.*|CLASSPATH|_?(JDK_)?JAVA_(TOOL_)?OPTIONS"));
