@@ -27,6 +27,9 @@ final class Connector implements AutoCloseable {
 
     private static final int ACCEPTS_PER_POLL = 16;
 
+    /** A caller that is never accepted would take this rank for paused, and wait for ever. */
+    private static final long ACCEPT_PATIENCE_NS = 3_000_000_000L;
+
     private final TransportContext context;
     private final Directory directory;
     private final Sockets sockets;
@@ -38,6 +41,9 @@ final class Connector implements AutoCloseable {
 
     /** With the time of each one's arrival, the oldest first. */
     private final SequencedMap<Handshake, Long> unproved = new LinkedHashMap<>();
+
+    private boolean acceptFails;
+    private long failingSinceNs;
 
     Connector(
             TransportContext context, Directory directory, Sockets sockets, Lanes lanes, long timeoutNs, boolean tls) {
@@ -67,9 +73,10 @@ final class Connector implements AutoCloseable {
             try {
                 stream = sockets.accept();
             } catch (IOException abortedOrOutOfDescriptors) {
-                if (!unproved.isEmpty()) drop(unproved.firstEntry().getKey());
+                onAcceptFailed(abortedOrOutOfDescriptors);
                 return;
             }
+            acceptFails = false;
             if (stream == null) return;
             if (unproved.size() == MAX_UNPROVED) drop(unproved.firstEntry().getKey());
             Handshake handshake = handshakeOn(stream, false);
@@ -79,7 +86,20 @@ final class Connector implements AutoCloseable {
         }
     }
 
+    private void onAcceptFailed(IOException cause) {
+        if (!unproved.isEmpty()) drop(unproved.firstEntry().getKey());
+        if (!acceptFails) failingSinceNs = nanoTime();
+        acceptFails = true;
+        if (nanoTime() - failingSinceNs < ACCEPT_PATIENCE_NS) return;
+        acceptFails = false;
+        sockets.stopListening();
+        // A logger would have to open files.
+        System.err.println("rankwire: rank " + context.rank() + " cannot accept TCP connections (" + cause.getMessage()
+                + "), so ranks that dial it will fail; raise the limit on open files (ulimit -n)");
+    }
+
     void onTick(long nowNs) {
+        if (acceptFails) acceptCallers();
         while (!unproved.isEmpty() && nowNs - unproved.firstEntry().getValue() > timeoutNs) {
             drop(unproved.firstEntry().getKey());
         }

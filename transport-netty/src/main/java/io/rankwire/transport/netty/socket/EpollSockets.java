@@ -132,8 +132,14 @@ public final class EpollSockets implements Sockets, Watcher.Source {
     }
 
     @Override
-    public void close() {
+    public void stopListening() {
         if (listener != null) closeQuietly(listener);
+        listener = null;
+    }
+
+    @Override
+    public void close() {
+        stopListening();
         closeQuietly(epoll);
         closeQuietly(interruption);
         NativeHeap.free(events);

@@ -86,8 +86,14 @@ public final class NioSockets implements Sockets {
     }
 
     @Override
-    public void close() {
+    public void stopListening() {
         if (listener != null) closeQuietly(listener);
+        listener = null;
+    }
+
+    @Override
+    public void close() {
+        stopListening();
         closeQuietly(selector);
         closeQuietly(source);
     }

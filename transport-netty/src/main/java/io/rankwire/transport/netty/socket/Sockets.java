@@ -25,6 +25,9 @@ public interface Sockets extends AutoCloseable {
     @Nullable
     Stream accept() throws IOException;
 
+    /** Turns away those who are calling, and all who call later. */
+    void stopListening();
+
     /** Starts to connect, from the given address if there is one. */
     Stream dial(@Nullable InetAddress from, InetSocketAddress to) throws IOException;
 
