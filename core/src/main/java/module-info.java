@@ -2,6 +2,8 @@
 @SuppressWarnings("module") // The qualified exports name modules that are compiled after this one.
 module io.rankwire {
     requires static org.jspecify;
+    requires jdk.jfr;
+    requires jdk.management;
     requires jdk.net;
 
     exports io.rankwire;
@@ -15,6 +17,10 @@ module io.rankwire {
             io.rankwire.transport.rdma,
             io.rankwire.launcher;
     exports io.rankwire.internal.transport to
+            io.rankwire.launcher;
+    exports io.rankwire.internal.status to
+            io.rankwire.launcher;
+    exports io.rankwire.internal.observe to
             io.rankwire.launcher;
     exports io.rankwire.internal.select to
             io.rankwire.transport.rdma,

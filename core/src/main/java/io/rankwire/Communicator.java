@@ -50,6 +50,30 @@ public sealed interface Communicator extends PointToPoint, DataMovement, Reducti
     Communicator split(int color, int key);
 
     /**
+     * Fails this communicator on all ranks, so that those which wait on a survivor hear of a loss too. Pending and later
+     * operations throw {@link RankFailedException}, except {@link #agree} and {@link #shrink}. One rank's call is enough,
+     * and it does not wait.
+     */
+    void revoke();
+
+    /**
+     * Has the surviving ranks agree, as on whether a step succeeded. It is a collective that works on a failed
+     * communicator, and gives all ranks the same answer whoever dies in it.
+     *
+     * @param flag this rank's vote
+     * @return whether all survivors passed {@code true}
+     */
+    boolean agree(boolean flag);
+
+    /**
+     * Makes a communicator of the ranks that have neither died nor closed their job, in their present order. It is a
+     * collective that works on a failed communicator. A rank that dies in it is in the result on all ranks, or on none.
+     *
+     * @return the new communicator
+     */
+    Communicator shrink();
+
+    /**
      * Ends all ranks of the job at once. It does not return: in {@link Rankwire#run} it throws.
      *
      * @param status the job's exit status, from 1 to 255

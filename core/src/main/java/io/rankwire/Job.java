@@ -1,6 +1,7 @@
 package io.rankwire;
 
 import io.rankwire.internal.api.RankJob;
+import java.util.List;
 
 /** One rank's membership of a job. */
 public sealed interface Job extends AutoCloseable permits RankJob {
@@ -26,6 +27,9 @@ public sealed interface Job extends AutoCloseable permits RankJob {
      * @return all of the memory
      */
     Span allocate(DataType type, long count);
+
+    /** {@return what this rank has sent and received so far, for each peer that it has been in contact with} */
+    List<Traffic> traffic();
 
     /**
      * Leaves the job. This is no barrier: it cancels unfinished requests, and waits only a bounded time for finished

@@ -3,7 +3,7 @@ package io.rankwire;
 import java.util.Arrays;
 import java.util.List;
 
-/** The operation depends on a rank that has died or has closed its {@link Job}. */
+/** The operation depends on a rank that has died or has closed its {@link Job}, or its communicator is revoked. */
 public final class RankFailedException extends RankwireException {
     private static final long serialVersionUID = 1;
 

@@ -15,11 +15,20 @@ import org.junit.jupiter.api.Test;
 class LayersTest {
     /** From the bottom. */
     private static final List<List<String>> LAYERS = List.of(
-            List.of("settings", "os", "memory"),
+            List.of("settings", "os", "memory", "status"),
             List.of("bootstrap"),
             List.of("transport", "net"),
             List.of("messaging"),
-            List.of("reduce", "schedule", "topology", "algorithm", "select", "collective", "window", "recovery"),
+            List.of(
+                    "reduce",
+                    "schedule",
+                    "topology",
+                    "algorithm",
+                    "select",
+                    "collective",
+                    "window",
+                    "recovery",
+                    "observe"),
             List.of("api", "startup"));
 
     private static final JavaClasses CORE = new ClassFileImporter()

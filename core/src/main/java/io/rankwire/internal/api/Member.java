@@ -3,9 +3,13 @@ package io.rankwire.internal.api;
 import io.rankwire.CollectiveMismatchException;
 import io.rankwire.RankFailedException;
 import io.rankwire.RankwireException;
+import io.rankwire.WaitInterruptedException;
 import io.rankwire.internal.messaging.Context;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.recovery.Ballot;
+import java.nio.ByteBuffer;
+import java.util.SortedMap;
 import java.util.concurrent.CancellationException;
 
 /** What all parts of one rank's communicator share: the way into the engine, and the way errors come out. */
@@ -38,6 +42,18 @@ final class Member {
         throw arguments.wrong(call, jobClosed ? "the job is closed" : "the communicator is closed");
     }
 
+    /** Runs a ballot, under the lock, and returns the contributions by member. */
+    SortedMap<Integer, ByteBuffer> decide(Ballot ballot) {
+        job.ballots().start(ballot);
+        engine.await(ballot, Long.MAX_VALUE, true);
+        if (!ballot.isDone())
+            throw new WaitInterruptedException(
+                    ballot.describe() + ": interrupted; the other ranks still count this one");
+        Failure failure = ballot.failure();
+        if (failure != null) throw exceptionFor(ballot.describe(), failure);
+        return ballot.contributions();
+    }
+
     /** The exception for a failed operation. It tells the launcher of a lost rank, so make it only to throw it. */
     RuntimeException exceptionFor(String title, Failure failure) {
         String message = failure.detail().startsWith(title) ? failure.detail() : title + ": " + failure.detail();
@@ -57,7 +73,7 @@ final class Member {
     }
 
     private RankFailedException rankFailed(String title, Failure failure) {
-        job.blame(failure.rank());
+        if (failure.rank() != engine.rank()) job.blame(failure.rank());
         int lost = context.memberOf(failure.rank());
         String who = "rank " + lost + (lost == failure.rank() ? " " : " (rank " + failure.rank() + " of the job) ");
         return new RankFailedException(title + ": " + who + failure.detail(), lost);

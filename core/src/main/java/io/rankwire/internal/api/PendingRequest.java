@@ -84,9 +84,11 @@ public abstract sealed class PendingRequest implements Request permits TransferR
         engine.enter();
         boolean done = operation.isDone();
         try {
-            if (!done)
+            if (!done) {
+                engine.inspector().addFuture(operation);
                 operation.addListener(
                         _ -> Thread.ofVirtual().name("rankwire-future").start(() -> complete(future)));
+            }
         } finally {
             engine.leave();
         }

@@ -22,6 +22,7 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
     private final Planner planner;
     private final Messages messages;
     private final Splitter splitter;
+    private final Recovery recovery;
 
     /** Opens the context, under the engine's lock. */
     RankCommunicator(RankJob job, Context context, int[] ranks, @Nullable Board board) {
@@ -37,6 +38,7 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
             opened.use(new SwitchPath(switches, job.cluster().planner(ranks, false), ranks, self.rank));
         messages = new Messages(member);
         splitter = new Splitter(member, calls);
+        recovery = new Recovery(member, collectives, splitter);
     }
 
     @Override
@@ -62,6 +64,21 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
     @Override
     public Communicator split(int color, int key) {
         return splitter.split("split", color, key);
+    }
+
+    @Override
+    public void revoke() {
+        recovery.revoke();
+    }
+
+    @Override
+    public boolean agree(boolean flag) {
+        return recovery.agree(flag);
+    }
+
+    @Override
+    public Communicator shrink() {
+        return recovery.shrink();
     }
 
     @Override

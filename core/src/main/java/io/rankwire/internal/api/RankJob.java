@@ -4,8 +4,10 @@ import io.rankwire.Communicator;
 import io.rankwire.DataType;
 import io.rankwire.Job;
 import io.rankwire.Span;
+import io.rankwire.Traffic;
 import io.rankwire.internal.bootstrap.Bootstrap;
 import io.rankwire.internal.bootstrap.Bootstraps;
+import io.rankwire.internal.bootstrap.Frame;
 import io.rankwire.internal.bootstrap.JobEvents;
 import io.rankwire.internal.collective.Board;
 import io.rankwire.internal.collective.Boards;
@@ -16,12 +18,16 @@ import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Limits;
 import io.rankwire.internal.messaging.Scheduler;
 import io.rankwire.internal.messaging.SystemScheduler;
+import io.rankwire.internal.messaging.Tally;
+import io.rankwire.internal.observe.Instruments;
+import io.rankwire.internal.recovery.Ballots;
 import io.rankwire.internal.reduce.Reducer;
 import io.rankwire.internal.reduce.Reducers;
 import io.rankwire.internal.select.Cluster;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.internal.status.Snapshot;
 import io.rankwire.internal.transport.CommonMemory;
 import io.rankwire.internal.transport.Network;
 import io.rankwire.internal.transport.Providers;
@@ -32,6 +38,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One rank of a job: puts the layers together, and takes them apart. */
@@ -47,6 +54,8 @@ public final class RankJob implements Job {
     private final @Nullable Boards boards;
     private final Reducers reducers = new Reducers();
     private final Map<UserOp, Reducer> userReducers = new HashMap<>();
+    private final Ballots ballots;
+    private final Instruments instruments;
     private final long closeTimeoutNs;
     private final RankCommunicator world;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -73,7 +82,7 @@ public final class RankJob implements Job {
     }
 
     private static RankJob join(Bootstrap bootstrap, Settings settings, List<TransportProvider> providers) {
-        if (bootstrap.rank() == 0 && !bootstrap.settingsChecked()) warnOfMisspellings(settings);
+        if (bootstrap.rank() == 0 && !bootstrap.launched()) warnOfMisspellings(settings);
         try {
             return new RankJob(bootstrap, settings, providers, false, null);
         } catch (RuntimeException | Error e) {
@@ -130,9 +139,37 @@ public final class RankJob implements Job {
         engine = new Engine(bootstrap.rank(), network, limits, scheduler);
         CommonMemory memory = network.commonMemory().orElse(null);
         boards = memory == null ? null : new Boards(memory, bootstrap.rank());
+        ballots = new Ballots(engine, bootstrap.size());
         world = openWorld(network);
+        engine.inspector().watch(awaited -> bootstrap.tell(Frame.Kind.STALLED, awaited.toByteArray()));
+        instruments = new Instruments(engine, bootstrap);
         engine.start(alarm);
         bootstrap.listen(new Events());
+        startInstruments(settings);
+    }
+
+    private void startInstruments(Settings settings) {
+        if (bootstrap.launched() && settings.get(JobSettings.SEND_TRACE)) {
+            instruments.trace(
+                    ClockSync.originNs(world, System::nanoTime, rank -> hostOf(rank) == hostOf(engine.rank())));
+        }
+        if (bootstrap.launched() && settings.get(JobSettings.SEND_TOTALS)) instruments.total();
+        if (settings.get(JobSettings.JMX)) instruments.registerBean(this::tallies);
+        instruments.start();
+    }
+
+    private List<Tally> tallies() {
+        engine.enter();
+        try {
+            return engine.inspector().tallies();
+        } finally {
+            engine.leave();
+        }
+    }
+
+    @Override
+    public List<Traffic> traffic() {
+        return tallies().stream().map(PeerTraffic::of).toList();
     }
 
     private RankCommunicator openWorld(Network network) {
@@ -180,6 +217,7 @@ public final class RankJob implements Job {
         engine.enter();
         try {
             note = engine.close(closeTimeoutNs);
+            instruments.close();
         } finally {
             engine.leave();
             bootstrap.close(note);
@@ -201,6 +239,10 @@ public final class RankJob implements Job {
 
     int hostOf(int rank) {
         return roster.hostOf(rank);
+    }
+
+    Ballots ballots() {
+        return ballots;
     }
 
     Cluster cluster() {
@@ -251,8 +293,8 @@ public final class RankJob implements Job {
         }
 
         @Override
-        public String status() {
-            return engine.status();
+        public Snapshot status(Predicate<Thread> ours) {
+            return engine.inspector().snapshot(ours);
         }
     }
 }

@@ -4,97 +4,110 @@ import io.rankwire.Span;
 import io.rankwire.internal.collective.Board;
 import io.rankwire.internal.collective.Boards;
 import io.rankwire.internal.messaging.Context;
-import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.schedule.Collective;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 
-/** Makes new communicators out of one, in a single allGather of what each member offers. */
+/** Makes new communicators out of one, from what each member offers. */
 final class Splitter {
-    /** The words of an offer. */
-    private static final int COLOR = 0;
-
-    private static final int KEY = 1;
-    private static final int CONTEXT_ID = 2;
-    private static final int BOARD = 3;
-    private static final int FIRST_SHEET = 4;
-    private static final int WORDS = 5;
-
     /** Names grow with each generation, and only their ends tell them apart. */
     private static final int NAME_LIMIT = 80;
+
+    /** A color, a key and an offer. */
+    private static final int ENTRY_BYTES = 2 * Integer.BYTES + Offer.BYTES;
 
     private final Member parent;
     private final CollectiveCalls calls;
     private int children;
+
+    /** What a rank has set aside for a new communicator. If making that fails, it is never offered again. */
+    record Offer(int contextId, int board, long firstSheet) {
+        static final int BYTES = 16;
+
+        static Offer read(ByteBuffer in) {
+            return new Offer(in.getInt(), in.getInt(), in.getLong());
+        }
+
+        @SuppressWarnings("ByteBufferBackingArray") // It comes from allocate().
+        byte[] writeTo(ByteBuffer out) {
+            return out.putInt(contextId).putInt(board).putLong(firstSheet).array();
+        }
+    }
 
     Splitter(Member parent, CollectiveCalls calls) {
         this.parent = parent;
         this.calls = calls;
     }
 
-    /** {@code call} is {@code dup} or {@code split}. */
+    /** Takes a single allGather. */
     RankCommunicator split(String call, int color, int key) {
         if (color < 0) throw parent.arguments.wrong(call, "the color is " + color + "; it must be from 0");
-        Engine engine = parent.engine;
-        Boards boards = parent.job.boards();
-        long[] mine = {color, key, 0, Boards.NONE, 0};
-        parent.enter(call);
         String name;
-        try {
-            name = childName(call, color);
-            mine[CONTEXT_ID] = engine.contexts().reserve();
-            if (boards != null) {
-                mine[BOARD] = boards.reserve();
-                mine[FIRST_SHEET] = boards.firstSheet();
-            }
-        } finally {
-            engine.leave();
-        }
-        long[] offers = new long[WORDS * parent.size];
-        // If this fails, another member may have got further, so what was reserved is never offered again.
-        calls.call(CollectiveCalls.Mode.INTERNAL, Collective.ALL_GATHER, Span.of(mine), Span.of(offers), 0, null);
+        byte[] mine;
         parent.enter(call);
         try {
-            return open(name, offers, membersOf(color, offers));
+            name = call + ++children + (call.equals("split") ? "(" + color + ")" : "");
+            mine = offer().writeTo(
+                            ByteBuffer.allocate(ENTRY_BYTES).putInt(color).putInt(key));
         } finally {
-            engine.leave();
+            parent.engine.leave();
+        }
+        byte[] all = new byte[ENTRY_BYTES * parent.size];
+        calls.call(CollectiveCalls.Mode.INTERNAL, Collective.ALL_GATHER, Span.of(mine), Span.of(all), 0, null);
+        ByteBuffer entries = ByteBuffer.wrap(all);
+        parent.enter(call);
+        try {
+            return open(
+                    name,
+                    membersOf(color, entries),
+                    member -> Offer.read(entries.position(ENTRY_BYTES * member + 2 * Integer.BYTES)));
+        } finally {
+            parent.engine.leave();
         }
     }
 
-    private String childName(String call, int color) {
-        String name = parent.context.name() + "/" + call + ++children + (call.equals("split") ? "(" + color + ")" : "");
-        return name.length() <= NAME_LIMIT ? name : "..." + name.substring(name.length() - NAME_LIMIT);
+    /** Call it under the lock. */
+    Offer offer() {
+        Boards boards = parent.job.boards();
+        int id = parent.engine.contexts().reserve();
+        return boards == null ? new Offer(id, Boards.NONE, 0) : new Offer(id, boards.reserve(), boards.firstSheet());
     }
 
-    /** The parent's members with this color, by key and then by rank. */
-    private int[] membersOf(int color, long[] offers) {
-        long[] sortable = new long[parent.size];
-        int count = 0;
-        for (int member = 0; member < parent.size; member++) {
-            if (offers[WORDS * member + COLOR] == color)
-                sortable[count++] = offers[WORDS * member + KEY] << 32 | member;
-        }
-        Arrays.sort(sortable, 0, count);
-        int[] members = new int[count];
-        for (int i = 0; i < count; i++) members[i] = (int) sortable[i];
-        return members;
-    }
-
-    private RankCommunicator open(String name, long[] offers, int[] members) {
+    /** Call it under the lock. {@code members} are the parent's, in their new order. */
+    RankCommunicator open(String child, int[] members, IntFunction<Offer> offerOf) {
         int[] ranks = new int[members.length];
         int[] ids = new int[members.length];
         int[] numbers = new int[members.length];
         long firstSheet = 0;
         int self = 0;
         for (int i = 0; i < members.length; i++) {
-            int offer = WORDS * members[i];
+            Offer offer = offerOf.apply(members[i]);
             ranks[i] = parent.context.rankOf(members[i]);
-            ids[i] = (int) offers[offer + CONTEXT_ID];
-            numbers[i] = (int) offers[offer + BOARD];
-            firstSheet = Math.max(firstSheet, offers[offer + FIRST_SHEET]);
+            ids[i] = offer.contextId;
+            numbers[i] = offer.board;
+            firstSheet = Math.max(firstSheet, offer.firstSheet);
             if (members[i] == parent.rank) self = i;
         }
+        String name = parent.context.name() + "/" + child;
+        if (name.length() > NAME_LIMIT) name = "..." + name.substring(name.length() - NAME_LIMIT);
         Boards boards = parent.job.boards();
         Board board = boards == null ? null : boards.open(ranks, self, numbers, firstSheet);
         return new RankCommunicator(parent.job, new Context(name, self, ranks, ids), ranks, board);
+    }
+
+    /** The parent's members with this color, by key and then by rank. */
+    private int[] membersOf(int color, ByteBuffer entries) {
+        long[] sortable = new long[parent.size];
+        int count = 0;
+        for (int member = 0; member < parent.size; member++) {
+            int at = ENTRY_BYTES * member;
+            if (entries.getInt(at) == color)
+                sortable[count++] = (long) entries.getInt(at + Integer.BYTES) << 32 | member;
+        }
+        Arrays.sort(sortable, 0, count);
+        int[] members = new int[count];
+        for (int i = 0; i < count; i++) members[i] = (int) sortable[i];
+        return members;
     }
 }

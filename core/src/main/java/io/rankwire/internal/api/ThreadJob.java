@@ -21,6 +21,8 @@ public final class ThreadJob {
     /** How long ranks have to end once the job has failed. One that ignores its interrupt is then left behind. */
     private static final long GRACE_SECONDS = 5;
 
+    private static final long TICK_MS = 200;
+
     private final Settings settings;
     private final Rankwire.Body body;
     private final List<TransportProvider> providers;
@@ -58,6 +60,7 @@ public final class ThreadJob {
     }
 
     private void runToEnd() {
+        var lookout = new ThreadLookout(bootstraps, settings, report -> fail(new RankwireException(report)));
         for (ThreadBootstrap bootstrap : bootstraps) {
             threads.add(Thread.ofPlatform()
                     .name("rank-" + bootstrap.rank())
@@ -67,10 +70,11 @@ public final class ThreadJob {
         boolean interrupted = false;
         try {
             for (Thread thread : threads) thread.start();
-            endedOrFailed.await();
+            while (!endedOrFailed.await(TICK_MS, TimeUnit.MILLISECONDS)) lookout.tick();
         } catch (InterruptedException e) {
             interrupted = true;
-            fail(new WaitInterruptedException("run: interrupted, and so were its ranks"));
+            fail(new WaitInterruptedException(
+                    "run: interrupted, and so were its ranks. They were here:\n" + lookout.report()));
         } catch (OutOfMemoryError noMoreThreads) {
             fail(noMoreThreads);
         }

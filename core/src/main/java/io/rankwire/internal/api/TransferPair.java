@@ -1,5 +1,6 @@
 package io.rankwire.internal.api;
 
+import io.rankwire.internal.messaging.Awaited;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
 import io.rankwire.internal.messaging.Operation;
@@ -50,5 +51,11 @@ final class TransferPair extends Operation implements Operation.Listener, Task {
     @Override
     public String describe() {
         return (receive.isDone() ? send : receive).describe();
+    }
+
+    @Override
+    public void addAwaited(Awaited awaited) {
+        if (!send.isDone()) send.addAwaited(awaited);
+        if (!receive.isDone()) receive.addAwaited(awaited);
     }
 }

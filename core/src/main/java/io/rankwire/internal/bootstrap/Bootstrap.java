@@ -17,8 +17,8 @@ public interface Bootstrap {
     /** Whether all ranks are on this machine, on virtual hosts or not, so that nothing may listen beyond loopback. */
     boolean singleMachine();
 
-    /** Whether the launcher has already warned of misspelt settings, so that no rank should. */
-    default boolean settingsChecked() {
+    /** Whether {@code jrun} started it, which has then warned of misspelt settings, and takes traces. */
+    default boolean launched() {
         return false;
     }
 
@@ -33,6 +33,9 @@ public interface Bootstrap {
 
     /** Tells the launcher that this rank was failed by another's end, so that its own exit is not the first cause. */
     void blame(int culprit);
+
+    /** Passes a {@code STALLED}, {@code TRACE} or {@code TOTALS} frame to whatever watches the job. */
+    void tell(Frame.Kind kind, byte[] body);
 
     /** Ends every rank of the job with this exit status. Does not return normally. */
     void abort(int status, String reason);

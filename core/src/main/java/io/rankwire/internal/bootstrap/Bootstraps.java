@@ -93,7 +93,7 @@ public final class Bootstraps {
                 .connect(settings, rank, size, loopback);
     }
 
-    private static byte[] secret(Settings settings) throws IOException {
+    static byte[] secret(Settings settings) throws IOException {
         String text = settings.get(JobSettings.SECRET);
         Optional<Path> file = settings.find(JobSettings.SECRET_FILE);
         if (file.isPresent()) {

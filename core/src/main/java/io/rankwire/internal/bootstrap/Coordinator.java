@@ -5,6 +5,7 @@ import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.PortRange;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.internal.status.RankSets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -31,7 +32,9 @@ final class Coordinator {
     private final BitSet closed = new BitSet();
     private final CountDownLatch finished = new CountDownLatch(1);
     private final Thread exitHook = new Thread(this::linger, "rankwire-coordinator-exit");
+    private final Duration stallWarning;
     private @Nullable Rendezvous rendezvous;
+    private @Nullable CoordinatorLookout lookout;
     private int size;
 
     /** Starts listening. {@code size} is 0 when the first rank to arrive will say it. */
@@ -49,6 +52,7 @@ final class Coordinator {
         this.listener = listener;
         this.joinTimeout = settings.get(JobSettings.JOIN_TIMEOUT);
         this.hostTimeout = settings.get(JobSettings.HOST_TIMEOUT);
+        this.stallWarning = settings.get(JobSettings.STALL_WARNING);
     }
 
     int port() {
@@ -57,6 +61,10 @@ final class Coordinator {
 
     private void serve(Link link) {
         Frame hello = link.receive();
+        if (hello != null && hello.kind() == Kind.REPORT) {
+            report(link);
+            return;
+        }
         Outbox outbox = new Outbox(link::send, link::close);
         String refusal = hello == null || hello.kind() != Kind.HELLO ? "expected a greeting" : admit(hello, outbox);
         if (hello == null || refusal != null) {
@@ -77,6 +85,20 @@ final class Coordinator {
         handle(Frame.of(Kind.DIED, rank, 0));
     }
 
+    private synchronized void report(Link link) {
+        if (lookout == null) link.answer("  no rank has joined yet\n");
+        else lookout.monitor().report(link::answer);
+    }
+
+    synchronized @Nullable String absence(int rank) {
+        if (!members.containsKey(rank)) return "has not joined";
+        return closed.get(rank) ? "has closed its Job" : rendezvous(size).hasEnded(rank) ? "has ended" : null;
+    }
+
+    boolean hasFinished() {
+        return finished.getCount() == 0;
+    }
+
     private synchronized @Nullable String admit(Frame hello, Outbox outbox) {
         int rank = hello.rank();
         if (rank < 0 || rank >= hello.value() || hello.value() > Rendezvous.MAX_RANKS) return "no such rank: " + rank;
@@ -88,7 +110,9 @@ final class Coordinator {
             return "rank " + rank + " has joined this job before: either two processes have the same rank, or this"
                     + " one was restarted, and then the whole job must be";
         }
-        if (hello.text().equals(RendezvousClient.processIdentity())) own.set(rank);
+        String[] processAndHost = hello.text().split("\n", 2);
+        if (processAndHost[0].equals(RendezvousClient.processIdentity())) own.set(rank);
+        if (lookout != null) lookout.met(rank, processAndHost[processAndHost.length - 1]);
         meeting.ends().forEach(outbox::send);
         return null;
     }
@@ -98,12 +122,16 @@ final class Coordinator {
             size = ranks;
             rendezvous = new Rendezvous(ranks, this::broadcast);
             Daemons.start("rankwire-join-timeout", this::enforceJoinTimeout);
+            var watcher = new CoordinatorLookout(this, ranks, stallWarning);
+            lookout = watcher;
+            Daemons.start("rankwire-lookout", () -> watcher.run(listener, ranks));
         }
         return rendezvous;
     }
 
     private synchronized void handle(Frame frame) {
         Rendezvous meeting = rendezvous(size);
+        if (lookout != null) lookout.observe(frame);
         switch (frame.kind()) {
             case ABORT -> abort(frame);
             case DIED -> meeting.died(frame.rank(), "its process ended, or its host was cut off");
@@ -114,7 +142,7 @@ final class Coordinator {
     }
 
     /** This process's ranks hear last, since they halt it. */
-    private void abort(Frame frame) {
+    void abort(Frame frame) {
         members.forEach((rank, outbox) -> {
             if (own.get(rank)) return;
             outbox.send(frame);
@@ -139,14 +167,14 @@ final class Coordinator {
             missing.set(0, size);
             members.keySet().forEach(missing::clear);
             if (missing.isEmpty()) return;
-            String reason = Rendezvous.describe(missing) + " of " + size + " did not join within "
+            String reason = RankSets.describe(missing) + " of " + size + " did not join within "
                     + joinTimeout.toSeconds() + " s; see that they start, or raise RANKWIRE_JOIN_TIMEOUT";
             broadcast(Frame.of(Kind.REFUSED, -1, 0, reason));
             finish();
         }
     }
 
-    private synchronized void broadcast(Frame frame) {
+    synchronized void broadcast(Frame frame) {
         for (Outbox outbox : members.values()) outbox.send(frame);
     }
 

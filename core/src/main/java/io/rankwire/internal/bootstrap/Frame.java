@@ -30,7 +30,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
 
     /** The order is part of the format: add at the end. */
     public enum Kind {
-        /** From a rank, first. Value: the job's size. Body: the identity of its process, or an agent's build. */
+        /** From a rank, first. Value: the job's size. Body: the identity of its process and its host's name, on two lines, or an agent's build. */
         HELLO,
         /** From a rank: its contribution to an exchange. */
         PUT,
@@ -42,7 +42,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         ABORT,
         /** From a rank, and passed on to all, itself included. Body: its note. */
         CLOSED,
-        /** To a rank: a request for its status. From it: the text, with the request's value. */
+        /** To all ranks: those of them whose snapshot is wanted. From one: that, with the request's value. */
         STATUS,
         /** To all ranks: every contribution, as {@link Fields}. */
         GATHERED,
@@ -67,7 +67,15 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         /** To an agent: end the ranks. Value: 0 asks them, 1 kills them. */
         STOP,
         /** From an agent: something for the other host to acknowledge. */
-        ALIVE
+        ALIVE,
+        /** From a rank that has waited for long: the ranks that could end its wait. */
+        STALLED,
+        /** From {@code jrun status}, first: a request. To it: the report. */
+        REPORT,
+        /** From a rank: more of its timeline. */
+        TRACE,
+        /** From a rank: its totals so far. */
+        TOTALS
     }
 
     public static Frame of(Kind kind, int rank, int value) {

@@ -2,11 +2,14 @@ package io.rankwire.internal.bootstrap;
 
 import io.rankwire.RankFailedException;
 import io.rankwire.RankwireException;
+import io.rankwire.internal.status.Snapshot;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one rank has heard: the results of exchanges, and the ends of other ranks, each once. Thread-safe. */
@@ -24,6 +27,7 @@ final class Inbox {
     private @Nullable JobEvents events;
     private @Nullable String refusal;
     private boolean deaf;
+    private long awaitedSinceNs = System.nanoTime();
 
     synchronized void gathered(List<byte[]> contributions) {
         results.add(contributions);
@@ -45,6 +49,7 @@ final class Inbox {
 
     /** The next exchange's result. One that was complete before a rank ended is still given. */
     synchronized List<byte[]> awaitResult() {
+        awaitedSinceNs = System.nanoTime();
         while (results.isEmpty()) {
             if (refusal != null) throw new RankwireException("join: " + refusal);
             if (!ends.isEmpty()) {
@@ -76,13 +81,16 @@ final class Inbox {
         events = null;
     }
 
-    String status() {
+    Snapshot status(Predicate<Thread> ours) {
         JobEvents listener;
         synchronized (this) {
-            if (events == null) return deaf ? "has closed its Job" : "in Rankwire.join()";
+            if (deaf) return Snapshot.of("has closed its Job");
+            if (events == null)
+                return Snapshot.of(
+                        new Snapshot.Wait("Rankwire.join()", "", System.nanoTime() - awaitedSinceNs, new BitSet()));
             listener = events;
         }
-        return listener.status();
+        return listener.status(ours);
     }
 
     private void ended(End end) {

@@ -58,6 +58,19 @@ public final class Link implements AutoCloseable {
         }
     }
 
+    /** Sends a report and closes, on a thread of its own, since the reader may be stopped. */
+    public void answer(String report) {
+        Daemons.start("rankwire-report", () -> {
+            send(Frame.of(Frame.Kind.REPORT, -1, 0, report));
+            close();
+        });
+    }
+
+    /** Has {@link #receive} take so long a silence for the end. */
+    void giveUpAfter(int timeoutMs) throws IOException {
+        plain.setSoTimeout(timeoutMs);
+    }
+
     /** The next frame; null when the link has ended, in good order or not. */
     public @Nullable Frame receive() {
         try {

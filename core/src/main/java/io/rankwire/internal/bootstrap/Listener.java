@@ -8,6 +8,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.SequencedSet;
 import java.util.function.Consumer;
 
@@ -33,6 +34,16 @@ public final class Listener implements AutoCloseable {
 
     public int port() {
         return server.getLocalPort();
+    }
+
+    /** How a process of this host reaches it. */
+    Token localToken() {
+        InetAddress bound = server.getInetAddress();
+        return new Token(secret, port(), List.of(bound.isAnyLocalAddress() ? Token.LOOPBACK : bound.getHostAddress()));
+    }
+
+    boolean usesTls() {
+        return tls;
     }
 
     /** {@code handler} owns each link that it is given. */

@@ -35,6 +35,10 @@ public final class Rendezvous {
         end(Frame.of(Kind.DIED, rank, 0, cause));
     }
 
+    boolean hasEnded(int rank) {
+        return ended.get(rank);
+    }
+
     public boolean allEnded() {
         return ends.size() == round.length;
     }
@@ -42,17 +46,6 @@ public final class Rendezvous {
     /** What a rank that connects now has missed. */
     public List<Frame> ends() {
         return List.copyOf(ends);
-    }
-
-    /** Writes ranks as {@code 0-3, 7}. */
-    public static String describe(BitSet ranks) {
-        List<String> runs = new ArrayList<>();
-        for (int first = ranks.nextSetBit(0); first >= 0; ) {
-            int end = ranks.nextClearBit(first);
-            runs.add(end - first == 1 ? Integer.toString(first) : first + "-" + (end - 1));
-            first = ranks.nextSetBit(end);
-        }
-        return (ranks.cardinality() == 1 ? "rank " : "ranks ") + String.join(", ", runs);
     }
 
     private void put(int rank, byte[] contribution) {

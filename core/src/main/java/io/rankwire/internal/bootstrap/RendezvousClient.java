@@ -3,9 +3,13 @@ package io.rankwire.internal.bootstrap;
 import io.rankwire.RankFailedException;
 import io.rankwire.RankwireException;
 import io.rankwire.internal.bootstrap.Frame.Kind;
+import io.rankwire.internal.status.Census;
+import io.rankwire.internal.status.Snapshot;
 import java.net.ProtocolException;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A rank's end of the link to its {@code jrun} agent or to a coordinator. */
@@ -35,7 +39,8 @@ final class RendezvousClient implements Bootstrap, Runnable {
     }
 
     RendezvousClient start() {
-        link.send(Frame.of(Kind.HELLO, seat.rank, seat.size, seat.launched ? "" : processIdentity()));
+        link.send(Frame.of(
+                Kind.HELLO, seat.rank, seat.size, seat.launched ? "" : processIdentity() + "\n" + seat.hostName));
         reader.setDaemon(true);
         reader.start();
         return this;
@@ -67,7 +72,7 @@ final class RendezvousClient implements Bootstrap, Runnable {
     }
 
     @Override
-    public boolean settingsChecked() {
+    public boolean launched() {
         return seat.launched;
     }
 
@@ -94,6 +99,11 @@ final class RendezvousClient implements Bootstrap, Runnable {
         if (blamed == culprit) return;
         blamed = culprit;
         link.send(Frame.of(Kind.BLAME, seat.rank, culprit));
+    }
+
+    @Override
+    public void tell(Kind kind, byte[] body) {
+        link.send(new Frame(kind, seat.rank, 0, body));
     }
 
     /** Hands the launcher the text that explains this rank's coming exit. */
@@ -149,7 +159,10 @@ final class RendezvousClient implements Bootstrap, Runnable {
         switch (frame.kind()) {
             case GATHERED -> inbox.gathered(Collections.unmodifiableList(Fields.split(frame.body())));
             case REFUSED -> inbox.refused(frame.text());
-            case STATUS -> link.send(Frame.of(Kind.STATUS, seat.rank, frame.value(), status()));
+            case STATUS -> {
+                if (BitSet.valueOf(frame.body()).get(seat.rank))
+                    link.send(new Frame(Kind.STATUS, seat.rank, frame.value(), status().encode()));
+            }
             case ABORT -> halt(frame);
             case DIED -> {
                 if (aboutPeer) inbox.died(frame.rank(), frame.text());
@@ -161,8 +174,9 @@ final class RendezvousClient implements Bootstrap, Runnable {
         }
     }
 
-    private String status() {
-        return seat.launched && !LaunchedRank.hasJoined() ? "has not called Rankwire.join()" : inbox.status();
+    private Snapshot status() {
+        if (!seat.launched || LaunchedRank.hasJoined()) return inbox.status(_ -> true);
+        return Snapshot.of("has not called Rankwire.join()", new Census(Set.of(), _ -> true).places());
     }
 
     private void halt(Frame abort) {

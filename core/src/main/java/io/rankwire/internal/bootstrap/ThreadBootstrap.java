@@ -1,10 +1,15 @@
 package io.rankwire.internal.bootstrap;
 
 import io.rankwire.RankwireException;
+import io.rankwire.internal.status.Snapshot;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The bootstrap of a rank whose peers are all threads of this JVM. Events arrive on the thread that causes them. */
@@ -16,6 +21,7 @@ public final class ThreadBootstrap implements Bootstrap {
     private final Inbox inbox = new Inbox();
     private final AtomicBoolean ended = new AtomicBoolean();
     private volatile int blamed = -1;
+    private Consumer<BitSet> onStall = _ -> {};
     private @Nullable String simulatedHost;
 
     private ThreadBootstrap(Group group, int rank) {
@@ -70,6 +76,7 @@ public final class ThreadBootstrap implements Bootstrap {
 
     @Override
     public List<byte[]> exchange(byte[] contribution) {
+        group.ranksByThread.put(Thread.currentThread(), rank);
         group.contribute(rank, contribution);
         return inbox.awaitResult();
     }
@@ -89,9 +96,24 @@ public final class ThreadBootstrap implements Bootstrap {
         return blamed;
     }
 
-    /** What this rank is doing, for stall reports. */
-    public String status() {
-        return inbox.status();
+    /** What this rank is doing. Any thread but the caller and the other ranks' own could act for it. */
+    public Snapshot status() {
+        Thread asker = Thread.currentThread();
+        return inbox.status(thread -> !thread.equals(asker) && group.ranksByThread.getOrDefault(thread, rank) == rank);
+    }
+
+    public boolean hasEnded() {
+        return ended.get();
+    }
+
+    /** Has {@code listener} hear of this rank's stalls. Call it before the rank starts. */
+    public void onStall(Consumer<BitSet> listener) {
+        onStall = listener;
+    }
+
+    @Override
+    public void tell(Frame.Kind kind, byte[] body) {
+        if (kind == Frame.Kind.STALLED) onStall.accept(BitSet.valueOf(body));
     }
 
     /** Calls the group's handler, reports this rank dead, and throws. */
@@ -119,6 +141,7 @@ public final class ThreadBootstrap implements Bootstrap {
 
     private static final class Group {
         final List<ThreadBootstrap> members = new ArrayList<>();
+        final Map<Thread, Integer> ranksByThread = new ConcurrentHashMap<>();
         final String hostName;
         final BiConsumer<Integer, String> onAbort;
         private final byte[][] round;

@@ -8,6 +8,7 @@ import io.rankwire.internal.messaging.Failure;
 import io.rankwire.internal.messaging.Transfer;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out when members make different calls, and says how they differ.
@@ -34,6 +35,9 @@ final class Agreement {
     /** How long a member has to say which earlier call differed. */
     private static final long ANSWER_NS = 2_000_000_000;
 
+    /** How long a call may still run after a member's death, which may have come after that member's part in it. */
+    private static final long AFTER_DEATH_NS = 1_000_000_000;
+
     private final Collectives collectives;
     private final long[] signatures = new long[REMEMBERED];
     private final int[] labels = new int[REMEMBERED];
@@ -45,6 +49,10 @@ final class Agreement {
 
     /** How often it has asked about the present stall. */
     private int checks;
+
+    private @Nullable Rumour rumour;
+
+    private record Rumour(int fromRank, int sequence, Failure cause) {}
 
     Agreement(Collectives collectives) {
         this.collectives = collectives;
@@ -75,6 +83,18 @@ final class Agreement {
         collectives.engine.after(STALL_NS << Math.min(checks / 4, 3), stallCheck);
     }
 
+    /** A call need not wait for the dead member itself: it may wait for one that is late, and would then find out. */
+    void onDeath(Failure cause) {
+
+        Invocation call = collectives.oldest();
+        if (call == null) return;
+        int sequence = call.sequence;
+        collectives.engine.after(AFTER_DEATH_NS, () -> {
+            Invocation oldest = collectives.oldest();
+            if (oldest != null && oldest.sequence == sequence) collectives.failEverywhere(sequence, cause);
+        });
+    }
+
     void explain(Invocation call, int member, int label, long signature, long sentBytes, long expectedBytes) {
         if (label != call.label) {
             askWhichCallDiffered(member, call.sequence);
@@ -98,8 +118,17 @@ final class Agreement {
         }
     }
 
-    /** Passes a revocation on, since its first sender may die before it has told everyone. */
-    private void relay(int sequence, Failure cause) {
+    /** A member that is gone may not have told everyone of a failure that this one heard from it. */
+    void onDeparture() {
+        Rumour last = rumour;
+        if (last == null || collectives.engine.departureOf(last.fromRank) == null) return;
+        rumour = null;
+        broadcast(last.sequence, last.cause);
+    }
+
+    /** Passes a failure on to a few members, for those that its sender has no working link to. */
+    private void relay(int member, int sequence, Failure cause) {
+        rumour = new Rumour(collectives.context.rankOf(member), sequence, cause);
         int size = collectives.context.size();
         for (int skip = 1; skip < size; skip *= 2)
             send((collectives.self + skip) % size, FAILED, sequence, encode(cause));
@@ -124,7 +153,7 @@ final class Agreement {
                 Failure.Kind kind = Failure.Kind.values()[payload.getInt()];
                 int rank = payload.getInt();
                 var cause = new Failure(kind, rank, UTF_8.decode(payload).toString());
-                if (collectives.failHere(sequence, cause) && kind == Failure.Kind.REVOKED) relay(sequence, cause);
+                if (collectives.failHere(sequence, cause)) relay(member, sequence, cause);
             }
         }
     }
@@ -133,6 +162,8 @@ final class Agreement {
         watching = false;
         Invocation call = collectives.oldest();
         if (call != null && call.sequence == watchedSequence && call.failure() == null) {
+            Failure death = collectives.context.firstDeath();
+            if (death != null) collectives.failEverywhere(call.sequence, death);
             ByteBuffer payload = ByteBuffer.allocate(12).putInt(call.label).putLong(call.signature);
             // One is enough: it differs, or is late, or is stalled too and asks the next.
             List<Integer> awaited = collectives.awaitedBy(call);
@@ -145,7 +176,9 @@ final class Agreement {
 
     /** A member that has not made the call yet says nothing, and is asked again. */
     private void onCheck(int member, int sequence, int label, long signature) {
-        if (!remembers(sequence)) return;
+        Failure failure = collectives.failureOf(sequence);
+        if (failure != null) send(member, FAILED, sequence, encode(failure));
+        if (failure != null || !remembers(sequence)) return;
         if (labels[slotOf(sequence)] != label) askWhichCallDiffered(member, sequence);
         else if (signatures[slotOf(sequence)] != signature) mismatch(sequence, member, signature);
     }
@@ -192,8 +225,9 @@ final class Agreement {
     @SuppressWarnings("ByteBufferBackingArray") // All payloads come from allocate().
     private void send(int member, int kind, int sequence, ByteBuffer payload) {
         long word = (long) kind << 32 | Integer.toUnsignedLong(sequence);
-        collectives.engine.notify(
-                collectives.context, member, word, new ArrayRegion(payload.array(), 1), payload.position());
+        var region = new ArrayRegion(payload.array(), 1);
+        if (kind == CHECK) collectives.engine.query(collectives.context, member, word, region, payload.position());
+        else collectives.engine.notify(collectives.context, member, word, region, payload.position());
     }
 
     private boolean remembers(int sequence) {

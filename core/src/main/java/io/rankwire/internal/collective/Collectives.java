@@ -1,5 +1,6 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.messaging.Awaited;
 import io.rankwire.internal.messaging.Context;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
@@ -61,6 +62,7 @@ public final class Collectives implements Context.Listener {
 
     /** Starts a call that was prepared just now. */
     public void start(Invocation invocation) {
+        engine.starting(invocation);
         if (failure != null && invocation.sequence - failedFrom >= 0) {
             engine.finish(invocation, failure);
             return;
@@ -100,6 +102,26 @@ public final class Collectives implements Context.Listener {
     @Override
     public void onJobClosing() {
         failHere(oldest == null ? agreement.nextSequence() : oldest.sequence, Failure.JOB_CLOSED);
+    }
+
+    @Override
+    public void onDeparture(Failure cause) {
+        agreement.onDeparture();
+        if (cause.equals(context.firstDeath())) agreement.onDeath(cause);
+    }
+
+    @Override
+    public void addAwaited(Awaited awaited) {
+        boolean known = oldest == null;
+        for (Invocation call = oldest; call != null; call = call.later) {
+            for (int member : awaitedBy(call)) {
+                awaited.member(context, member);
+                known = true;
+            }
+            if (call.frozen || call.failure() != null) awaited.anything();
+        }
+        if (!known) awaited.anything();
+        if (direct != null) awaited.mark(direct.progress());
     }
 
     void runSchedule(Invocation invocation) {
@@ -170,6 +192,12 @@ public final class Collectives implements Context.Listener {
         if (total) engine.contexts().fail(context, cause);
         else engine.contexts().failCollectives(context, failedFrom);
         return true;
+    }
+
+    /** What has failed the call with this number, or null. */
+    @Nullable
+    Failure failureOf(int sequence) {
+        return context.failure() != null || sequence - failedFrom >= 0 ? failure : null;
     }
 
     @Nullable

@@ -105,6 +105,10 @@ final class DirectPath implements Task {
         return moved ? 0 : Transport.UNTIL_WOKEN;
     }
 
+    long progress() {
+        return firstSheet + posted + consumed;
+    }
+
     List<Integer> awaitedBy(Invocation invocation) {
         if (!running || !call.equals(invocation)) return List.of();
         return IntStream.range(0, size)

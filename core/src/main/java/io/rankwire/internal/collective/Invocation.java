@@ -2,7 +2,9 @@ package io.rankwire.internal.collective;
 
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.messaging.Awaited;
 import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.messaging.Observer;
 import io.rankwire.internal.messaging.Operation;
 import io.rankwire.internal.messaging.Transfer;
 import io.rankwire.internal.reduce.Reducer;
@@ -62,6 +64,7 @@ public final class Invocation extends Operation {
     }
 
     /** Such as {@code allReduce #12 on world}. */
+    @Override
     public String title() {
         return owner.title(call.collective.method(), sequence);
     }
@@ -72,6 +75,22 @@ public final class Invocation extends Operation {
         String ranks = awaited.toString().replaceAll("[\\[\\]]", "");
         return title() + " (" + plan.algorithm() + ")"
                 + (awaited.isEmpty() ? "" : ", waiting for rank" + (awaited.size() > 1 ? "s " : " ") + ranks);
+    }
+
+    @Override
+    public void addAwaited(Awaited awaited) {
+        owner.addAwaited(awaited);
+    }
+
+    @Override
+    public Observer.Facts facts() {
+        return new Observer.Facts(
+                call.collective.method(),
+                owner.context.name(),
+                call.root,
+                sequence + 1,
+                call.count * call.unitBytes,
+                plan.algorithm());
     }
 
     void begin(PlanCache.Entry plan, int sequence, int label) {

@@ -22,6 +22,12 @@ public final class Context {
 
         /** This rank is closing its job. */
         void onJobClosing();
+
+        /** A member has died or closed its job, and all that it sent has been delivered. */
+        void onDeparture(Failure cause);
+
+        /** Adds the ranks that its unfinished work waits for. */
+        void addAwaited(Awaited awaited);
     }
 
     private final int id;
@@ -43,6 +49,9 @@ public final class Context {
     final Deque<Failure> untoldDeaths = new ArrayDeque<>(0);
 
     int departed;
+
+    @Nullable
+    Failure firstDeath;
 
     @Nullable
     Failure lastDeparture;
@@ -94,6 +103,10 @@ public final class Context {
 
     public @Nullable Failure failure() {
         return failure;
+    }
+
+    public @Nullable Failure firstDeath() {
+        return firstDeath;
     }
 
     public boolean hasDepartures() {

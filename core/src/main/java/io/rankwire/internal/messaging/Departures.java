@@ -72,8 +72,10 @@ final class Departures {
         if (cause == null || context.memberOf(peer.rank) < 0) return;
         context.departed++;
         context.lastDeparture = cause;
+        if (cause.kind() == Failure.Kind.DIED && context.firstDeath == null) context.firstDeath = cause;
         if (cause.kind() == Failure.Kind.DIED && !failWildcards(context, cause)) context.untoldDeaths.add(cause);
         failIfAlone(context);
+        if (context.listener != null) context.listener.onDeparture(cause);
     }
 
     private void drainAndDepart(Peer peer, Failure cause) {

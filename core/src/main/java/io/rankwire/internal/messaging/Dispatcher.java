@@ -33,6 +33,7 @@ final class Dispatcher implements FrameSink {
 
     private boolean dispatch(Peer peer, int kind, long word0, long word1, long word2, long address, int bytes) {
         Rendezvous rendezvous = engine.rendezvous;
+        if (Wire.isCountedControl(kind)) peer.controlsReceived++;
         switch (kind) {
             case Wire.MORE -> {
                 if (bytes > peer.eagerBytes - peer.eagerReceived) return false;
@@ -58,9 +59,9 @@ final class Dispatcher implements FrameSink {
             case Wire.WITHDRAWN -> {
                 return rendezvous.onWithdrawn(peer, word1, word2 != 0);
             }
-            case Wire.WITHDRAW -> engine.inbound.onWithdraw(peer, word1);
+            case Wire.WITHDRAW -> engine.inbound.onWithdraw(peer, word1, word2 != 0);
             case Wire.CREDIT -> peer.credit += word1;
-            case Wire.NOTICE -> engine.contexts.deliver((int) word1, peer.rank, word2, address, bytes);
+            case Wire.NOTICE, Wire.QUERY -> engine.contexts.deliver((int) word1, peer.rank, word2, address, bytes);
             case Wire.GOODBYE -> engine.departures.onGoodbye(peer, word1, word2 != 0);
             case Wire.FAREWELL -> peer.farewellDue = false;
             default -> {

@@ -47,6 +47,10 @@ public final class Engine {
     final Outbound outbound;
     final Inbound inbound;
     final Rendezvous rendezvous;
+    private final Inspector inspector;
+
+    @Nullable
+    Observer observer;
 
     /** The thread that sleeps on the armed transports. */
     private volatile @Nullable Thread watcher;
@@ -73,6 +77,7 @@ public final class Engine {
         outbound = new Outbound(this, pool.take(NOTICE_BYTES));
         inbound = new Inbound(this, limits);
         rendezvous = new Rendezvous(this, limits);
+        inspector = new Inspector(this, lock, scheduler);
     }
 
     /** Starts the background thread. Needs no lock. */
@@ -91,6 +96,19 @@ public final class Engine {
 
     public Contexts contexts() {
         return contexts;
+    }
+
+    public Inspector inspector() {
+        return inspector;
+    }
+
+    public void observeWith(@Nullable Observer next) {
+        observer = next;
+    }
+
+    /** Tells the observer, if there is one, of an operation that is about to start. */
+    public void starting(Operation operation) {
+        if (observer != null) observer.started(operation, !operation.detached);
     }
 
     public boolean crowded() {
@@ -116,16 +134,18 @@ public final class Engine {
 
     /** Sends a user's message at once if it is small and nothing is in its way, and otherwise returns false. */
     public boolean sendNow(Context context, int member, int tag, int label, Region region, long offset, long bytes) {
-        if (bytes > Lane.WHOLE_BYTES || context.failure != null) return false;
+        if (bytes > Lane.WHOLE_BYTES || context.failure != null || observer != null) return false;
         long key = Wire.key(context.channelAt(member), tag);
         return outbound.sendNow(peer(context.rankOf(member)), key, label, region, offset, (int) bytes);
     }
 
     public void start(Send send) {
+        if (!send.collective) starting(send);
         outbound.start(send);
     }
 
     public void start(Receive receive) {
+        if (!receive.collective) starting(receive);
         inbound.start(receive);
     }
 
@@ -156,10 +176,12 @@ public final class Engine {
 
     /** Sends up to {@link #NOTICE_BYTES} to a member's {@link Context.Listener}. It needs no credit and no receive. */
     public void notify(Context context, int member, long word, Region payload, int bytes) {
-        if (closing) return;
-        Peer peer = peer(context.rankOf(member));
-        payload.copyTo(0, outbound.scratch.address(), bytes);
-        outbound.control(peer, peer.main, Wire.NOTICE, context.idAt(member), word, bytes);
+        outbound.notice(Wire.NOTICE, context, member, word, payload, bytes);
+    }
+
+    /** A notice that a stalled rank keeps sending, and that is therefore no sign of progress. */
+    public void query(Context context, int member, long word, Region payload, int bytes) {
+        outbound.notice(Wire.QUERY, context, member, word, payload, bytes);
     }
 
     /** What became of a rank, or null if it is still there. */
@@ -244,16 +266,6 @@ public final class Engine {
     /** The launcher's word that a rank has closed, with what its {@link #close} returned. Needs no lock. */
     public void closed(int rank, byte[] note) {
         if (agenda.post(() -> departures.onClosed(rank, note))) wakeWatcher();
-    }
-
-    /** A line for each thread that waits. It takes the lock itself, and gives up on it after a second. */
-    public String status() {
-        if (!lock.tryLock(1_000_000_000)) return "busy inside Rankwire, perhaps in a reduction's operator";
-        try {
-            return StatusReport.of(waiters.toList(), inbound.arrivals(), contexts, scheduler.nanoTime());
-        } finally {
-            lock.unlock();
-        }
     }
 
     /** Ends everything, and returns the note for the peers' {@link #closed}. Only the first call may be made. */

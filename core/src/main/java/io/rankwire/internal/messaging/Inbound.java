@@ -3,7 +3,9 @@ package io.rankwire.internal.messaging;
 import io.rankwire.internal.memory.Raw;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Brings envelopes and receives together, holds the messages that come early, and returns their credit. */
@@ -60,6 +62,7 @@ final class Inbound {
 
     void onEager(Peer peer, long word0, long key, long signature, long address, int bytes) {
         int size = Wire.eagerBytes(word0);
+        peer.bytesReceived += size;
         Receive receive = matcher.takeReceive(key, peer.rank);
         if (receive != null) {
             receive.match(peer.rank, key, Wire.label(word0), signature, size);
@@ -117,11 +120,12 @@ final class Inbound {
         }
     }
 
-    void onWithdraw(Peer peer, long sendId) {
+    /** Until this rank hears of a failure too, dropping a message would give its receive the one behind it. */
+    void onWithdraw(Peer peer, long sendId, boolean afterFailure) {
         Arrival arrival = matcher.findAnnouncement(peer.rank, sendId);
         if (arrival == null) return; // Its CLEAR is on the way, and is the answer.
         arrival.recalled = true;
-        if (arrival.claim != 0 && !engine.contexts.hasFailed(arrival.key)) return; // It counts as matched.
+        if ((afterFailure || arrival.claim != 0) && !engine.contexts.hasFailed(arrival.key)) return;
         discard(peer, arrival);
         engine.outbound.control(peer, Wire.WITHDRAWN, sendId, 0);
     }
@@ -142,18 +146,22 @@ final class Inbound {
         for (Arrival arrival : matcher.arrivals()) {
             if (!engine.contexts.hasFailed(arrival.key)) continue;
             if (arrival.sendId == 0) discard(engine.peer(arrival.source), arrival);
-            else if (arrival.recalled) onWithdraw(engine.peer(arrival.source), arrival.sendId);
+            else if (arrival.recalled) onWithdraw(engine.peer(arrival.source), arrival.sendId, true);
         }
     }
 
-    /** Ends what a peer that is gone left unfinished. Its whole messages can still be received. */
+    /** Ends what a peer that is gone left unfinished. Its whole messages can still be received, so an announcement
+     * ahead of one stays, to fail the receive that would otherwise get the wrong message. */
     void dropUnfinished(Peer peer, Failure cause) {
         if (peer.eagerReceive != null) peer.eagerReceive.fail(cause);
         if (peer.eagerArrival != null) discard(peer, peer.eagerArrival);
         endEager(peer);
         if (!matcher.hasArrivals()) return;
-        for (Arrival arrival : matcher.arrivals()) {
-            if (arrival.source == peer.rank && arrival.sendId != 0) discard(peer, arrival);
+        Set<Integer> channelsWithMore = new HashSet<>();
+        for (Arrival arrival : matcher.arrivals().reversed()) {
+            if (arrival.source != peer.rank) continue;
+            if (arrival.sendId == 0) channelsWithMore.add(Wire.channel(arrival.key));
+            else if (!channelsWithMore.contains(Wire.channel(arrival.key))) discard(peer, arrival);
         }
     }
 
@@ -166,13 +174,14 @@ final class Inbound {
         Arrival arrival = matcher.peekArrival(receive);
         if (arrival == null) return false;
         receive.match(arrival.source, arrival.key, arrival.label, arrival.signature, arrival.size);
-        if (receive.probe) {
+        Peer peer = engine.peer(arrival.source);
+        if (arrival.sendId != 0 && peer.departure != null) {
+            engine.finish(receive, peer.departure);
+        } else if (receive.probe) {
             if (receive.claiming) receive.claim = matcher.claim(arrival);
             engine.finish(receive);
             return true;
-        }
-        Peer peer = engine.peer(arrival.source);
-        if (arrival.sendId != 0) {
+        } else if (arrival.sendId != 0) {
             engine.rendezvous.clear(peer, receive, arrival.sendId, arrival.remoteAddress, arrival.remoteKey);
         } else if (arrival == peer.eagerArrival) {
             receive.deliver(0, arrival.buffer, peer.eagerReceived, true);

@@ -59,6 +59,21 @@ public abstract class Operation {
     /** What a waiting thread is doing, such as {@code recv on world from rank 3, tag 7}. */
     public abstract String describe();
 
+    /** The part of {@link #describe()} that ranks in the same call have in common. */
+    public String title() {
+        return describe();
+    }
+
+    /** Adds whatever could end it, while it is pending. */
+    public void addAwaited(Awaited awaited) {
+        awaited.anything();
+    }
+
+    /** What an {@link Observer} should record of it once it is done, if anything. */
+    public Observer.@Nullable Facts facts() {
+        return null;
+    }
+
     public final void addListener(Listener added) {
         if (listener == null) {
             listener = added;

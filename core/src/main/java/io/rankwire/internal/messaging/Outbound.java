@@ -35,6 +35,7 @@ final class Outbound {
         long word0 = Wire.envelope(Wire.EAGER, label, bytes, peer.envelopesSent);
         if (peer.main.lane().send(word0, key, 0, region, offset, bytes) == Lane.FULL) return false;
         peer.envelopesSent++;
+        peer.main.bytesSent += bytes;
         peer.credit -= cost;
         return true;
     }
@@ -74,7 +75,15 @@ final class Outbound {
 
     /** Sends a control frame whose payload is the first {@code bytes} of {@link #scratch}. */
     void control(Peer peer, Rail rail, int kind, long word1, long word2, int bytes) {
+        if (Wire.isCountedControl(kind)) peer.controlsSent++;
         if (peer.departure == null && !rail.control(kind, word1, word2, scratch, bytes)) markBusy(peer);
+    }
+
+    void notice(int kind, Context context, int member, long word, Region payload, int bytes) {
+        if (engine.isClosing()) return;
+        Peer peer = engine.peer(context.rankOf(member));
+        payload.copyTo(0, scratch.address(), bytes);
+        control(peer, peer.main, kind, context.idAt(member), word, bytes);
     }
 
     void markBusy(Peer peer) {
@@ -115,7 +124,7 @@ final class Outbound {
                 if (send.withdrawing) return;
                 send.withdrawing = true;
                 send.withdrawalCause = cause;
-                control(peer, Wire.WITHDRAW, send.id, 0);
+                control(peer, Wire.WITHDRAW, send.id, cause.kind() == Failure.Kind.CANCELLED ? 0 : 1);
             }
             case EAGER_UNDER_WAY, CLEARED -> {}
         }
@@ -162,6 +171,7 @@ final class Outbound {
             int taken = lane.send(word0, send.key(), send.signature, send.region, send.offset, (int) send.bytes);
             if (taken == Lane.FULL) return 0;
             peer.envelopesSent++;
+            peer.main.bytesSent += send.bytes;
             send.stage = Send.Stage.EAGER_UNDER_WAY;
             send.position = taken;
             frames++;

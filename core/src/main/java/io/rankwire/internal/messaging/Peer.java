@@ -26,7 +26,8 @@ final class Peer {
 
     final TransferQueue<Send> streams = new TransferQueue<>();
     long credit;
-    int envelopesSent;
+    long envelopesSent;
+    long controlsSent;
     int nextRail;
     int rendezvousSends;
 
@@ -39,7 +40,9 @@ final class Peer {
     final TransferQueue<Receive> reads = new TransferQueue<>();
 
     long creditOwed;
-    int envelopesReceived;
+    long envelopesReceived;
+    long controlsReceived;
+    long bytesReceived;
 
     /** Where the rest of its eager message goes: to a receive, to an arrival, or with neither nowhere. */
     @Nullable

@@ -1,6 +1,7 @@
 package io.rankwire.internal.messaging;
 
 import java.util.List;
+import java.util.function.Function;
 
 /** Is done when enough of several operations are, or one of them has failed. */
 public final class Quorum extends Operation implements Operation.Listener {
@@ -31,9 +32,25 @@ public final class Quorum extends Operation implements Operation.Listener {
 
     @Override
     public String describe() {
+        return summarise(Operation::describe);
+    }
+
+    @Override
+    public String title() {
+        return summarise(Operation::title);
+    }
+
+    @Override
+    public void addAwaited(Awaited awaited) {
+        for (Operation operation : operations) {
+            if (!operation.isDone()) operation.addAwaited(awaited);
+        }
+    }
+
+    private String summarise(Function<Operation, String> text) {
         List<? extends Operation> pending =
                 operations.stream().filter(operation -> !operation.isDone()).toList();
         if (pending.isEmpty()) return "requests that have finished";
-        return pending.getFirst().describe() + (pending.size() > 1 ? ", and " + (pending.size() - 1) + " more" : "");
+        return text.apply(pending.getFirst()) + (pending.size() > 1 ? ", and " + (pending.size() - 1) + " more" : "");
     }
 }

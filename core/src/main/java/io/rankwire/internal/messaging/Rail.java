@@ -18,6 +18,9 @@ final class Rail {
     private @Nullable RemoteMemory remoteMemory;
     private boolean remoteMemoryKnown;
 
+    /** Of messages, without headers. */
+    long bytesSent;
+
     private static final class Frame {
         final long[] words;
         final Region payload;
@@ -33,6 +36,10 @@ final class Rail {
     Rail(Route route, int peer) {
         this.route = route;
         this.peer = peer;
+    }
+
+    String label() {
+        return route.label();
     }
 
     boolean isOpen() {

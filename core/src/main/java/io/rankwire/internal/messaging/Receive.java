@@ -137,4 +137,11 @@ public final class Receive extends Transfer {
     public String describe() {
         return (probe ? "probe" : "recv") + where("from");
     }
+
+    @Override
+    public Observer.@Nullable Facts facts() {
+        if (probe && !matched) return null;
+        return new Observer.Facts(
+                probe ? "probe" : "recv", context.name(), member(), tag, matched && !probe ? limit : 0, "");
+    }
 }

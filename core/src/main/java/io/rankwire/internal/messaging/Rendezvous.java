@@ -89,6 +89,7 @@ final class Rendezvous {
         receive.remoteAddress = remoteAddress;
         receive.remoteKey = remoteKey;
         receive.missing = receive.limit;
+        peer.bytesReceived += receive.limit;
         receive.readPosition = 0;
         receive.reading = 0;
         RemoteMemory memory = reachable(peer.main, receive, receive.limit);
@@ -130,6 +131,7 @@ final class Rendezvous {
         send.limit = limit;
         send.writing = 0;
         send.awaitsRead = from > 0;
+        peer.main.bytesSent += from;
         send.streaming = from < limit;
         if (send.streaming) {
             peer.streams.add(send);
@@ -197,6 +199,7 @@ final class Rendezvous {
         for (int refusals = 0;
                 send.position < send.limit && refusals < peer.rails.length && pieces < Outbound.PIECES_PER_PASS; ) {
             long moved = offer(peer, peer.nextRail, send);
+            peer.rails[peer.nextRail].bytesSent += moved;
             if (++peer.nextRail == peer.rails.length) peer.nextRail = 0;
             send.position += moved;
             if (moved == 0) refusals++;

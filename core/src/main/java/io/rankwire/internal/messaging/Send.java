@@ -66,4 +66,9 @@ public final class Send extends Transfer {
     public String describe() {
         return (synchronous ? "sendSync" : "send") + where("to");
     }
+
+    @Override
+    public Observer.Facts facts() {
+        return new Observer.Facts(synchronous ? "sendSync" : "send", context.name(), member(), tag, bytes, "");
+    }
 }

@@ -89,6 +89,12 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
         return peer == ANY ? ANY : context.memberOf(peer);
     }
 
+    @Override
+    public final void addAwaited(Awaited awaited) {
+        if (peer == ANY) awaited.anyMember(context);
+        else awaited.member(context, member());
+    }
+
     abstract void prepared(int member);
 
     final void fail(Failure cause) {

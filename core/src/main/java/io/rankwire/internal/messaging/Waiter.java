@@ -1,5 +1,6 @@
 package io.rankwire.internal.messaging;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that waits in the library and has let go of the lock at least once. Reused. */
@@ -9,6 +10,13 @@ final class Waiter implements Operation.Listener {
     Thread thread;
     Operation operation;
     long sinceNs;
+    boolean timed;
+
+    /** While there is an observer: whom it was last seen to wait for, and when. */
+    @Nullable
+    BitSet awaited;
+
+    long sampledNs;
 
     @Nullable
     Waiter next;

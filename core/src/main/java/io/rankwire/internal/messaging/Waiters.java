@@ -2,6 +2,7 @@ package io.rankwire.internal.messaging;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +50,11 @@ final class Waiters {
         engine.disarm();
         if (pollers() < MAX_POLLERS && spin(operation)) return;
         Waiter waiter = join(operation);
+        waiter.timed = timeoutNs != Long.MAX_VALUE;
         try {
             if (waitAs(waiter, timeoutNs, interruptible)) waiter.thread.interrupt();
         } finally {
+            if (waiter.awaited != null) sample(waiter, scheduler.nanoTime());
             part(waiter);
         }
     }
@@ -74,6 +77,7 @@ final class Waiters {
         int turns = 0;
         for (long nowNs = idleSinceNs; ; nowNs = scheduler.nanoTime()) {
             engine.runTimers(nowNs);
+            if (engine.observer != null) sample(waiter, nowNs);
             long leftNs = timeoutNs - (nowNs - waiter.sinceNs);
             if (operation.isDone() || leftNs <= 0 || (interruptible && waiter.thread.isInterrupted()))
                 return interrupted;
@@ -110,6 +114,34 @@ final class Waiters {
         }
         engine.disarm();
         return engine.progress(true) > 0;
+    }
+
+    /** Charges the time since the last look to the ranks that were awaited then. */
+    private void sample(Waiter waiter, long nowNs) {
+        Observer observer = engine.observer;
+        var awaited = new Awaited(engine);
+        boolean done = waiter.operation.isDone();
+        if (waiter.operation instanceof Receive receive && receive.peer == Transfer.ANY) {
+            // A wildcard's wait is charged to its sender, once that is known.
+            if (waiter.awaited == null) waiter.sampledNs = nowNs;
+            waiter.awaited = awaited.ranks;
+            return;
+        }
+        if (!done || waiter.operation instanceof Transfer) waiter.operation.addAwaited(awaited);
+        BitSet charged = waiter.operation instanceof Transfer ? awaited.ranks : waiter.awaited;
+        if (observer != null && waiter.awaited != null && charged != null)
+            observer.waited(charged, nowNs - waiter.sampledNs);
+        waiter.awaited = awaited.ranks;
+        waiter.sampledNs = nowNs;
+    }
+
+    /** When the oldest wait began, or {@code nowNs} if there is none. */
+    long earliestNs(long nowNs) {
+        long earliestNs = nowNs;
+        for (Waiter waiter = first; waiter != null; waiter = waiter.next) {
+            if (waiter.sinceNs - earliestNs < 0) earliestNs = waiter.sinceNs;
+        }
+        return earliestNs;
     }
 
     /** Wakes a sleeper, of which there is one, to poll for the rest. */
@@ -149,6 +181,7 @@ final class Waiters {
         if (waiter.next != null) waiter.next.previous = waiter.previous;
         count--;
         waiter.operation = Operation.FINISHED;
+        waiter.awaited = null;
         if (spare.size() < SPARES) spare.push(waiter);
     }
 }

@@ -19,10 +19,11 @@ package io.rankwire.internal.messaging;
  * WROTE      receive id  bytes        so many of them were written remotely
  * SPOILED    receive id  bytes        so many will not come; id 0 is the eager message under way
  * READ       send id                  the receiver has read [0, from) remotely
- * WITHDRAW   send id                  if it is still unmatched, forget it
+ * WITHDRAW   send id     1 after a failure: forget it if it is unmatched, though with 1 only on hearing of that
  * WITHDRAWN  send id     1 if the receiver closed the communicator, 0 if it was asked
  * CREDIT     bytes
  * NOTICE     context id  word         for the layer above
+ * QUERY      context id  word         the same, from a stalled rank
  * GOODBYE    lanes that say it        1 to ask for a FAREWELL
  * FAREWELL                            this rank will not touch the other's memory again
  * </pre>
@@ -44,6 +45,7 @@ final class Wire {
     static final int NOTICE = 11;
     static final int GOODBYE = 12;
     static final int FAREWELL = 13;
+    static final int QUERY = 14;
 
     static final int MAX_EAGER_BYTES = (1 << 24) - 1;
     static final int ANNOUNCE_BYTES = 32;
@@ -51,8 +53,13 @@ final class Wire {
 
     private Wire() {}
 
-    static long envelope(int kind, int label, long eagerBytes, int sequence) {
-        return kind | (long) label << 4 | eagerBytes << 24 | (long) sequence << 48;
+    static long envelope(int kind, int label, long eagerBytes, long sequence) {
+        return kind | (long) label << 4 | eagerBytes << 24 | sequence << 48;
+    }
+
+    /** Whether a frame besides an envelope could end a wait while neither end has a matched transfer to show for it. */
+    static boolean isCountedControl(int kind) {
+        return kind == CLEAR || kind == WITHDRAW || kind == WITHDRAWN || kind == NOTICE;
     }
 
     static int kind(long word0) {
@@ -67,7 +74,7 @@ final class Wire {
         return (int) (word0 >>> 24) & MAX_EAGER_BYTES;
     }
 
-    static boolean hasSequence(long word0, int sequence) {
+    static boolean hasSequence(long word0, long sequence) {
         return (char) (word0 >>> 48) == (char) sequence;
     }
 

@@ -51,6 +51,20 @@ public final class JobSettings {
     public static final Setting<Duration> HOST_TIMEOUT = new Setting<>(
             "HOST_TIMEOUT", "30s", Values::duration, "How long a host may be cut off before its ranks count as dead.");
 
+    public static final Setting<Duration> STALL_WARNING = new Setting<>(
+            "STALL_WARNING",
+            "90s",
+            Values::duration,
+            "How long a rank may wait before a warning shows where all ranks are.");
+
+    public static final Setting<Boolean> JMX =
+            new Setting<>("JMX", "false", Values::flag, "Shows each rank's traffic counters in JMX.");
+
+    /** Whether {@code jrun} wants a timeline, and totals. */
+    public static final Setting<Boolean> SEND_TRACE = new Setting<>("SEND_TRACE", "false", Values::flag, "");
+
+    public static final Setting<Boolean> SEND_TOTALS = new Setting<>("SEND_TOTALS", "false", Values::flag, "");
+
     /** How a rank reaches the {@code jrun} agent that started it. */
     public static final Setting<String> AGENT = new Setting<>("AGENT", "", text -> text, "");
 
@@ -67,6 +81,10 @@ public final class JobSettings {
             ADVERTISED_ADDRESS,
             JOIN_TIMEOUT,
             HOST_TIMEOUT,
+            STALL_WARNING,
+            JMX,
+            SEND_TRACE,
+            SEND_TOTALS,
             AGENT);
 
     private JobSettings() {}

@@ -3,8 +3,10 @@ package io.rankwire.internal.api;
 import io.rankwire.Rankwire;
 import io.rankwire.internal.bootstrap.Bootstrap;
 import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.messaging.Scheduler;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.transport.threads.ThreadFabric;
+import io.rankwire.spi.TransportProvider;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,5 +48,10 @@ public final class HostedJob {
             }
             if (!failures.isEmpty()) throw new AssertionError(failures.toString(), failures.getFirst());
         }
+    }
+
+    /** Joins one rank on a clock of the test's. */
+    public static RankJob join(Bootstrap bootstrap, Settings settings, TransportProvider transport, Scheduler clock) {
+        return new RankJob(bootstrap, settings, List.of(transport), true, clock);
     }
 }

@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rankwire.RankFailedException;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.status.Snapshot;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,8 +66,8 @@ class BootstrapTest {
             }
 
             @Override
-            public String status() {
-                return "";
+            public Snapshot status(Predicate<Thread> ours) {
+                return Snapshot.of("idle");
             }
         });
         assertThat(heard.take()).isEqualTo("1 left 42");

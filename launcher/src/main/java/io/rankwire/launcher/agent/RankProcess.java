@@ -15,8 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One rank's process and link. Its exit is reported behind all its output and frames. */
 final class RankProcess {
-    private static final Set<Kind> FROM_RANKS =
-            EnumSet.of(Kind.PUT, Kind.BLAME, Kind.FAILED, Kind.ABORT, Kind.CLOSED, Kind.STATUS);
+    private static final Set<Kind> FROM_RANKS = EnumSet.of(
+            Kind.PUT,
+            Kind.BLAME,
+            Kind.FAILED,
+            Kind.ABORT,
+            Kind.CLOSED,
+            Kind.STATUS,
+            Kind.STALLED,
+            Kind.TRACE,
+            Kind.TOTALS);
     private static final long LINK_DRAIN_MS = 5_000;
 
     private final int rank;

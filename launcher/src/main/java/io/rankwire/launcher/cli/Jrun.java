@@ -23,6 +23,8 @@ public final class Jrun {
             ExplainCommand::new,
             "sim",
             SimCommand::new,
+            "status",
+            StatusCommand::new,
             "info",
             InfoCommand::new);
 

@@ -14,6 +14,7 @@ import io.rankwire.launcher.hosts.Placement;
 import io.rankwire.launcher.job.AgentHandle;
 import io.rankwire.launcher.job.JobOutput;
 import io.rankwire.launcher.job.LocalAgent;
+import io.rankwire.launcher.job.Recordings;
 import io.rankwire.launcher.job.RemoteAgent;
 import io.rankwire.launcher.job.Supervisor;
 import io.rankwire.launcher.job.Supervisor.Site;
@@ -81,6 +82,18 @@ final class Launch {
             description = "When a rank fails: abort the job (the default), or continue without it.")
     OnFailure onFailure = OnFailure.ABORT;
 
+    @Option(
+            names = "--trace",
+            paramLabel = "FILE",
+            description = "Writes a timeline of all ranks' calls, which Perfetto opens.")
+    @Nullable
+    Path trace;
+
+    @Option(
+            names = "--stats",
+            description = "Ends with the time per call, the bytes per lane, and the ranks that others waited for.")
+    boolean stats;
+
     /** Runs a job and returns its exit status. A dry run needs no program, so it is asked for only after that. */
     int run(Supplier<JavaCommand> javaCommand, OptionalInt defaultRanks) throws IOException, InterruptedException {
         if (timeout != null && timeout.isZero()) throw LaunchException.usage("--timeout: expected a time above 0");
@@ -92,6 +105,8 @@ final class Launch {
         }
         JavaCommand command = javaCommand.get();
         Map<String, String> environment = rankOptions.environment();
+        if (trace != null) environment.put(JobSettings.SEND_TRACE.variable(), "true");
+        if (stats) environment.put(JobSettings.SEND_TOTALS.variable(), "true");
         Settings settings = RankOptions.checkedSettings(environment, command.options());
         Program program = Program.prepare(command, Library.installed(), remote.stage);
         if (isSimulated(settings)) {
@@ -103,6 +118,9 @@ final class Launch {
             if (onFailure == OnFailure.CONTINUE)
                 throw LaunchException.usage(
                         "a simulated job ends at its first failure, so it cannot take --on-failure continue");
+            if (trace != null || stats)
+                throw LaunchException.usage(
+                        "a simulated job ends with a report of its own, and cannot take --trace or --stats");
             program = simulated.host(program, size, tagOutput, settings);
             placements = List.of(new Placement(placements.getFirst().host(), List.of(0)));
             size = 1;
@@ -122,8 +140,10 @@ final class Launch {
                 program.modular(),
                 program.launch());
         List<Site> sites = sites(placements, job, program, settings);
-        var policy = new Supervisor.Policy(timeout, grace, onFailure == OnFailure.CONTINUE);
-        return new Supervisor(sites, policy, new JobOutput(size, tagOutput, outputDir)).run();
+        var policy = new Supervisor.Policy(
+                timeout, grace, onFailure == OnFailure.CONTINUE, settings.get(JobSettings.STALL_WARNING));
+        return new Supervisor(sites, policy, new JobOutput(size, tagOutput, outputDir), new Recordings(trace))
+                .run(size + " ranks of " + command.target());
     }
 
     private boolean isSimulated(Settings settings) {

@@ -18,11 +18,11 @@ import picocli.CommandLine.Parameters;
         customSynopsis = {
             "jrun [OPTIONS] [JAVA OPTIONS] (Program.java | CLASS | -jar FILE | -m MODULE) [ARGUMENTS]",
             "       jrun bench [OPTIONS] OPERATION [BENCHMARK OPTIONS]",
-            "       jrun classpath | info | explain | tune | sim     each has --help"
+            "       jrun status | classpath | info | explain | tune | sim     each has --help"
         },
         description = "Runs a Java program as the ranks of one job, on this host or on many.%n",
         footer =
-                "%nThe exit status is 0, or that of the rank that failed first; 124 after --timeout; 2 for a wrong command line.")
+                "%nThe exit status is 0, or that of the rank that failed first; 124 after --timeout;%n125 after a deadlock; 2 for a wrong command line.")
 final class RunCommand implements Callable<Integer> {
     @Mixin
     Launch launch = new Launch();

@@ -10,7 +10,7 @@ import java.util.function.IntConsumer;
 /** Catches the signals that {@code jrun} acts on. */
 final class Signals {
     /** The process id of the {@code jrun} script, which stays as the JVM's parent to turn QUIT into USR1. */
-    private static final String SCRIPT_PID = "jrun.script.pid";
+    static final String SCRIPT_PID = "jrun.script.pid";
 
     private static final int KILL = 9;
     private static final long PARENT_POLL_MS = 200;

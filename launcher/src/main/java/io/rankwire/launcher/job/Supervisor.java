@@ -3,7 +3,9 @@ package io.rankwire.launcher.job;
 import io.rankwire.internal.bootstrap.Daemons;
 import io.rankwire.internal.bootstrap.Frame;
 import io.rankwire.internal.bootstrap.Frame.Kind;
+import io.rankwire.internal.bootstrap.Lookout;
 import io.rankwire.internal.bootstrap.Rendezvous;
+import io.rankwire.internal.status.Monitor;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.job.Failures.Failure;
 import java.io.IOException;
@@ -26,13 +28,15 @@ public final class Supervisor {
     public record Site(String name, List<Integer> ranks, AgentHandle agent) {}
 
     /** When a job is ended. With {@code keepGoing}, a failed rank does not end it. */
-    public record Policy(@Nullable Duration timeout, Duration grace, boolean keepGoing) {}
+    public record Policy(@Nullable Duration timeout, Duration grace, boolean keepGoing, Duration stallWarning) {}
 
     private record Ending(int status, String message) {}
 
     private final List<Site> sites;
     private final Policy policy;
     private final JobOutput output;
+    private final Recordings recordings;
+    private final Lookout lookout;
     private final int size;
     private final String[] hostOf;
     private final Rendezvous rendezvous;
@@ -43,14 +47,14 @@ public final class Supervisor {
     private final BitSet closed = new BitSet();
     private final long startNs = System.nanoTime();
     private @Nullable Ending ending;
-    private @Nullable StatusReport report;
-    private int reports;
+
     private boolean timedOut;
     private boolean killed;
     private long stoppedNs;
     private long signalledNs;
 
-    public Supervisor(List<Site> sites, Policy policy, JobOutput output) {
+    public Supervisor(List<Site> sites, Policy policy, JobOutput output, Recordings recordings) {
+        this.recordings = recordings;
         this.sites = sites;
         this.policy = policy;
         this.output = output;
@@ -58,28 +62,35 @@ public final class Supervisor {
         hostOf = new String[size];
         for (Site site : sites) site.ranks.forEach(rank -> hostOf[rank] = site.name);
         rendezvous = new Rendezvous(size, this::broadcast);
+        lookout = new JobLookout();
         running.set(0, size);
     }
 
-    /** Returns the exit status. */
-    public int run() throws InterruptedException {
+    /** Returns the exit status. {@code jrun status} shows the description. */
+    public int run(String description) throws InterruptedException {
         Signals.install(
                 number -> {
                     haltIfStuck(128 + number);
                     events.add(() -> signalled(number));
                 },
-                () -> events.add(this::askStatus));
+                () -> events.add(() -> lookout.monitor().report(rows -> output.say("jrun: " + heading() + rows))));
         for (Site site : sites) site.agent.start(frame -> receive(site, frame));
+        StatusDesk.open(
+                description,
+                reader -> events.add(() -> lookout.monitor().report(rows -> reader.accept(heading() + rows))));
         while (!running.isEmpty()) {
             Runnable event = events.poll(TICK_MS, TimeUnit.MILLISECONDS);
             if (event != null) event.run();
             if (events.isEmpty() || running.isEmpty()) tick(System.nanoTime());
         }
         for (Site site : sites) site.agent.finish();
+        boolean recorded = recordings.finish(output);
         if (ending != null && !ending.message.isEmpty()) output.say(ending.message);
         for (Site site : sites) site.agent.awaitEnd();
         if (ending != null) return ending.status;
-        return failures.firstCause(System.nanoTime()).map(Failure::status).orElse(0);
+        return failures.firstCause(System.nanoTime())
+                .map(Failure::status)
+                .orElse(recorded ? 0 : LaunchException.FAILURE);
     }
 
     /** Output is written on the agent's thread, so that a slow reader holds back the ranks and not the events. */
@@ -88,12 +99,14 @@ public final class Supervisor {
             output.write(frame.rank(), frame.value(), frame.body());
             return;
         }
+        if (recordings.accept(frame)) return;
         if (frame.kind() == Kind.EXITED) output.end(frame.rank());
         events.add(() -> handle(site, frame));
     }
 
     private void handle(Site site, Frame frame) {
         int rank = frame.rank();
+        lookout.observe(frame);
         switch (frame.kind()) {
             case HELLO -> {
                 connected.set(rank);
@@ -112,9 +125,7 @@ public final class Supervisor {
                         "jrun: " + name(rank) + " aborted the job with status " + frame.value() + ": " + frame.text());
                 died(rank, "aborted the job");
             }
-            case STATUS -> {
-                if (report != null) report.answer(frame.value(), rank, frame.text());
-            }
+
             case EXITED -> exited(rank, frame.value(), frame.text());
             case BROKEN -> lost(site, frame.text());
             case PUT -> rendezvous.accept(frame);
@@ -185,34 +196,17 @@ public final class Supervisor {
         if (timeout != null && !timedOut && nowNs - startNs > timeout.toNanos()) {
             timedOut = true;
             haltIfStuck(TIMED_OUT);
-            if (ending == null) askStatus();
+            if (ending == null)
+                lookout.monitor()
+                        .report(rows ->
+                                stop(TIMED_OUT, "jrun: the job timed out (--timeout). Its ranks were here:\n" + rows));
         }
-        if (report != null) printStatusWhenComplete(report, nowNs);
+        lookout.monitor().tick(nowNs);
         if (ending != null && nowNs - stoppedNs > policy.grace.toNanos()) kill();
     }
 
-    private void askStatus() {
-        report = new StatusReport(++reports, System.nanoTime());
-        broadcast(Frame.of(Kind.STATUS, -1, reports));
-    }
-
-    private void printStatusWhenComplete(StatusReport answers, long nowNs) {
-        BitSet expected = (BitSet) running.clone();
-        expected.and(connected);
-        expected.andNot(closed);
-        if (!answers.isComplete(expected, nowNs)) return;
-        report = null;
-        String rows = answers.render(size, this::silence);
-        long seconds = (nowNs - startNs) / 1_000_000_000;
-        if (timedOut) stop(TIMED_OUT, "jrun: the job timed out (--timeout). Its ranks were here:\n" + rows);
-        else output.say("jrun: after " + seconds + " s the ranks are here:\n" + rows);
-    }
-
-    private String silence(int rank) {
-        if (!running.get(rank)) return "has ended";
-        if (closed.get(rank)) return "has closed its Job";
-        return (connected.get(rank) ? "does not answer, so is stopped or stuck, on " : "is still starting on ")
-                + hostOf[rank];
+    private String heading() {
+        return "after " + (System.nanoTime() - startNs) / 1_000_000_000 + " s the ranks are here:\n";
     }
 
     private void signalled(int number) {
@@ -255,5 +249,37 @@ public final class Supervisor {
 
     private String name(int rank) {
         return "rank " + rank + " on " + hostOf[rank];
+    }
+
+    private final class JobLookout extends Lookout {
+        JobLookout() {
+            super(size, policy.stallWarning);
+        }
+
+        @Override
+        protected void broadcast(Frame frame) {
+            Supervisor.this.broadcast(frame);
+        }
+
+        @Override
+        public @Nullable String absence(int rank) {
+            if (!running.get(rank)) return "has ended";
+            return closed.get(rank) ? "has closed its Job" : connected.get(rank) ? null : "is still starting";
+        }
+
+        @Override
+        public String hostOf(int rank) {
+            return hostOf[rank];
+        }
+
+        @Override
+        public void warn(String report) {
+            if (ending == null) output.say("jrun: warning: " + report);
+        }
+
+        @Override
+        public void deadlocked(String report) {
+            stop(Monitor.DEADLOCKED, "jrun: " + report);
+        }
     }
 }

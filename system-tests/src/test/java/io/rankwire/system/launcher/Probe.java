@@ -4,11 +4,13 @@ import io.rankwire.internal.bootstrap.Bootstrap;
 import io.rankwire.internal.bootstrap.Bootstraps;
 import io.rankwire.internal.bootstrap.JobEvents;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.status.Snapshot;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 
 /** A rank that uses the bootstrap alone, so that launchers are tested apart from transports. */
 public final class Probe implements JobEvents {
@@ -105,7 +107,7 @@ public final class Probe implements JobEvents {
     }
 
     @Override
-    public String status() {
-        return rank == 1 ? "computing" : "in barrier";
+    public Snapshot status(Predicate<Thread> ours) {
+        return Snapshot.of(rank == 1 ? "computing" : "in barrier");
     }
 }

@@ -1,0 +1,86 @@
+package io.rankwire.internal.api;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankwire.CollectiveMismatchException;
+import io.rankwire.internal.collective.Collectives;
+import io.rankwire.internal.messaging.Engine;
+import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.recovery.Ballot;
+import java.nio.ByteBuffer;
+import java.util.SortedMap;
+
+/** A communicator's calls that work after its failure, and whoever dies in them. */
+final class Recovery {
+    private static final long TOPIC = 0;
+
+    /** The first byte of a contribution. */
+    private static final byte NO = 0;
+
+    private static final byte YES = 1;
+    private static final byte SHRINK = 2;
+
+    private final Member member;
+    private final Engine engine;
+    private final Collectives collectives;
+    private final Splitter splitter;
+    private int ballots;
+
+    Recovery(Member member, Collectives collectives, Splitter splitter) {
+        this.member = member;
+        this.engine = member.engine;
+        this.collectives = collectives;
+        this.splitter = splitter;
+    }
+
+    void revoke() {
+        member.enter("revoke");
+        try {
+            Failure death = member.context.firstDeath();
+            String detail = "rank " + member.rank + " has revoked the communicator";
+            if (death != null) detail += ", after rank " + member.context.memberOf(death.rank()) + " " + death.detail();
+            collectives.revoke(new Failure(Failure.Kind.REVOKED, death == null ? -1 : death.rank(), detail));
+        } finally {
+            engine.leave();
+        }
+    }
+
+    boolean agree(boolean flag) {
+        member.enter("agree");
+        try {
+            return vote("agree", new byte[] {flag ? YES : NO}).values().stream().allMatch(vote -> vote.get(0) == YES);
+        } finally {
+            engine.leave();
+        }
+    }
+
+    RankCommunicator shrink() {
+        member.enter("shrink");
+        try {
+            byte[] offer = splitter.offer()
+                    .writeTo(ByteBuffer.allocate(1 + Splitter.Offer.BYTES).put(SHRINK));
+            SortedMap<Integer, ByteBuffer> offers = vote("shrink", offer);
+            if (engine.isClosing()) throw member.exceptionFor("shrink", Failure.JOB_CLOSED);
+            return splitter.open(
+                    "shrink" + ballots,
+                    offers.keySet().stream().mapToInt(Integer::intValue).toArray(),
+                    survivor -> Splitter.Offer.read(
+                            requireNonNull(offers.get(survivor)).position(1)));
+        } finally {
+            engine.leave();
+        }
+    }
+
+    private SortedMap<Integer, ByteBuffer> vote(String call, byte[] contribution) {
+        String title = call + " #" + ++ballots + " on " + member.context.name();
+        SortedMap<Integer, ByteBuffer> votes =
+                member.decide(new Ballot(member.job.ballots(), member.context, TOPIC, ballots, title, contribution));
+        votes.forEach((other, vote) -> {
+            String theirs = vote.get(0) == SHRINK ? "shrink" : "agree";
+            if (theirs.equals(call)) return;
+            throw new CollectiveMismatchException(title + ": rank " + other + " called " + theirs + ", rank "
+                    + member.rank + " called " + call + "; every rank must call them in the same order");
+        });
+        return votes;
+    }
+}

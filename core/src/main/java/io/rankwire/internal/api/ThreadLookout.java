@@ -1,0 +1,70 @@
+package io.rankwire.internal.api;
+
+import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.settings.JobSettings;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.status.Monitor;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Watches a job of threads for deadlocks and long stalls, on the thread that waits for it. */
+public final class ThreadLookout implements Monitor.Owner {
+    private final List<ThreadBootstrap> ranks;
+    private final Consumer<String> onDeadlock;
+    private final Monitor monitor;
+    private final Queue<Runnable> news = new ConcurrentLinkedQueue<>();
+
+    /** Call it before the ranks start. */
+    public ThreadLookout(List<ThreadBootstrap> ranks, Settings settings, Consumer<String> onDeadlock) {
+        this.ranks = ranks;
+        this.onDeadlock = onDeadlock;
+        this.monitor = new Monitor(ranks.size(), settings.get(JobSettings.STALL_WARNING), this, System.nanoTime());
+        for (ThreadBootstrap rank : ranks) {
+            rank.onStall(awaited -> news.add(() -> monitor.stalled(rank.rank(), awaited)));
+        }
+    }
+
+    /** Call it several times a second. */
+    public void tick() {
+        for (Runnable item = news.poll(); item != null; item = news.poll()) item.run();
+        monitor.tick(System.nanoTime());
+    }
+
+    /** Where the ranks are. */
+    String report() {
+        var text = new StringBuilder();
+        monitor.report(text::append);
+        monitor.tick(System.nanoTime());
+        return text.toString();
+    }
+
+    @Override
+    public void ask(int round, BitSet asked) {
+        asked.stream()
+                .forEach(rank -> monitor.answer(round, rank, ranks.get(rank).status()));
+    }
+
+    @Override
+    public @Nullable String absence(int rank) {
+        return ranks.get(rank).hasEnded() ? "has ended" : null;
+    }
+
+    @Override
+    public String hostOf(int rank) {
+        return "";
+    }
+
+    @Override
+    public void warn(String report) {
+        System.getLogger("io.rankwire").log(System.Logger.Level.WARNING, report);
+    }
+
+    @Override
+    public void deadlocked(String report) {
+        onDeadlock.accept(report);
+    }
+}

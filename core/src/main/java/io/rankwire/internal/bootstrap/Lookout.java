@@ -1,0 +1,47 @@
+package io.rankwire.internal.bootstrap;
+
+import io.rankwire.internal.status.Monitor;
+import io.rankwire.internal.status.Snapshot;
+import java.time.Duration;
+import java.util.BitSet;
+
+/** Connects a {@link Monitor} to the frames of a job. Not thread-safe. */
+public abstract class Lookout implements Monitor.Owner {
+    private final Monitor monitor;
+    private final BitSet joining = new BitSet();
+    private final int size;
+
+    @SuppressWarnings("this-escape") // The monitor calls nothing before its first tick.
+    protected Lookout(int size, Duration warnAfter) {
+        this.size = size;
+        this.monitor = new Monitor(size, warnAfter, this, System.nanoTime());
+    }
+
+    /** Sends a frame to every rank that is connected. */
+    protected abstract void broadcast(Frame frame);
+
+    public final Monitor monitor() {
+        return monitor;
+    }
+
+    /** Sees every frame from a rank. */
+    public final void observe(Frame frame) {
+        switch (frame.kind()) {
+            case STALLED -> monitor.stalled(frame.rank(), BitSet.valueOf(frame.body()));
+            case STATUS -> monitor.answer(frame.value(), frame.rank(), Snapshot.decode(frame.body()));
+            case PUT -> {
+                monitor.stalled(frame.rank(), new BitSet());
+                joining.set(frame.rank());
+                if (joining.cardinality() < size) return;
+                joining.clear();
+                monitor.allMoved();
+            }
+            default -> {}
+        }
+    }
+
+    @Override
+    public final void ask(int round, BitSet ranks) {
+        broadcast(new Frame(Frame.Kind.STATUS, -1, round, ranks.toByteArray()));
+    }
+}

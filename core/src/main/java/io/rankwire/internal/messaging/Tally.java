@@ -1,0 +1,24 @@
+package io.rankwire.internal.messaging;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+
+/** What a rank has exchanged with one peer. */
+public record Tally(
+        int peer,
+        long messagesSent,
+        long messagesReceived,
+        long bytesReceived,
+        SequencedMap<String, Long> bytesSentByLane) {
+    static Tally of(Peer peer) {
+        SequencedMap<String, Long> lanes = new LinkedHashMap<>();
+        for (Rail rail : peer.rails) lanes.merge(rail.label(), rail.bytesSent, Long::sum);
+        return new Tally(
+                peer.rank,
+                peer.envelopesSent,
+                peer.envelopesReceived,
+                peer.bytesReceived,
+                Collections.unmodifiableSequencedMap(lanes));
+    }
+}

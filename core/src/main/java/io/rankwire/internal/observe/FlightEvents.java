@@ -1,0 +1,99 @@
+package io.rankwire.internal.observe;
+
+import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.messaging.Observer;
+import jdk.jfr.Category;
+import jdk.jfr.DataAmount;
+import jdk.jfr.Description;
+import jdk.jfr.Event;
+import jdk.jfr.EventType;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+import jdk.jfr.StackTrace;
+import jdk.jfr.Threshold;
+import org.jspecify.annotations.Nullable;
+
+/** The flight recorder's events. Each is committed by the thread that sees the call finish, so has no stack trace. */
+@SuppressWarnings({"UnusedVariable", "NullAway.Init"}) // The recorder reads the fields.
+final class FlightEvents {
+    private FlightEvents() {}
+
+    static boolean areEnabled() {
+        return EventType.getEventType(Message.class).isEnabled()
+                || EventType.getEventType(Collective.class).isEnabled();
+    }
+
+    static Call begin(boolean message) {
+        Call event = message ? new Message() : new Collective();
+        event.begin();
+        return event;
+    }
+
+    @Category("Rankwire")
+    @StackTrace(false)
+    @Threshold("100 us")
+    abstract static class Call extends Event {
+        @Label("Rank")
+        @Description("In the job")
+        int rank;
+
+        @Label("Call")
+        String call;
+
+        @Label("Communicator")
+        String communicator;
+
+        @Label("Bytes")
+        @DataAmount
+        long bytes;
+
+        @Label("Failure")
+        @Nullable
+        String failure;
+
+        final void commit(int ownRank, Observer.Facts facts, @Nullable Failure cause) {
+            rank = ownRank;
+            call = facts.call();
+            communicator = facts.communicator();
+            bytes = facts.bytes();
+            failure = cause == null ? null : cause.detail();
+            fill(facts);
+            commit();
+        }
+
+        abstract void fill(Observer.Facts facts);
+    }
+
+    @Name("io.rankwire.Message")
+    @Label("Message")
+    static final class Message extends Call {
+        @Label("Peer")
+        int peer;
+
+        @Label("Tag")
+        int tag;
+
+        @Override
+        void fill(Observer.Facts facts) {
+            peer = facts.peer();
+            tag = facts.tag();
+        }
+    }
+
+    @Name("io.rankwire.Collective")
+    @Label("Collective")
+    static final class Collective extends Call {
+        @Label("Number")
+        @Description("Among the communicator's collectives, from 1")
+        int number;
+
+        @Label("Algorithm")
+        String algorithm;
+
+        @Override
+        void fill(Observer.Facts facts) {
+            number = facts.tag();
+            algorithm = facts.algorithm();
+        }
+    }
+}

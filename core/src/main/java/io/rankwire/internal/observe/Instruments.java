@@ -1,0 +1,101 @@
+package io.rankwire.internal.observe;
+
+import io.rankwire.internal.bootstrap.Bootstrap;
+import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.messaging.Engine;
+import io.rankwire.internal.messaging.Observer;
+import io.rankwire.internal.messaging.Operation;
+import io.rankwire.internal.messaging.Tally;
+import io.rankwire.internal.messaging.Transfer;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Supplier;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.FlightRecorderListener;
+import jdk.jfr.Recording;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's observer. The engine has it only while something listens, so it costs nothing otherwise. */
+public final class Instruments implements Observer, FlightRecorderListener {
+    private final Engine engine;
+    private final Bootstrap bootstrap;
+    private @Nullable Trace trace;
+    private @Nullable Totals totals;
+    private @Nullable TrafficBean bean;
+    private boolean recording;
+
+    public Instruments(Engine engine, Bootstrap bootstrap) {
+        this.engine = engine;
+        this.bootstrap = bootstrap;
+    }
+
+    /** Has {@code jrun} get a timeline, whose zero is at {@code originNs}. */
+    public void trace(long originNs) {
+        trace = new Trace(bootstrap, originNs);
+    }
+
+    /** Has {@code jrun} get totals. */
+    public void total() {
+        totals = new Totals();
+    }
+
+    public void registerBean(Supplier<List<Tally>> tallies) {
+        bean = TrafficBean.register(bootstrap.rank(), tallies);
+    }
+
+    /** Takes the engine's lock itself. */
+    public void start() {
+        // An event class would start the recorder's machinery, which takes longer than joining a job.
+        FlightRecorder.addListener(this);
+        update(FlightRecorder.isInitialized() && FlightEvents.areEnabled());
+    }
+
+    /** Call it under the lock, once the engine has closed. */
+    public void close() {
+        tick();
+        if (bean != null) bean.unregister();
+        FlightRecorder.removeListener(this);
+    }
+
+    @Override
+    public void recordingStateChanged(Recording changed) {
+        update(FlightEvents.areEnabled());
+    }
+
+    @Override
+    public void started(Operation operation, boolean blocking) {
+        Thread thread = Thread.currentThread();
+        long startNs = System.nanoTime();
+        FlightEvents.Call event = recording ? FlightEvents.begin(operation instanceof Transfer) : null;
+        operation.addListener(done -> {
+            long endNs = System.nanoTime();
+            Facts facts = done.facts();
+            if (facts == null) return;
+            if (event != null) event.commit(engine.rank(), facts, done.failure());
+            if (totals != null) totals.addCall(facts, blocking, endNs - startNs);
+            if (trace != null) trace.add(facts, done.failure(), thread, blocking, startNs, endNs);
+        });
+    }
+
+    @Override
+    public void waited(BitSet ranks, long durationNs) {
+        if (totals != null) totals.addWait(ranks, durationNs);
+    }
+
+    @Override
+    public void tick() {
+        if (trace != null) trace.flush();
+        if (totals != null)
+            bootstrap.tell(Frame.Kind.TOTALS, totals.encode(engine.inspector().tallies()));
+    }
+
+    private void update(boolean recorded) {
+        engine.enter();
+        try {
+            recording = recorded;
+            engine.observeWith(recorded || trace != null || totals != null ? this : null);
+        } finally {
+            engine.leave();
+        }
+    }
+}

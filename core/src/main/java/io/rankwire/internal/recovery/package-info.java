@@ -1,0 +1,9 @@
+/**
+ * Agreement among ranks, some of which may die meanwhile. Uses messaging.
+ *
+ * <p>Start at {@link io.rankwire.internal.recovery.Ballot}. Everything runs under the engine's lock.
+ */
+@NullMarked
+package io.rankwire.internal.recovery;
+
+import org.jspecify.annotations.NullMarked;
