@@ -1,0 +1,221 @@
+package io.rankwire.seeded;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankwire.RankFailedException;
+import io.rankwire.internal.api.HostedJob;
+import io.rankwire.internal.api.RankJob;
+import io.rankwire.internal.bootstrap.Bootstrap;
+import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.bootstrap.JobEvents;
+import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportSettings;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** One run of the real library on a {@link SeededClock} and a {@link SeededNetwork}, with the faults of its seed. */
+final class SeededJob {
+    private final long seed;
+    private final SplittableRandom random;
+    private final int size;
+    private final BitSet dead = new BitSet();
+    private final BitSet ended = new BitSet();
+    private final SeededClock clock;
+    private final SeededNetwork network;
+    private final JobEvents[] listeners;
+    private final Script[] scripts;
+    private final List<Throwable> failures = new ArrayList<>();
+    private final boolean commonMemory;
+    private final int kills;
+    private final boolean cut;
+    private boolean cleaningUp;
+
+    /** Ranks that the others left out after a cut. */
+    private final BitSet excluded = new BitSet();
+
+    SeededJob(long seed) {
+        this.seed = seed;
+        random = new SplittableRandom(seed);
+        size = random.nextInt(2, 9);
+        commonMemory = random.nextInt(3) == 0;
+        kills = Math.min(size - 1, random.nextInt(4));
+        // Two ranks that are cut apart have no third to settle it, and each goes on alone.
+        cut = size > 2 && kills == 0 && !commonMemory && random.nextBoolean();
+        clock = new SeededClock(random.split(), rank -> dead.get(rank) && !cleaningUp);
+        network = new SeededNetwork(clock, random.split(), size, commonMemory);
+        listeners = new JobEvents[size];
+        scripts = new Script[size];
+    }
+
+    /** Throws if anything went wrong, and otherwise returns a digest of all traffic. */
+    long run() throws Exception {
+        List<RankJob> jobs = join();
+        for (int rank = 0; rank < size; rank++) {
+            int self = rank;
+            scripts[rank] = new Script(seed, kills > 0 || cut);
+            clock.spawn("rank-" + rank, rank, () -> runRank(self, jobs.get(self)));
+        }
+        planFaults();
+        boolean finished = clock.run();
+        if (!failures.isEmpty()) throw new AssertionError(failures.toString(), failures.getFirst());
+        if (!finished) throw new AssertionError("the job hangs, with " + dead + " dead:" + whereabouts());
+        network.close();
+        assertThat(excluded.cardinality()).as("ranks left out").isLessThanOrEqualTo(cut ? 1 : 0);
+        assertThat(IntStream.range(0, size)
+                        .filter(rank -> !dead.get(rank) && !excluded.get(rank))
+                        .mapToObj(rank -> scripts[rank].history)
+                        .distinct())
+                .as("the survivors' histories")
+                .hasSize(1);
+        return network.digest;
+    }
+
+    int deaths() {
+        return dead.cardinality();
+    }
+
+    private List<RankJob> join() throws Exception {
+        Settings settings = Settings.defaults()
+                .with(TransportSettings.UNEXPECTED_LIMIT, Long.toString(1L << random.nextInt(10, 22)))
+                .with(TransportSettings.EAGER_LIMIT, Long.toString(1L << random.nextInt(4, 17)));
+        int ranksPerHost = commonMemory ? size : random.nextInt(1, 4);
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            List<Future<RankJob>> joined = new ArrayList<>();
+            for (ThreadBootstrap real : ThreadBootstrap.group(size, (_, _) -> {})) {
+                var launcher = new Launcher(real.onSimulatedHost("host" + real.rank() / ranksPerHost));
+                joined.add(threads.submit(() -> HostedJob.join(launcher, settings, network, clock)));
+            }
+            List<RankJob> jobs = new ArrayList<>();
+            for (Future<RankJob> job : joined) jobs.add(job.get());
+            return jobs;
+        }
+    }
+
+    /** A fault strikes at a frame, so also in the middle of a broadcast or a recovery, and the next one soon after. */
+    private void planFaults() {
+        int[] left = {cut ? 1 : kills, random.nextInt(1, 30 * size * size)};
+        network.beforeSend = sender -> {
+            if (left[0] == 0 || dead.get(sender) || --left[1] > 0) return;
+            left[0]--;
+            left[1] = random.nextInt(1, 4 << random.nextInt(6));
+            int other = (sender + random.nextInt(1, size)) % size;
+            if (cut) network.cut(sender, other);
+            else kill(random.nextInt(3) == 0 ? dead.nextClearBit(0) : sender);
+        };
+    }
+
+    private void kill(int rank) {
+        if (ended.get(rank)) return;
+        dead.set(rank);
+        network.kill(rank);
+        announce(rank, events -> events.died(rank, "killed"));
+    }
+
+    private void announce(int rank, Consumer<JobEvents> news) {
+        ended.set(rank);
+        for (int other = 0; other < size; other++) {
+            int hearer = other;
+            clock.after(clock.delayNs(), () -> {
+                if (!ended.get(hearer)) news.accept(listeners[hearer]);
+            });
+        }
+        if (ended.cardinality() == size) clock.after(0, this::releaseTheDead);
+    }
+
+    /** Their threads must end too. */
+    private void releaseTheDead() {
+        cleaningUp = true;
+        dead.stream()
+                .forEach(rank -> IntStream.range(0, size)
+                        .filter(other -> other != rank)
+                        .forEach(other -> listeners[rank].died(other, "the test is over")));
+        clock.thaw();
+    }
+
+    private void runRank(int rank, RankJob job) {
+        try (job) {
+            scripts[rank].run(job.world());
+        } catch (RankFailedException e) {
+            if (cut && e.getMessage().contains("go on without it")) excluded.set(rank);
+            else if (!dead.get(rank)) failures.add(e);
+        } catch (RuntimeException | Error e) {
+            if (!dead.get(rank)) failures.add(e);
+        }
+    }
+
+    private String whereabouts() {
+        return IntStream.range(0, size)
+                .filter(rank -> !ended.get(rank))
+                .mapToObj(rank -> "\nrank " + rank + ": "
+                        + listeners[rank].status(_ -> false).waits())
+                .collect(Collectors.joining());
+    }
+
+    /** Brings each rank the news of another's end in its own time. */
+    private final class Launcher implements Bootstrap {
+        private final ThreadBootstrap real;
+
+        Launcher(ThreadBootstrap real) {
+            this.real = real;
+        }
+
+        @Override
+        public int rank() {
+            return real.rank();
+        }
+
+        @Override
+        public int size() {
+            return size;
+        }
+
+        @Override
+        public byte[] secret() {
+            return real.secret();
+        }
+
+        @Override
+        public String hostName() {
+            return real.hostName();
+        }
+
+        @Override
+        public boolean singleMachine() {
+            return false;
+        }
+
+        @Override
+        public List<byte[]> exchange(byte[] contribution) {
+            return real.exchange(contribution);
+        }
+
+        @Override
+        public void listen(JobEvents events) {
+            listeners[rank()] = events;
+        }
+
+        @Override
+        public void blame(int culprit) {}
+
+        @Override
+        public void tell(Frame.Kind kind, byte[] body) {}
+
+        @Override
+        public void abort(int status, String reason) {
+            throw new AssertionError(reason);
+        }
+
+        @Override
+        public void close(byte[] note) {
+            if (!ended.get(rank())) announce(rank(), events -> events.closed(rank(), note));
+        }
+    }
+}

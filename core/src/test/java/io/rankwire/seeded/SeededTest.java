@@ -1,0 +1,43 @@
+package io.rankwire.seeded;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** {@code -Dseeds=10000} runs a long batch, and {@code -Dseed=N} replays one seed. */
+class SeededTest {
+    @Test
+    @Timeout(value = 20, unit = TimeUnit.MINUTES)
+    void noSeedHangsOrGivesAWrongResult() {
+        Long replay = Long.getLong("seed");
+        long first = replay != null ? replay : 1;
+        long seeds = replay != null ? 1 : Long.getLong("seeds", 300);
+        int deaths = 0;
+        for (long seed = first; seed < first + seeds; seed++) {
+            var job = new SeededJob(seed);
+            try {
+                job.run();
+            } catch (Exception | AssertionError e) {
+                throw new AssertionError("replay with -Dseed=" + seed + ": " + e.getMessage(), e);
+            }
+            deaths += job.deaths();
+        }
+        System.out.println(seeds + " seeds passed, with " + deaths + " ranks killed");
+        if (replay == null) assertThat(deaths).isGreaterThan((int) seeds / 2);
+    }
+
+    @Test
+    void aSeedFixesEveryFrameAndItsTime() throws Exception {
+        Set<Long> digests = new HashSet<>();
+        for (long seed = 1; seed <= 20; seed++) {
+            long digest = new SeededJob(seed).run();
+            assertThat(new SeededJob(seed).run()).as("seed %d", seed).isEqualTo(digest);
+            digests.add(digest);
+        }
+        assertThat(digests).hasSize(20);
+    }
+}
