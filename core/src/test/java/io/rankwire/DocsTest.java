@@ -9,6 +9,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -41,7 +42,8 @@ class DocsTest {
 
     @Test
     void theApiPagesCodeRuns() throws Exception {
-        List<String> blocks = blocksOf("../docs/api.md");
+        List<String> blocks = new ArrayList<>(blocksOf("../docs/api.md"));
+        blocks.addAll(blocksOf("../docs/troubleshooting.md"));
         assertThat(blocks).hasSizeGreaterThan(3);
         String body = blocks.stream().collect(Collectors.joining("} {", "{", "}"));
         run(
