@@ -50,8 +50,35 @@ public sealed interface Communicator extends PointToPoint, DataMovement, Reducti
     Communicator split(int color, int key);
 
     /**
+     * Divides the ranks by host, in their present order. It is a collective.
+     *
+     * @return the communicator of this rank's host
+     */
+    Communicator splitByHost();
+
+    /** {@return its ranks, in their order} */
+    Group group();
+
+    /**
+     * Makes a communicator of some of the ranks. Only those call it, all with the same group.
+     *
+     * @param group has the calling rank
+     * @return the new communicator, in the group's order
+     */
+    Communicator subset(Group group);
+
+    /**
+     * Connects two groups of its ranks that have none in common. Only their ranks call it.
+     *
+     * @param local the calling rank's group
+     * @param remote the other, whose ranks pass the two the other way round
+     * @return the bridge
+     */
+    Bridge bridge(Group local, Group remote);
+
+    /**
      * Fails this communicator on all ranks, so that those which wait on a survivor hear of a loss too. Pending and later
-     * operations throw {@link RankFailedException}, except {@link #agree} and {@link #shrink}. One rank's call is enough,
+     * operations throw {@link RankFailedException}, except {@link #agree} and {@link #shrink}. So do those of its graphs and windows. One rank's call is enough,
      * and it does not wait.
      */
     void revoke();

@@ -1,5 +1,6 @@
 package io.rankwire;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -238,4 +239,36 @@ public sealed interface DataMovement permits Communicator {
      * @return the request
      */
     Request allToAllAsync(Span input, Blocks inputBlocks, Span output, Blocks outputBlocks);
+
+    /**
+     * Gives all ranks the root's value. One that cannot be encoded, or is past any rank's limit, throws on all ranks.
+     *
+     * @param <T> its type
+     * @param value ignored except on the root
+     * @param codec the same on all ranks
+     * @param root the rank that has it
+     * @return the value
+     */
+    <T> T bcast(@Nullable T value, Codec<T> codec, int root);
+
+    /**
+     * Collects a value of any size from each rank.
+     *
+     * @param <T> their type
+     * @param value this rank's
+     * @param codec the same on all ranks
+     * @param root the rank that gets them
+     * @return the values by rank on the root, and none elsewhere
+     */
+    <T> List<T> gather(T value, Codec<T> codec, int root);
+
+    /**
+     * Gives all ranks each rank's value, of any size.
+     *
+     * @param <T> their type
+     * @param value this rank's
+     * @param codec the same on all ranks
+     * @return the values by rank
+     */
+    <T> List<T> allGather(T value, Codec<T> codec);
 }

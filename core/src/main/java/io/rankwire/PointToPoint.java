@@ -9,7 +9,7 @@ import java.util.Optional;
  * into a span of another type. An interrupted blocking call withdraws and throws {@link WaitInterruptedException} if it
  * is unmatched, and otherwise finishes.
  */
-public sealed interface PointToPoint permits Communicator {
+public sealed interface PointToPoint permits Communicator, Bridge {
     /**
      * Sends a message, and returns once its span may be changed. A short message is usually gone at once; a long one
      * waits for its receive.
@@ -120,4 +120,56 @@ public sealed interface PointToPoint permits Communicator {
      * @return the status of a message that could be received now, if there is one
      */
     Optional<Status> tryProbe(int source, int tag);
+
+    /**
+     * Waits for a message and sets it aside, so that a thread can learn its size and then receive that very one.
+     *
+     * @param source a rank, or {@link Communicator#ANY_SOURCE}
+     * @param tag from 0, or {@link Communicator#ANY_TAG}
+     * @return the message
+     */
+    Message claim(int source, int tag);
+
+    /**
+     * Does as {@link #claim}, without waiting.
+     *
+     * @param source a rank, or {@link Communicator#ANY_SOURCE}
+     * @param tag from 0, or {@link Communicator#ANY_TAG}
+     * @return the message, if one has come
+     */
+    Optional<Message> tryClaim(int source, int tag);
+
+    /**
+     * Sends a value as one message, whose size the receiver need not know.
+     *
+     * @param <T> its type
+     * @param value not null
+     * @param codec the same as the receiver's
+     * @param destination a rank
+     * @param tag from 0
+     */
+    <T> void send(T value, Codec<T> codec, int destination, int tag);
+
+    /**
+     * Starts {@link #send(Object, Codec, int, int)}.
+     *
+     * @param <T> its type
+     * @param value not null; an array must not change until the request is done
+     * @param codec the same as the receiver's
+     * @param destination a rank
+     * @param tag from 0
+     * @return the request
+     */
+    <T> Request sendAsync(T value, Codec<T> codec, int destination, int tag);
+
+    /**
+     * Receives a value. Several threads may do so at once.
+     *
+     * @param <T> its type
+     * @param codec the same as the sender's
+     * @param source a rank, or {@link Communicator#ANY_SOURCE}
+     * @param tag from 0, or {@link Communicator#ANY_TAG}
+     * @return the value, with its source and tag
+     */
+    <T> Received<T> recv(Codec<T> codec, int source, int tag);
 }

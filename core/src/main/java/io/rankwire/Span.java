@@ -1,13 +1,19 @@
 package io.rankwire;
 
+import io.rankwire.internal.api.CompositeSpans;
 import io.rankwire.internal.api.RegionSpan;
 import io.rankwire.internal.api.Spans;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * A typed view of memory, with its own count: what operations send from and receive into. It copies nothing, and can be
  * made once and used for many operations. Heap arrays work everywhere, in asynchronous calls too.
+ *
+ * <p>Its elements may lie apart, as in a column of a matrix. Such a span works in every operation, and is packed piece by
+ * piece on its way. One that has an element twice can only be read.
  */
 public sealed interface Span permits RegionSpan {
     /**
@@ -218,6 +224,47 @@ public sealed interface Span permits RegionSpan {
         return Spans.ofSegment(segment, type);
     }
 
+    /**
+     * Views all rows of a matrix, one after another. The span keeps the row arrays that the matrix has now.
+     *
+     * @param matrix a {@code double[][]} or its like for any primitive type, whose rows may differ in length
+     * @return a span of its elements' type
+     */
+    static Span ofRows(Object[] matrix) {
+        return CompositeSpans.rows(matrix);
+    }
+
+    /**
+     * Views one column of a matrix. The span keeps the row arrays that the matrix has now.
+     *
+     * @param matrix a {@code double[][]} or its like for any primitive type
+     * @param column the index in each row
+     * @return a span with an element for each row
+     */
+    static Span ofColumn(Object[] matrix, int column) {
+        return CompositeSpans.column(matrix, column);
+    }
+
+    /**
+     * Views several spans as one, such as a bucket of gradients.
+     *
+     * @param parts at least one, all of one type, in any kinds of memory
+     * @return their elements, in this order
+     */
+    static Span concat(Span... parts) {
+        return concat(Arrays.asList(parts));
+    }
+
+    /**
+     * Views several spans as one, as {@link #concat(Span...)} does.
+     *
+     * @param parts at least one, all of one type
+     * @return their elements, in this order
+     */
+    static Span concat(List<? extends Span> parts) {
+        return CompositeSpans.concat(parts);
+    }
+
     /** {@return the type of the elements} */
     DataType type();
 
@@ -237,6 +284,32 @@ public sealed interface Span permits RegionSpan {
     Span slice(long offset, long count);
 
     /**
+     * Views equal blocks that lie equally far apart, the first at the start of this span. Column {@code c} of a flat
+     * matrix is {@code all.slice(c, all.count() - c).strided(rows, 1, columns)}.
+     *
+     * @param blocks how many
+     * @param blockCount the elements in each
+     * @param stride the elements from the start of one to the start of the next
+     * @return the blocks' elements
+     */
+    Span strided(long blocks, long blockCount, long stride);
+
+    /**
+     * Views blocks that lie anywhere in this span.
+     *
+     * @param blocks any number, usually from {@link Blocks#at}
+     * @return their elements, in the order of the blocks
+     */
+    Span indexed(Blocks blocks);
+
+    /**
+     * Copies the bytes to another span of this rank, which packs or unpacks those that lie apart.
+     *
+     * @param target has as many bytes, and does not overlap this span
+     */
+    void copyTo(Span target);
+
+    /**
      * Views the same bytes as another type, as in {@code Span.of(shorts).as(DataType.FLOAT16)}.
      *
      * @param type whose size divides {@link #bytes()}
@@ -248,7 +321,7 @@ public sealed interface Span permits RegionSpan {
      * Gives access to the memory, such as that of {@link Job#allocate}.
      *
      * @return exactly this span's bytes
-     * @throws UnsupportedOperationException if no segment can view them, as with a {@code boolean[]}
+     * @throws UnsupportedOperationException if no segment can view them, as with a {@code boolean[]} or elements that lie apart
      */
     MemorySegment segment();
 }

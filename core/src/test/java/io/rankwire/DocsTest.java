@@ -43,6 +43,7 @@ class DocsTest {
     @Test
     void theApiPagesCodeRuns() throws Exception {
         List<String> blocks = new ArrayList<>(blocksOf("../docs/api.md"));
+        blocks.addAll(blocksOf("../docs/structures.md"));
         blocks.addAll(blocksOf("../docs/troubleshooting.md"));
         assertThat(blocks).hasSizeGreaterThan(3);
         String body = blocks.stream().collect(Collectors.joining("} {", "{", "}"));

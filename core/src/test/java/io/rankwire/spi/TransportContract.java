@@ -265,6 +265,21 @@ public abstract class TransportContract {
         runJob(2, JobScenarios::closeWithSendsPending);
     }
 
+    @Test
+    void windowsMoveEverySize() {
+        runJob(3, WindowScenarios::movesOfEverySize);
+    }
+
+    @Test
+    void windowsWorkWhileTheirTargetComputes() {
+        runJob(3, WindowScenarios::whileTheTargetComputes);
+    }
+
+    @Test
+    void windowsCountExactly() {
+        runJob(4, world -> WindowScenarios.counters(world, 1000));
+    }
+
     protected final void connect(int size) throws TransportUnavailableException {
         TransportProvider provider = provider(size);
         for (int rank = 0; rank < size; rank++) {

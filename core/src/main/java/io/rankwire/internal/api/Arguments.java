@@ -2,8 +2,6 @@ package io.rankwire.internal.api;
 
 import io.rankwire.Communicator;
 import io.rankwire.Span;
-import io.rankwire.internal.memory.SegmentRegion;
-import io.rankwire.internal.messaging.Context;
 import io.rankwire.internal.messaging.Transfer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +10,10 @@ final class Arguments {
     private final String name;
     private final int size;
 
-    Arguments(Context context) {
-        this.name = context.name();
-        this.size = context.size();
+    /** {@code size} is the number of ranks that calls may name. */
+    Arguments(String name, int size) {
+        this.name = name;
+        this.size = size;
     }
 
     static <T> T required(@Nullable T value, String what) {
@@ -29,23 +28,23 @@ final class Arguments {
     RegionSpan readable(String call, @Nullable Span span) {
         if (span == null) throw wrong(call, "a span is null");
         var checked = (RegionSpan) span;
-        if (checked.region instanceof SegmentRegion memory) {
-            if (!memory.alive()) throw wrong(call, "the arena of " + span + " is closed");
-            if (memory.confined() && !memory.segment().isAccessibleBy(Thread.currentThread())) {
-                throw wrong(call, "the arena of " + span + " is confined to another thread");
-            }
-        }
+        String obstacle = checked.obstacle();
+        if (obstacle != null) throw wrong(call, obstacle);
         return checked;
     }
 
     RegionSpan writable(String call, @Nullable Span span) {
         RegionSpan checked = readable(call, span);
-        if (checked.readOnly) throw wrong(call, "the target " + span + " is read-only");
+        if (checked.readOnly) throw wrong(call, "the target " + span + " is read-only, or has an element twice");
         return checked;
     }
 
     void root(String call, int root) {
-        if (root < 0 || root >= size) throw wrong(call, noSuchRank("root", root, ""));
+        rank(call, "root", root);
+    }
+
+    void rank(String call, String role, int rank) {
+        if (rank < 0 || rank >= size) throw wrong(call, noSuchRank(role, rank, ""));
     }
 
     void destination(String call, int destination, int tag) {

@@ -1,6 +1,7 @@
 package io.rankwire.internal.api;
 
 import io.rankwire.Blocks;
+import io.rankwire.Communicator;
 import io.rankwire.DataType;
 import io.rankwire.Op;
 import io.rankwire.Request;
@@ -12,7 +13,6 @@ import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Operation;
 import io.rankwire.internal.schedule.Collective;
 import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +55,8 @@ final class CollectiveCalls {
         this.engine = member.engine;
         this.collectives = collectives;
         this.checker = new CallChecker(member);
-        this.finished = new TransferRequest(member, Operation.FINISHED, false, null);
+        this.finished =
+                new TransferRequest(member, TransferRequest.Kind.SEND, Messages.NOTHING, Communicator.NO_RANK, 0);
         this.own = new Slot();
     }
 
@@ -135,11 +136,9 @@ final class CollectiveCalls {
     }
 
     private Request startAsync(Invocation call, RegionSpan input, RegionSpan output) {
-        StandIn standIn = StandIn.substitute(call, input, output);
-        collectives.prepare(call);
-        engine.detach(call, Math.max(input.bytes(), output.bytes()));
-        collectives.start(call);
-        return new CollectiveRequest(member, call, standIn);
+        var request = new CollectiveRequest(member, collectives, call, input, output);
+        request.restart();
+        return request;
     }
 
     private void run(Slot slot, boolean internal) {

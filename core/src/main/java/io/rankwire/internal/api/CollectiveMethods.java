@@ -12,10 +12,11 @@ import io.rankwire.internal.schedule.Collective;
 import org.jspecify.annotations.Nullable;
 
 /** The collective methods of a communicator, each of which only names its call for {@link CollectiveCalls}. */
-public abstract sealed class CollectiveMethods permits RankCommunicator {
+public abstract sealed class CollectiveMethods extends MessageMethods permits RankCommunicator {
     final CollectiveCalls calls;
 
-    CollectiveMethods(CollectiveCalls calls) {
+    CollectiveMethods(Member member, CollectiveCalls calls) {
+        super(member);
         this.calls = calls;
     }
 

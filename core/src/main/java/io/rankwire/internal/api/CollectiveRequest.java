@@ -1,20 +1,37 @@
 package io.rankwire.internal.api;
 
 import io.rankwire.Status;
+import io.rankwire.internal.collective.Collectives;
 import io.rankwire.internal.collective.Invocation;
 import io.rankwire.internal.messaging.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** A pending collective. */
 final class CollectiveRequest extends PendingRequest {
+    private final Collectives collectives;
     private final Invocation invocation;
+    private final RegionSpan input;
+    private final RegionSpan output;
     private @Nullable StandIn standIn;
     private boolean memoryClosed;
 
-    CollectiveRequest(Member member, Invocation invocation, @Nullable StandIn standIn) {
-        super(member, invocation, standIn != null);
+    /** {@link #restart} starts it. */
+    CollectiveRequest(
+            Member member, Collectives collectives, Invocation invocation, RegionSpan input, RegionSpan output) {
+        super(member, invocation, input.region.confined() || output.region.confined());
+        this.collectives = collectives;
         this.invocation = invocation;
-        this.standIn = standIn;
+        this.input = input;
+        this.output = output;
+    }
+
+    @Override
+    boolean restart() {
+        standIn = StandIn.substitute(invocation, input, output);
+        collectives.prepare(invocation);
+        member.engine.detach(invocation, Math.max(input.bytes(), output.bytes()));
+        collectives.start(invocation);
+        return true;
     }
 
     @Override

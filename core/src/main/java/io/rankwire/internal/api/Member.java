@@ -24,11 +24,12 @@ final class Member {
     /** Under the engine's lock. */
     boolean closed;
 
-    Member(RankJob job, Context context) {
+    /** {@code peers} is how many of the context's members calls may name. */
+    Member(RankJob job, Context context, int peers) {
         this.job = job;
         this.engine = job.engine();
         this.context = context;
-        this.arguments = new Arguments(context);
+        this.arguments = new Arguments(context.name(), peers);
         this.rank = context.memberOf(engine.rank());
         this.size = context.size();
     }
@@ -42,6 +43,15 @@ final class Member {
         throw arguments.wrong(call, jobClosed ? "the job is closed" : "the communicator is closed");
     }
 
+    boolean isClosed() {
+        engine.enter();
+        try {
+            return closed || engine.isClosing();
+        } finally {
+            engine.leave();
+        }
+    }
+
     /** Runs a ballot, under the lock, and returns the contributions by member. */
     SortedMap<Integer, ByteBuffer> decide(Ballot ballot) {
         job.ballots().start(ballot);
@@ -49,7 +59,7 @@ final class Member {
         if (!ballot.isDone())
             throw new WaitInterruptedException(
                     ballot.describe() + ": interrupted; the other ranks still count this one");
-        Failure failure = ballot.failure();
+        Failure failure = engine.isClosing() ? Failure.JOB_CLOSED : ballot.failure();
         if (failure != null) throw exceptionFor(ballot.describe(), failure);
         return ballot.contributions();
     }

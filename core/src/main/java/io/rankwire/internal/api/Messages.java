@@ -1,15 +1,16 @@
 package io.rankwire.internal.api;
 
 import io.rankwire.Communicator;
+import io.rankwire.Message;
 import io.rankwire.Request;
 import io.rankwire.Span;
 import io.rankwire.Status;
 import io.rankwire.TruncatedMessageException;
 import io.rankwire.WaitInterruptedException;
+import io.rankwire.internal.api.TransferRequest.Kind;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Operation;
 import io.rankwire.internal.messaging.Quorum;
 import io.rankwire.internal.messaging.Receive;
 import io.rankwire.internal.messaging.Send;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** A communicator's point-to-point calls. Blocking ones reuse their transfers. */
 final class Messages {
     private static final Failure INTERRUPTED = new Failure(Failure.Kind.CANCELLED, -1, "interrupted");
-    private static final RegionSpan NOTHING = (RegionSpan) Span.of(new byte[0]);
+    static final RegionSpan NOTHING = (RegionSpan) Span.of(new byte[0]);
 
     private final Member member;
     private final Engine engine;
@@ -46,10 +47,11 @@ final class Messages {
         arguments.destination(call, destination, tag);
         member.enter(call);
         try {
-            if (destination == Communicator.NO_RANK || (!synchronous && sendNow(data, destination, tag))) return;
+            if (destination == Communicator.NO_RANK || (!synchronous && sendNow(member, data, destination, tag)))
+                return;
             Send send = borrowSend();
             try {
-                prepare(send, data, destination, tag, synchronous);
+                prepare(member, send, data, destination, tag, synchronous);
                 engine.start(send);
                 awaitOrWithdraw(send);
                 check(send);
@@ -67,9 +69,8 @@ final class Messages {
         arguments.destination(call, destination, tag);
         member.enter(call);
         try {
-            boolean gone = destination == Communicator.NO_RANK || (!synchronous && sendNow(data, destination, tag));
-            Operation operation = gone ? Operation.FINISHED : startSend(data, destination, tag, synchronous);
-            return new TransferRequest(member, operation, data.region.confined(), ElementType.BYTE);
+            return new TransferRequest(member, synchronous ? Kind.SEND_SYNC : Kind.SEND, data, destination, tag)
+                    .start(0);
         } finally {
             engine.leave();
             Reference.reachabilityFence(data);
@@ -83,7 +84,7 @@ final class Messages {
         Receive receive = borrowReceive();
         try {
             if (source == Communicator.NO_RANK) return MessageStatus.NONE;
-            prepare(receive, data, source, tag);
+            prepare(member, receive, data, source, tag);
             engine.start(receive);
             awaitOrWithdraw(receive);
             check(receive);
@@ -98,30 +99,32 @@ final class Messages {
         arguments.source(call, source, tag);
         member.enter(call);
         try {
-            Operation operation = startReceive(data, source, tag);
-            return new TransferRequest(
-                    member, operation, data != null && data.region.confined(), data == null ? null : data.element);
+            Kind kind = data == null ? Kind.PROBE : Kind.RECEIVE;
+            return new TransferRequest(member, kind, data == null ? NOTHING : data, source, tag).start(0);
         } finally {
             engine.leave();
         }
     }
 
-    Optional<Status> tryProbe(int source, int tag) {
-        arguments.source("tryProbe", source, tag);
-        member.enter("tryProbe");
+    /** Looks for a message, and with {@code claim} sets it aside. */
+    Optional<Message> probe(String call, int source, int tag, boolean claim, boolean wait) {
+        arguments.source(call, source, tag);
+        member.enter(call);
         Receive probe = borrowReceive();
         try {
-            if (source == Communicator.NO_RANK) return Optional.of(MessageStatus.NONE);
-            boolean worked = engine.poll();
-            prepare(probe, null, source, tag);
+            if (source == Communicator.NO_RANK) return Optional.of(new ClaimedMessage(member, MessageStatus.NONE, 0));
+            boolean worked = !wait && engine.poll();
+            prepare(member, probe, null, source, tag);
+            if (claim) probe.claimOnly();
             engine.start(probe);
+            if (wait) awaitOrWithdraw(probe);
             if (!probe.isDone()) {
                 engine.withdraw(probe, Failure.CANCELLED);
                 if (!worked) engine.giveWay();
                 return Optional.empty();
             }
             check(probe);
-            return Optional.of(statusOf(probe, null));
+            return Optional.of(new ClaimedMessage(member, statusOf(probe, null), probe.claim()));
         } finally {
             giveBack(probe);
             engine.leave();
@@ -140,8 +143,8 @@ final class Messages {
         Send send = borrowSend();
         Receive receive = borrowReceive();
         try {
-            prepare(receive, in, source, tag);
-            prepare(send, out, destination, tag, false);
+            prepare(member, receive, in, source, tag);
+            prepare(member, send, out, destination, tag, false);
             engine.start(receive);
             engine.start(send);
             awaitBoth(send, receive);
@@ -160,11 +163,12 @@ final class Messages {
         RegionSpan in = checkExchange("sendRecvAsync", out, destination, incoming, source, tag);
         member.enter("sendRecvAsync");
         try {
-            Operation receive = startReceive(in, source, tag);
-            Operation send =
-                    destination == Communicator.NO_RANK ? Operation.FINISHED : startSend(out, destination, tag, false);
-            var both = new TransferPair(engine, send, receive);
-            return new TransferRequest(member, both, in.region.confined() || out.region.confined(), in.element);
+            var request = new SendRecvRequest(
+                    member,
+                    new TransferRequest(member, Kind.RECEIVE, in, source, tag),
+                    new TransferRequest(member, Kind.SEND, out, destination, tag));
+            request.restart();
+            return request;
         } finally {
             engine.leave();
         }
@@ -202,35 +206,18 @@ final class Messages {
         return in;
     }
 
-    private boolean sendNow(RegionSpan data, int destination, int tag) {
-        return engine.sendNow(
+    static boolean sendNow(Member member, RegionSpan data, int destination, int tag) {
+        return member.engine.sendNow(
                 member.context, destination, tag, data.element.code(), data.region, data.offset, data.bytes());
     }
 
-    private Operation startSend(RegionSpan data, int destination, int tag, boolean synchronous) {
-        var send = new Send();
-        prepare(send, data, destination, tag, synchronous);
-        engine.detach(send);
-        engine.start(send);
-        return send;
-    }
-
-    private Operation startReceive(@Nullable RegionSpan data, int source, int tag) {
-        if (source == Communicator.NO_RANK) return Operation.FINISHED;
-        var receive = new Receive();
-        prepare(receive, data, source, tag);
-        engine.detach(receive);
-        engine.start(receive);
-        return receive;
-    }
-
-    private void prepare(Send send, RegionSpan data, int destination, int tag, boolean synchronous) {
+    static void prepare(Member member, Send send, RegionSpan data, int destination, int tag, boolean synchronous) {
         send.prepare(member.context, destination, tag, data.region, data.offset, data.bytes());
         send.label(data.element.code());
         if (synchronous) send.synchronous();
     }
 
-    private void prepare(Receive receive, @Nullable RegionSpan data, int source, int tag) {
+    static void prepare(Member member, Receive receive, @Nullable RegionSpan data, int source, int tag) {
         RegionSpan target = data == null ? NOTHING : data;
         receive.prepare(
                 member.context,

@@ -11,9 +11,14 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The waiting that all requests share. */
-public abstract sealed class PendingRequest implements Request permits TransferRequest, CollectiveRequest {
+public abstract sealed class PendingRequest implements Request
+        permits TransferRequest, ExchangeRequest, CollectiveRequest, WindowRequest {
     final Member member;
-    final Operation operation;
+
+    /** Changes only when it is started again. */
+    Operation operation;
+
+    private boolean hasFuture;
 
     /** The thread of the confined arena that it uses, if any. */
     private final @Nullable Thread owner;
@@ -29,6 +34,30 @@ public abstract sealed class PendingRequest implements Request permits TransferR
 
     /** The status or the exception of an operation that is done and settled. */
     abstract Status outcome();
+
+    /** Under the lock, once it is done: starts the same call again, or returns false if it cannot. */
+    abstract boolean restart();
+
+    /** A future may still read the last outcome. */
+    final boolean startAgain() {
+        if (hasFuture) return false;
+        member.enter("start");
+        try {
+            return restart();
+        } finally {
+            member.engine.leave();
+        }
+    }
+
+    final Status awaitUninterruptibly() {
+        member.engine.enter();
+        try {
+            member.engine.await(operation, Long.MAX_VALUE, false);
+        } finally {
+            member.engine.leave();
+        }
+        return await();
+    }
 
     @Override
     public final Status await() {
@@ -79,6 +108,7 @@ public abstract sealed class PendingRequest implements Request permits TransferR
             throw new IllegalStateException("toFuture: the memory is in a confined arena, which only its own thread may"
                     + " touch; call await(), or use Arena.ofShared() or Job.allocate");
         }
+        hasFuture = true;
         var future = new CompletableFuture<Status>();
         Engine engine = member.engine;
         engine.enter();

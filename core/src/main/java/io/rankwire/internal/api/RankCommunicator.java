@@ -1,42 +1,45 @@
 package io.rankwire.internal.api;
 
+import io.rankwire.Bridge;
+import io.rankwire.Codec;
 import io.rankwire.Communicator;
+import io.rankwire.Group;
 import io.rankwire.Job;
-import io.rankwire.Request;
-import io.rankwire.Span;
-import io.rankwire.Status;
+import io.rankwire.WaitInterruptedException;
 import io.rankwire.internal.collective.Board;
 import io.rankwire.internal.collective.Collectives;
 import io.rankwire.internal.collective.SwitchPath;
 import io.rankwire.internal.collective.Switches;
 import io.rankwire.internal.messaging.Context;
+import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.messaging.Operation;
 import io.rankwire.internal.select.Planner;
-import java.util.Optional;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's end of a communicator. */
 public final class RankCommunicator extends CollectiveMethods implements Communicator {
-    private final Member member;
-    private final Collectives collectives;
+    final Member member;
+    final Splitter splitter;
+    private final int[] ranks;
+    final Collectives collectives;
     private final Planner planner;
-    private final Messages messages;
-    private final Splitter splitter;
     private final Recovery recovery;
 
     /** Opens the context, under the engine's lock. */
     RankCommunicator(RankJob job, Context context, int[] ranks, @Nullable Board board) {
-        var self = new Member(job, context);
+        var self = new Member(job, context, context.size());
         Planner chooser = job.cluster().planner(ranks, board != null);
         var opened = new Collectives(job.engine(), context, chooser, job.reducers(), board);
-        super(new CollectiveCalls(self, opened));
+        super(self, new CollectiveCalls(self, opened));
         member = self;
         planner = chooser;
         collectives = opened;
         Switches switches = job.switches();
         if (switches != null)
             opened.use(new SwitchPath(switches, job.cluster().planner(ranks, false), ranks, self.rank));
-        messages = new Messages(member);
+        this.ranks = ranks;
         splitter = new Splitter(member, calls);
         recovery = new Recovery(member, collectives, splitter);
     }
@@ -101,58 +104,66 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
     }
 
     @Override
-    public void send(Span data, int destination, int tag) {
-        messages.send("send", data, destination, tag, false);
+    public Group group() {
+        return new RankGroup(member.job, ranks);
     }
 
     @Override
-    public Request sendAsync(Span data, int destination, int tag) {
-        return messages.sendAsync("sendAsync", data, destination, tag, false);
+    public Communicator subset(Group group) {
+        return splitter.subset("subset", RankGroup.checked(group, member.job));
     }
 
     @Override
-    public void sendSync(Span data, int destination, int tag) {
-        messages.send("sendSync", data, destination, tag, true);
+    public Communicator splitByHost() {
+        return splitter.split("host", member.job.hostOf(member.engine.rank()), 0);
     }
 
     @Override
-    public Request sendSyncAsync(Span data, int destination, int tag) {
-        return messages.sendAsync("sendSyncAsync", data, destination, tag, true);
+    public Bridge bridge(Group local, Group remote) {
+        return RankBridge.open(this, local, remote);
     }
 
     @Override
-    public Status recv(Span data, int source, int tag) {
-        return messages.receive("recv", member.arguments.writable("recv", data), source, tag);
+    public <T> T bcast(@Nullable T value, Codec<T> codec, int root) {
+        return ValueCollectives.bcast(this, value, ValueCodec.of(codec), root);
     }
 
     @Override
-    public Request recvAsync(Span data, int source, int tag) {
-        return messages.receiveAsync("recvAsync", member.arguments.writable("recvAsync", data), source, tag);
+    public <T> List<T> gather(T value, Codec<T> codec, int root) {
+        return ValueCollectives.gather(this, value, ValueCodec.of(codec), root);
     }
 
     @Override
-    public Status sendRecv(Span outgoing, int destination, Span incoming, int source, int tag) {
-        return messages.sendRecv(outgoing, destination, incoming, source, tag);
+    public <T> List<T> allGather(T value, Codec<T> codec) {
+        return ValueCollectives.gather(this, value, ValueCodec.of(codec), null);
     }
 
-    @Override
-    public Request sendRecvAsync(Span outgoing, int destination, Span incoming, int source, int tag) {
-        return messages.sendRecvAsync(outgoing, destination, incoming, source, tag);
+    /** A duplicate for the messages of a graph or a window, which is revoked with this one. It is a collective. */
+    RankCommunicator companion(String name) {
+        RankCommunicator companion = splitter.split(name, 0, 0);
+        recovery.adopt(companion);
+        return companion;
     }
 
-    @Override
-    public Status probe(int source, int tag) {
-        return messages.receive("probe", null, source, tag);
+    /** Under the lock: fails all its operations on all ranks, even if the cause is only the loss of one. */
+    void failAll(Failure cause) {
+        if (member.closed || member.engine.isClosing()) return;
+        boolean loss = cause.kind() == Failure.Kind.DIED || cause.kind() == Failure.Kind.CLOSED;
+        String detail =
+                "rank " + member.context.memberOf(loss ? cause.rank() : member.engine.rank()) + " " + cause.detail();
+        collectives.revoke(loss ? new Failure(Failure.Kind.REVOKED, cause.rank(), detail) : cause);
     }
 
-    @Override
-    public Request probeAsync(int source, int tag) {
-        return messages.receiveAsync("probeAsync", null, source, tag);
-    }
-
-    @Override
-    public Optional<Status> tryProbe(int source, int tag) {
-        return messages.tryProbe(source, tag);
+    /** After an interrupt in a call that cannot be withdrawn: fails all ranks, waits for the call to end, and throws. */
+    void abandon(String title, Operation operation) {
+        member.engine.enter();
+        try {
+            failAll(new Failure(Failure.Kind.OTHER, -1, "rank " + member.rank + " was interrupted in " + title));
+            member.engine.await(operation, Long.MAX_VALUE, false);
+        } finally {
+            member.engine.leave();
+        }
+        throw new WaitInterruptedException(title + ": interrupted, which fails it on all ranks");
     }
 
     <T> T withPlanner(Function<Planner, T> question) {

@@ -34,9 +34,11 @@ import io.rankwire.internal.transport.Providers;
 import io.rankwire.internal.transport.Wiring;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportProvider;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,7 @@ public final class RankJob implements Job {
     private final Ballots ballots;
     private final Instruments instruments;
     private final long closeTimeoutNs;
+    private final Optional<Path> sharedFolder;
     private final RankCommunicator world;
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -121,6 +124,7 @@ public final class RankJob implements Job {
         switches = simulation == null ? null : simulation.switches();
         this.bootstrap = bootstrap;
         this.closeTimeoutNs = settings.get(TransportSettings.CLOSE_TIMEOUT).toNanos();
+        sharedFolder = settings.find(TransportSettings.SHM_DIR);
         roster = new Roster(bootstrap, settings, threads);
         Scheduler scheduler = clock != null ? clock : new SystemScheduler(roster.crowded);
         var alarm = new Alarm();
@@ -239,6 +243,10 @@ public final class RankJob implements Job {
 
     int hostOf(int rank) {
         return roster.hostOf(rank);
+    }
+
+    Optional<Path> sharedFolder() {
+        return sharedFolder;
     }
 
     Ballots ballots() {

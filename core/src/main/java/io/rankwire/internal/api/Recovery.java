@@ -8,6 +8,8 @@ import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
 import io.rankwire.internal.recovery.Ballot;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.SortedMap;
 
 /** A communicator's calls that work after its failure, and whoever dies in them. */
@@ -24,6 +26,7 @@ final class Recovery {
     private final Engine engine;
     private final Collectives collectives;
     private final Splitter splitter;
+    private final List<RankCommunicator> companions = new ArrayList<>();
     private int ballots;
 
     Recovery(Member member, Collectives collectives, Splitter splitter) {
@@ -33,13 +36,26 @@ final class Recovery {
         this.splitter = splitter;
     }
 
+    /** Has another communicator revoked with this one. */
+    void adopt(RankCommunicator companion) {
+        engine.enter();
+        try {
+            companions.removeIf(earlier -> earlier.member.closed);
+            companions.add(companion);
+        } finally {
+            engine.leave();
+        }
+    }
+
     void revoke() {
         member.enter("revoke");
         try {
             Failure death = member.context.firstDeath();
             String detail = "rank " + member.rank + " has revoked the communicator";
             if (death != null) detail += ", after rank " + member.context.memberOf(death.rank()) + " " + death.detail();
-            collectives.revoke(new Failure(Failure.Kind.REVOKED, death == null ? -1 : death.rank(), detail));
+            var cause = new Failure(Failure.Kind.REVOKED, death == null ? -1 : death.rank(), detail);
+            collectives.revoke(cause);
+            for (RankCommunicator companion : companions) companion.failAll(cause);
         } finally {
             engine.leave();
         }
@@ -60,7 +76,7 @@ final class Recovery {
             byte[] offer = splitter.offer()
                     .writeTo(ByteBuffer.allocate(1 + Splitter.Offer.BYTES).put(SHRINK));
             SortedMap<Integer, ByteBuffer> offers = vote("shrink", offer);
-            if (engine.isClosing()) throw member.exceptionFor("shrink", Failure.JOB_CLOSED);
+
             return splitter.open(
                     "shrink" + ballots,
                     offers.keySet().stream().mapToInt(Integer::intValue).toArray(),

@@ -1,11 +1,15 @@
 package io.rankwire.internal.api;
 
+import io.rankwire.Blocks;
 import io.rankwire.DataType;
 import io.rankwire.Span;
 import io.rankwire.internal.memory.ArrayRegion;
+import io.rankwire.internal.memory.CompositeRegion;
 import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.memory.Footprint;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.memory.SegmentRegion;
+import io.rankwire.internal.window.Range;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +25,13 @@ public final class RegionSpan implements Span {
     final boolean readOnly;
     private final DataType type;
 
-    /** To tell overlaps: the array that holds it, if any, and where it starts in that or else in native memory. */
-    private final @Nullable Object array;
+    /** To tell overlaps: what holds it, and where it starts in that. */
+    private final Object owner;
 
     private final long position;
+
+    /** Made when first needed. A benign race: its fields are final. */
+    private @Nullable Footprint footprint;
 
     RegionSpan(Region region, long offset, long count, DataType type, boolean readOnly) {
         this.region = region;
@@ -33,8 +40,7 @@ public final class RegionSpan implements Span {
         this.type = type;
         this.element = BuiltinType.elementOf(type);
         this.readOnly = readOnly;
-        // Nothing reveals the array behind a read-only view of the heap, so it counts as memory of its own.
-        this.array = region.array() != null ? region.array() : region.address() == 0 ? region : null;
+        this.owner = Footprint.ownerOf(region);
         this.position = region.address() + offset;
     }
 
@@ -54,14 +60,31 @@ public final class RegionSpan implements Span {
     }
 
     @Override
-    public Span slice(long first, long count) {
+    public RegionSpan slice(long first, long count) {
         Spans.checkRange(this.count, first, count);
         return new RegionSpan(region, offset + first * element.bytes(), count, type, readOnly);
     }
 
     @Override
+    public Span strided(long blocks, long blockCount, long stride) {
+        return CompositeSpans.strided(this, blocks, blockCount, stride);
+    }
+
+    @Override
+    public Span indexed(Blocks blocks) {
+        return CompositeSpans.indexed(this, blocks);
+    }
+
+    @Override
+    public void copyTo(Span target) {
+        Spans.copy(this, target);
+    }
+
+    @Override
     public Span as(DataType other) {
-        if (region.array() instanceof boolean[] && !other.equals(DataType.BOOLEAN)) {
+        if (element == ElementType.BOOLEAN
+                && !DataType.BOOLEAN.equals(other)
+                && footprint().hasBooleanArray()) {
             throw new IllegalArgumentException("a boolean[] cannot be viewed as " + other);
         }
         return new RegionSpan(region, offset, Spans.countOf(bytes(), other), other, readOnly);
@@ -79,14 +102,37 @@ public final class RegionSpan implements Span {
 
     @SuppressWarnings("ReferenceEquality")
     boolean overlaps(RegionSpan other) {
-        return array == other.array
-                && Math.max(position, other.position) < Math.min(position + bytes(), other.position + other.bytes());
+        if (owner != other.owner) {
+            boolean scattered = region instanceof CompositeRegion || other.region instanceof CompositeRegion;
+            return scattered && footprint().meets(other.footprint());
+        }
+        return Math.max(position, other.position) < Math.min(position + bytes(), other.position + other.bytes());
     }
 
     /** Whether it starts so many bytes into another. */
     @SuppressWarnings("ReferenceEquality")
     boolean startsAt(RegionSpan other, long bytesIn) {
-        return array == other.array && position == other.position + bytesIn;
+        return owner == other.owner && position == other.position + bytesIn;
+    }
+
+    Range range() {
+        return new Range(region, offset, bytes());
+    }
+
+    Footprint footprint() {
+        Footprint known = footprint;
+        if (known == null) footprint = known = new Footprint(region, offset, bytes());
+        return known;
+    }
+
+    /** What keeps this thread from its memory, if anything. */
+    @Nullable
+    String obstacle() {
+        if (region instanceof ArrayRegion) return null;
+        if (!region.alive()) return "the arena of " + this + " is closed";
+        return region.isAccessibleBy(Thread.currentThread())
+                ? null
+                : "the arena of " + this + " is confined to another thread";
     }
 
     long bytesInto(RegionSpan other) {

@@ -4,8 +4,10 @@ import io.rankwire.DataType;
 import io.rankwire.Span;
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.BooleanRegion;
+import io.rankwire.internal.memory.BufferPool;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.memory.SegmentRegion;
 import io.rankwire.internal.os.HugePages;
 import io.rankwire.internal.os.Platform;
@@ -69,6 +71,21 @@ public final class Spans {
         MemorySegment memory = Arena.ofAuto().allocate(Raw.align(bytes, alignment), alignment);
         if (huge) HugePages.request(memory);
         return new RegionSpan(new SegmentRegion(memory), 0, count, type, false);
+    }
+
+    static void copy(RegionSpan source, Span span) {
+        var arguments = new Arguments(source.toString(), 0);
+        arguments.readable("copyTo", source);
+        RegionSpan target = arguments.writable("copyTo", span);
+        if (target.bytes() != source.bytes())
+            throw arguments.wrong("copyTo", "the target " + target + " has another size");
+        if (source.overlaps(target)) throw arguments.wrong("copyTo", "the target overlaps it");
+        try (var pool = new BufferPool()) {
+            Regions.copy(source.region, source.offset, target.region, target.offset, source.bytes(), pool);
+        }
+        // Also keeps both reachable until here.
+        arguments.readable("copyTo", source);
+        arguments.readable("copyTo", target);
     }
 
     static void checkRange(long available, long offset, long count) {

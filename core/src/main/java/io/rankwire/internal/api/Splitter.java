@@ -1,12 +1,20 @@
 package io.rankwire.internal.api;
 
+import static java.util.Objects.requireNonNull;
+
+import io.rankwire.Communicator;
 import io.rankwire.Span;
 import io.rankwire.internal.collective.Board;
 import io.rankwire.internal.collective.Boards;
 import io.rankwire.internal.messaging.Context;
+import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.recovery.Ballot;
 import io.rankwire.internal.schedule.Collective;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 
 /** Makes new communicators out of one, from what each member offers. */
@@ -20,6 +28,9 @@ final class Splitter {
     private final Member parent;
     private final CollectiveCalls calls;
     private int children;
+
+    /** How often each group has been made a communicator, by the topic of its ballots. */
+    private final Map<Long, Integer> subsets = new HashMap<>();
 
     /** What a rank has set aside for a new communicator. If making that fails, it is never offered again. */
     record Offer(int contextId, int board, long firstSheet) {
@@ -62,6 +73,40 @@ final class Splitter {
                     name,
                     membersOf(color, entries),
                     member -> Offer.read(entries.position(ENTRY_BYTES * member + 2 * Integer.BYTES)));
+        } finally {
+            parent.engine.leave();
+        }
+    }
+
+    /** Only the group's ranks call it, so they meet in a ballot of their own. */
+    RankCommunicator subset(String call, RankGroup group) {
+        int[] members = group.membersIn(parent, call);
+        if (group.rank() == Communicator.NO_RANK)
+            throw parent.arguments.wrong(call, "this rank is not in the group, and must not call it");
+        long topic = 1;
+        for (int member : members) topic = new SplittableRandom(topic + member).nextLong();
+        var voters = new Context(
+                parent.context.name(),
+                group.rank(),
+                group.ranks,
+                Arrays.stream(members).map(parent.context::idAt).toArray());
+        parent.enter(call);
+        try {
+            String title = call + " on " + parent.context.name();
+            Failure failure = parent.context.failure();
+            if (failure != null) throw parent.exceptionFor(title, failure);
+            int number = subsets.merge(topic, 1, Integer::sum);
+            byte[] offer = offer().writeTo(ByteBuffer.allocate(Offer.BYTES));
+            Map<Integer, ByteBuffer> offers =
+                    parent.decide(new Ballot(parent.job.ballots(), voters, topic, number, title, offer));
+            for (int voter = 0; voter < members.length; voter++) {
+                if (!offers.containsKey(voter))
+                    throw parent.exceptionFor(title, new Failure(Failure.Kind.DIED, group.ranks[voter], "was lost"));
+            }
+            return open(
+                    call + number,
+                    members,
+                    member -> Offer.read(requireNonNull(offers.get(voters.memberOf(parent.context.rankOf(member))))));
         } finally {
             parent.engine.leave();
         }

@@ -3,6 +3,7 @@ package io.rankwire.internal.api;
 import io.rankwire.DataType;
 import io.rankwire.internal.collective.Invocation;
 import io.rankwire.internal.memory.Region;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +42,13 @@ final class StandIn {
 
     /** Returns whether the original memory still exists. */
     boolean copyBack() {
-        if (outputCopy != null)
-            outputCopy.copyTo(outputCopyOffset, addressOf(output), output.region.alive() ? output.bytes() : 0);
+        if (outputCopy != null) {
+            try {
+                output.region.copyFrom(output.offset, outputCopy.address() + outputCopyOffset, output.bytes());
+            } finally {
+                Reference.reachabilityFence(outputCopy);
+            }
+        }
         return input.region.alive() && output.region.alive();
     }
 
@@ -60,11 +66,7 @@ final class StandIn {
 
     private static Region copyOf(RegionSpan span) {
         Region copy = Spans.allocate(DataType.BYTE, span.bytes()).region;
-        copy.copyFrom(0, addressOf(span), span.bytes());
+        span.region.copyTo(span.offset, copy.address(), span.bytes());
         return copy;
-    }
-
-    private static long addressOf(RegionSpan span) {
-        return span.region.address() + span.offset;
     }
 }

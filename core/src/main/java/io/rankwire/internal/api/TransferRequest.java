@@ -1,22 +1,66 @@
 package io.rankwire.internal.api;
 
+import io.rankwire.Communicator;
 import io.rankwire.Status;
-import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
 import io.rankwire.internal.messaging.Operation;
 import io.rankwire.internal.messaging.Receive;
+import io.rankwire.internal.messaging.Send;
 import io.rankwire.internal.messaging.Transfer;
-import org.jspecify.annotations.Nullable;
 
-/** A pending send, receive, probe or sendRecv. */
+/** A pending send, receive or probe. */
 final class TransferRequest extends PendingRequest {
-    /** What a receive's status counts; null for a probe. */
-    private final @Nullable ElementType type;
+    enum Kind {
+        SEND,
+        SEND_SYNC,
+        RECEIVE,
+        PROBE
+    }
 
-    TransferRequest(Member member, Operation operation, boolean confined, @Nullable ElementType type) {
-        super(member, operation, confined);
-        this.type = type;
+    final RegionSpan data;
+    private final Kind kind;
+    private final int peer;
+    private final int tag;
+    private boolean claimed;
+
+    /** It is done until it is started. */
+    TransferRequest(Member member, Kind kind, RegionSpan data, int peer, int tag) {
+        super(member, Operation.FINISHED, data.region.confined());
+        this.kind = kind;
+        this.data = data;
+        this.peer = peer;
+        this.tag = tag;
+    }
+
+    /** Under the lock. {@code claim} is that of a message which was set aside for it, or 0. */
+    TransferRequest start(int claim) {
+        claimed = claim != 0;
+        if (peer == Communicator.NO_RANK) return this;
+        Engine engine = member.engine;
+        if (kind == Kind.RECEIVE || kind == Kind.PROBE) {
+            Receive receive = operation instanceof Receive last ? last : new Receive();
+            operation = receive;
+            Messages.prepare(member, receive, kind == Kind.PROBE ? null : data, peer, tag);
+            receive.redeem(claim);
+            engine.detach(receive);
+            engine.start(receive);
+        } else if (kind == Kind.SEND && Messages.sendNow(member, data, peer, tag)) {
+            operation = Operation.FINISHED;
+        } else {
+            Send send = operation instanceof Send last ? last : new Send();
+            operation = send;
+            Messages.prepare(member, send, data, peer, tag, kind == Kind.SEND_SYNC);
+            engine.detach(send);
+            engine.start(send);
+        }
+        return this;
+    }
+
+    @Override
+    boolean restart() {
+        if (!claimed) start(0);
+        return !claimed;
     }
 
     @Override
@@ -36,15 +80,15 @@ final class TransferRequest extends PendingRequest {
 
     @Override
     void settle() {
-        if ((operation instanceof TransferPair pair ? pair.receive : operation) instanceof Receive receive)
-            receive.settle();
+        if (operation instanceof Receive receive) receive.settle();
     }
 
     @Override
     Status outcome() {
-        Operation decisive = operation instanceof TransferPair pair ? pair.decisive : operation;
-        Failure failure = decisive.failure();
-        if (failure != null) throw Messages.exceptionFor(member, (Transfer) decisive, failure);
-        return decisive instanceof Receive receive ? Messages.statusOf(receive, type) : MessageStatus.NONE;
+        Failure failure = operation.failure();
+        if (failure != null) throw Messages.exceptionFor(member, (Transfer) operation, failure);
+        return operation instanceof Receive receive
+                ? Messages.statusOf(receive, kind == Kind.PROBE ? null : data.element)
+                : MessageStatus.NONE;
     }
 }

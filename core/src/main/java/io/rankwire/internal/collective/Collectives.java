@@ -8,6 +8,7 @@ import io.rankwire.internal.reduce.Reducers;
 import io.rankwire.internal.select.Planner;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,7 @@ public final class Collectives implements Context.Listener {
     private @Nullable Failure failure;
     private int failedFrom;
     private boolean closed;
+    private Consumer<Failure> onDeparture = _ -> {};
 
     /** Opens the context. {@code board} is there if all members share memory. */
     public Collectives(Engine engine, Context context, Planner planner, Reducers reducers, @Nullable Board board) {
@@ -46,6 +48,11 @@ public final class Collectives implements Context.Listener {
         this.agreement = new Agreement(this);
         this.direct = board == null ? null : new DirectPath(this, board);
         engine.contexts().open(context, this);
+    }
+
+    /** Has {@code listener} hear of each member that dies or closes its job from now on. */
+    public void watchDepartures(Consumer<Failure> listener) {
+        onDeparture = listener;
     }
 
     /** Adds the switches to the candidates, before the first call. */
@@ -107,6 +114,7 @@ public final class Collectives implements Context.Listener {
     @Override
     public void onDeparture(Failure cause) {
         agreement.onDeparture();
+        onDeparture.accept(cause);
         if (cause.equals(context.firstDeath())) agreement.onDeath(cause);
     }
 

@@ -47,4 +47,8 @@ public abstract class Region implements Buffer {
     public boolean alive() {
         return true;
     }
+
+    public boolean isAccessibleBy(Thread thread) {
+        return true;
+    }
 }

@@ -47,6 +47,11 @@ public final class SegmentRegion extends Region {
     }
 
     @Override
+    public boolean isAccessibleBy(Thread thread) {
+        return !confined || segment.isAccessibleBy(thread);
+    }
+
+    @Override
     public boolean alive() {
         return scope.isAlive();
     }

@@ -18,16 +18,16 @@ public final class Context {
     /** The layer above, which hears of what concerns the communicator as a whole. */
     public interface Listener {
         /** A member sent {@link Engine#notify}. The payload is valid during the call. */
-        void onNotice(int member, long word, long address, int bytes);
+        default void onNotice(int member, long word, long address, int bytes) {}
 
         /** This rank is closing its job. */
-        void onJobClosing();
+        default void onJobClosing() {}
 
         /** A member has died or closed its job, and all that it sent has been delivered. */
-        void onDeparture(Failure cause);
+        default void onDeparture(Failure cause) {}
 
         /** Adds the ranks that its unfinished work waits for. */
-        void addAwaited(Awaited awaited);
+        default void addAwaited(Awaited awaited) {}
     }
 
     private final int id;

@@ -398,7 +398,7 @@ public final class Engine {
         return poller.drained();
     }
 
-    boolean transportsClosed() {
+    public boolean transportsClosed() {
         return transportsClosed;
     }
 

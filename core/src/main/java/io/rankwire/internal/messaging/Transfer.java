@@ -61,6 +61,7 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
         this.region = region;
         this.offset = offset;
         this.bytes = bytes;
+        this.owner = null;
         this.collective = false;
         this.label = 0;
         this.signature = 0;

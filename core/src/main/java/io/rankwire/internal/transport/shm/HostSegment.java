@@ -10,6 +10,7 @@ import io.rankwire.spi.TransportUnavailableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -21,25 +22,31 @@ import org.jspecify.annotations.Nullable;
  * The memory that the ranks of a host share. Their first rank creates it, and takes its name away once all have mapped
  * it. On Linux it never has a name, unless the user asks for a folder.
  */
-final class HostSegment implements AutoCloseable {
+public final class HostSegment implements AutoCloseable {
     private static final String REMEDY = "; set RANKWIRE_SHM_DIR to a folder with room that all ranks of the host see";
 
-    private final Arena arena = Arena.ofShared();
+    private final Arena arena;
     private final long bytes;
     private @Nullable MemoryFile memoryFile;
     private @Nullable Path namedFile;
-    private long base;
+    private MemorySegment memory = MemorySegment.NULL;
 
-    HostSegment(long bytes) {
+    /** The mapping lasts as long as the arena. */
+    public HostSegment(long bytes, Arena arena) {
+        this.arena = arena;
         this.bytes = bytes;
     }
 
+    public MemorySegment memory() {
+        return memory;
+    }
+
     long base() {
-        return base;
+        return memory.address();
     }
 
     /** Creates and maps the segment, stamps it with {@code identity}, and returns the path by which others open it. */
-    Path create(Optional<Path> folder, long identity) throws TransportUnavailableException {
+    public Path create(Optional<Path> folder, long identity) throws TransportUnavailableException {
         try {
             Path path;
             if (Platform.LINUX && folder.isEmpty()) {
@@ -54,7 +61,7 @@ final class HostSegment implements AutoCloseable {
             try (FileChannel file = FileChannel.open(path, READ, WRITE)) {
                 map(file);
             }
-            Raw.putLongRelease(base, identity);
+            Raw.putLongRelease(base(), identity);
             return path;
         } catch (IOException e) {
             long mebibytes = Math.ceilDiv(bytes, 1 << 20);
@@ -64,19 +71,19 @@ final class HostSegment implements AutoCloseable {
     }
 
     /** Maps the segment that another rank created. */
-    void attach(Path path, long identity) throws TransportUnavailableException {
+    public void attach(Path path, long identity) throws TransportUnavailableException {
         try (FileChannel file = FileChannel.open(path, READ, WRITE)) {
             // In another process namespace, the same path can lead to any file.
             if (file.size() != bytes) throw new IOException("it is another file here");
             map(file);
-            if (Raw.getLongAcquire(base) != identity) throw new IOException("it is another job's here");
+            if (Raw.getLongAcquire(base()) != identity) throw new IOException("it is another job's here");
         } catch (IOException e) {
             throw new TransportUnavailableException("cannot open shared memory at " + path + ": " + e + REMEDY, e);
         }
     }
 
     /** After this nobody else can open the segment, and it goes with the last process that has mapped it. */
-    void unlink() {
+    public void unlink() {
         if (memoryFile != null) memoryFile.close();
         memoryFile = null;
         try {
@@ -94,7 +101,7 @@ final class HostSegment implements AutoCloseable {
     }
 
     private void map(FileChannel file) throws IOException {
-        base = file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena).address();
+        memory = file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
     }
 
     /** Writes every page, since touching one that a full file system cannot supply would kill the JVM with SIGBUS. */

@@ -38,7 +38,7 @@ public final class ShmProvider implements TransportProvider {
     public List<String> describe(Map<String, String> given) throws TransportUnavailableException {
         Settings settings = Settings.defaults().withAll(given);
         Optional<Path> folder = settings.find(TransportSettings.SHM_DIR);
-        try (var segment = new HostSegment(new Layout(2).bytes())) {
+        try (var segment = new HostSegment(new Layout(2).bytes(), Arena.ofShared())) {
             Path path = segment.create(folder, 1);
             String place =
                     Platform.LINUX && folder.isEmpty() ? "a memory file without a name" : "in " + path.getParent();

@@ -60,7 +60,7 @@ final class ShmTransport implements Transport, CommonMemory {
         this.ranks = ranks;
         this.self = indexOf(context.rank());
         this.layout = new Layout(ranks.length);
-        this.segment = new HostSegment(layout.bytes());
+        this.segment = new HostSegment(layout.bytes(), Arena.ofShared());
         this.singleCopy = Platform.LINUX && settings.get(TransportSettings.SINGLE_COPY);
         this.writers = new RingWriter[ranks.length];
         long identity = ThreadLocalRandom.current().nextLong();

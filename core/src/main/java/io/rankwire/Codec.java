@@ -1,0 +1,111 @@
+package io.rankwire;
+
+import io.rankwire.internal.api.Serialization;
+import io.rankwire.internal.api.ValueCodec;
+import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * How values of one type travel, when the receiver does not know their size. A value is never null, and takes at most
+ * 1 GiB unless {@link #withLimit} says otherwise.
+ *
+ * @param <T> the type
+ */
+public sealed interface Codec<T> permits ValueCodec {
+    /** Text, as UTF-8. */
+    Codec<String> STRING =
+            of(text -> text.getBytes(StandardCharsets.UTF_8), bytes -> new String(bytes, StandardCharsets.UTF_8));
+
+    /** Arrays, which like those of the other primitive types are neither encoded nor copied. */
+    Codec<byte[]> BYTES = ValueCodec.ofArray(byte[]::new, Span::of);
+
+    /** As {@link #BYTES}. */
+    Codec<boolean[]> BOOLEANS = ValueCodec.ofArray(boolean[]::new, Span::of);
+
+    /** As {@link #BYTES}. */
+    Codec<short[]> SHORTS = ValueCodec.ofArray(short[]::new, Span::of);
+
+    /** As {@link #BYTES}. */
+    Codec<char[]> CHARS = ValueCodec.ofArray(char[]::new, Span::of);
+
+    /** As {@link #BYTES}. */
+    Codec<int[]> INTS = ValueCodec.ofArray(int[]::new, Span::of);
+
+    /** As {@link #BYTES}. */
+    Codec<long[]> LONGS = ValueCodec.ofArray(long[]::new, Span::of);
+
+    /** As {@link #BYTES}. */
+    Codec<float[]> FLOATS = ValueCodec.ofArray(float[]::new, Span::of);
+
+    /** As {@link #BYTES}. */
+    Codec<double[]> DOUBLES = ValueCodec.ofArray(double[]::new, Span::of);
+
+    /**
+     * Turns a value into bytes.
+     *
+     * @param <T> its type
+     */
+    @FunctionalInterface
+    interface Encoder<T> {
+        /**
+         * Encodes a value.
+         *
+         * @param value not null
+         * @return its bytes
+         * @throws IOException if it cannot, which the caller gets as {@link IllegalArgumentException}
+         */
+        byte[] encode(T value) throws IOException;
+    }
+
+    /**
+     * Turns bytes into a value.
+     *
+     * @param <T> its type
+     */
+    @FunctionalInterface
+    interface Decoder<T> {
+        /**
+         * Decodes a value.
+         *
+         * @param bytes which it may keep
+         * @return the value
+         * @throws IOException if it cannot, which the caller gets as {@link RankwireException}
+         */
+        T decode(byte[] bytes) throws IOException;
+    }
+
+    /**
+     * Makes a codec of your own, such as for JSON or protocol buffers.
+     *
+     * @param <T> the type
+     * @param encoder runs on the sender's thread
+     * @param decoder runs on the receiver's thread
+     * @return the codec
+     */
+    static <T> Codec<T> of(Encoder<T> encoder, Decoder<T> decoder) {
+        return ValueCodec.ofBytes(encoder, decoder);
+    }
+
+    /**
+     * Makes a codec that uses Java serialization, for graphs up to 1,000 objects deep.
+     *
+     * @param <T> the type
+     * @param type of the values
+     * @param filter must allow each class in them, as {@code ObjectInputFilter.Config.createFilter("com.acme.*;java.base/*")}
+     *     does; one that it leaves undecided is refused
+     * @return the codec
+     */
+    static <T> Codec<T> serialized(Class<T> type, ObjectInputFilter filter) {
+        return Serialization.codec(type, filter);
+    }
+
+    /**
+     * Sets how long an encoded value may be. The sender of a longer one gets {@link IllegalArgumentException}. Its
+     * receiver gets {@link TruncatedMessageException}, and allocates nothing for it.
+     *
+     * @param bytes the limit, of which no more is used than an array can hold
+     * @return a codec that is otherwise the same
+     */
+    Codec<T> withLimit(long bytes);
+}

@@ -1,0 +1,34 @@
+package io.rankwire.internal.api;
+
+import io.rankwire.Status;
+import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.messaging.Transfer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An asynchronous sendRecv. A half that cannot finish has the other withdrawn. */
+final class SendRecvRequest extends ExchangeRequest {
+    SendRecvRequest(Member member, TransferRequest receive, TransferRequest send) {
+        super(member, List.of(receive, send));
+    }
+
+    @Override
+    @Nullable
+    Failure faultOf(TransferRequest part) {
+        return part.operation.failure();
+    }
+
+    @Override
+    void onFault(Failure fault) {
+        for (TransferRequest part : parts) {
+            if (!fault.equals(Failure.TRUNCATED) && part.operation instanceof Transfer transfer) {
+                member.engine.withdraw(transfer, Failure.CANCELLED);
+            }
+        }
+    }
+
+    @Override
+    Status outcome() {
+        return (culprit != null ? culprit : parts.getFirst()).outcome();
+    }
+}
