@@ -33,8 +33,13 @@ public abstract class Algorithm {
         return null;
     }
 
-    /** The predicted time in nanoseconds. */
+    /** The predicted time in nanoseconds, as one phase of several, which the members may start out of step. */
     public abstract double cost(Team team, double bytes);
+
+    /** The predicted time as a whole call, which all members are taken to start together. */
+    public double costAlone(Team team, double bytes) {
+        return cost(team, bytes);
+    }
 
     /** By how much it slows down when the largest block is {@code skew} times the average. */
     public double skewPenalty(Team team, double skew) {
@@ -52,11 +57,16 @@ public abstract class Algorithm {
 
     /** The first of the quickest among those that suit the team: all, or for a team in rank order the canonical ones. */
     public static <A extends Algorithm> A cheapest(List<? extends A> choices, Team team, double bytes) {
+        return cheapest(choices, team, bytes, 1);
+    }
+
+    /** The same where the largest block is {@code skew} times the average. */
+    public static <A extends Algorithm> A cheapest(List<? extends A> choices, Team team, double bytes, double skew) {
         A best = null;
         double least = Double.POSITIVE_INFINITY;
         for (A choice : choices) {
             if (team.inRankOrder() && choice.order(team) != Order.CANONICAL) continue;
-            double cost = choice.cost(team, bytes);
+            double cost = choice.cost(team, bytes * choice.skewPenalty(team, skew));
             if (cost < least) {
                 best = choice;
                 least = cost;

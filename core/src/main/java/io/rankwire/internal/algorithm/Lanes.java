@@ -47,6 +47,18 @@ public final class Lanes {
         return Split.ofTotals(groupTotals[lane]);
     }
 
+    /** The part of a vector of even blocks that is in the first lane, which has the most riders. */
+    public static double largestShare(Team team) {
+        Tiers tiers = team.requireTiers();
+        return (double) tiers.mostInALane() / team.size();
+    }
+
+    /** That part over what a member of the largest group holds on average. */
+    public static double skew(Team team) {
+        return Math.max(
+                1, largestShare(team) * team.requireTiers().largestGroup().size());
+    }
+
     /** The time for blocks to reach or leave their lanes, and to be packed or unpacked. */
     public static double handlingCost(Team team, double bytes) {
         Tiers tiers = team.requireTiers();

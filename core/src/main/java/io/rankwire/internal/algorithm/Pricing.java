@@ -15,6 +15,12 @@ public final class Pricing {
     /** A local step costs the executor about as much as this many more bytes in it would. */
     public static final double LOCAL_STEP_BYTES = 256;
 
+    /** A longer message leaves only when its receiver is ready. */
+    private static final double EAGER_BYTES = 64 << 10;
+
+    /** The slowdown when senders meet at one receiver while others idle. {@code jrun sim} shows 1.5 to 1.8 on a crossbar. */
+    public static final double INCAST = 1.6;
+
     /**
      * How the team lies in the groups of one level.
      *
@@ -22,8 +28,9 @@ public final class Pricing {
      * @param run the average length of a run of members in one group
      * @param alignment the largest power of two that divides the start of every run
      * @param bytesPerNs this team's share of the way out of the fullest group
+     * @param regular whether each group is one run, and all are equally long
      */
-    private record Level(int most, double run, int alignment, double bytesPerNs, double latencyNs) {
+    private record Level(int most, double run, int alignment, double bytesPerNs, double latencyNs, boolean regular) {
         double runsInGroup() {
             return Math.max(1, Math.floor(most / Math.ceil(run)));
         }
@@ -82,7 +89,8 @@ public final class Pricing {
         int[] starts = Tiers.runs(team, level);
         Placement.Exit exit = team.placement.exit(level, fullest);
         double run = (double) team.size() / (starts.length - 1);
-        return new Level(most, run, Tiers.alignment(starts), exit.bytesPerNs() / team.company[level], exit.latencyNs());
+        double bytesPerNs = exit.bytesPerNs() / team.company[level];
+        return new Level(most, run, Tiers.alignment(starts), bytesPerNs, exit.latencyNs(), run == most);
     }
 
     public int mostOnAHost() {
@@ -112,6 +120,14 @@ public final class Pricing {
     /** Every member sends to {@code peers} others that are spread over the whole team. */
     public double everyone(double peers, double bytes, boolean reduces) {
         return round(Pattern.EVERYONE, 1, peers, bytes, reduces);
+    }
+
+    /**
+     * How many times longer messages to everyone take if the members start out of step. Long ones then leave in the order in
+     * which their receivers get ready, which is the same for all senders.
+     */
+    public double incast(double messageBytes) {
+        return size > 2 && mostOnAHost() < size ? Math.clamp(messageBytes / EAGER_BYTES, 1, INCAST) : 1;
     }
 
     /** A run of {@code senders} each send {@code messages} to the members before the run, or receive them. */
@@ -148,7 +164,11 @@ public final class Pricing {
             Level level = levels[i];
             double flows = flowsOut(level, pattern, distance, messages);
             if (flows == 0) break;
-            shared = Math.max(shared, flows * bytes / level.bytesPerNs());
+            // Routes by destination spread a regular pattern evenly over a switch's uplinks. In any other, some flows
+            // pair up on one, and the round waits for them. Traffic to everyone evens out.
+            boolean pairUp = i > 0 && !level.regular() && pattern != Pattern.EVERYONE && pattern != Pattern.FAN;
+            double collisions = pairUp ? Math.clamp(flows / messages, 1, 2) : 1;
+            shared = Math.max(shared, collisions * flows * bytes / level.bytesPerNs());
             latency += level.latencyNs() * (pattern == Pattern.HOP ? 1 / level.run() : 1);
             if (i == 0) remote = Math.min(1, flows / (messages * (pattern == Pattern.FAN ? 1 : level.most())));
         }

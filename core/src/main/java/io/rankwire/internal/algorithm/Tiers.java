@@ -16,6 +16,7 @@ public final class Tiers {
     private final int[] starts;
     private final int lanes;
     private final int largest;
+    private final int mostInALane;
     private final @Nullable Team[] groupTeams;
     private final @Nullable Team[] laneTeams;
     private @Nullable Team leaders;
@@ -32,6 +33,9 @@ public final class Tiers {
         }
         this.lanes = fewest;
         this.largest = fullest;
+        int carried = 0;
+        for (int group = 0; group < groups(); group++) carried += Math.ceilDiv(size(group), fewest);
+        this.mostInALane = carried;
         this.groupTeams = new Team[groups()];
         this.laneTeams = new Team[lanes];
     }
@@ -79,6 +83,11 @@ public final class Tiers {
 
     public int lanes() {
         return lanes;
+    }
+
+    /** The blocks in the first lane, if member j of each group puts its own in lane j mod lanes. */
+    int mostInALane() {
+        return mostInALane;
     }
 
     public int start(int group) {

@@ -105,7 +105,7 @@ public final class Planner {
         if (offload != null) return offload.cost(team(true), call.collective(), bytes);
         Algorithm algorithm = algorithm(name, call.collective());
         Team team = team(algorithm, Order.ANY);
-        return algorithm.refusal(team, call) == null ? algorithm.cost(team, bytes) : Double.NaN;
+        return algorithm.refusal(team, call) == null ? algorithm.costAlone(team, bytes) : Double.NaN;
     }
 
     private Plan planOf(String name, Call call, int rank) {
@@ -143,7 +143,7 @@ public final class Planner {
         } else {
             Algorithm algorithm = algorithm(name, call.collective());
             Team team = team(algorithm, needed);
-            nanos = algorithm.cost(team, load.bytes() * algorithm.skewPenalty(team, load.skew()));
+            nanos = algorithm.costAlone(team, load.bytes() * algorithm.skewPenalty(team, load.skew()));
         }
         return new Candidate(name, nanos * corrections.factor(name, load.bytes()), null, corrections.covers(name));
     }

@@ -18,6 +18,11 @@ public final class DirectAllGather extends AllGather {
 
     @Override
     public double cost(Team team, double bytes) {
+        return costAlone(team, bytes * team.pricing().incast(bytes / team.size()));
+    }
+
+    @Override
+    public double costAlone(Team team, double bytes) {
         return team.pricing().everyone(team.size() - 1, bytes / team.size(), false);
     }
 

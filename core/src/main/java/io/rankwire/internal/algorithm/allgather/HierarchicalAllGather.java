@@ -28,11 +28,12 @@ public final class HierarchicalAllGather extends Algorithm {
     public double cost(Team team, double bytes) {
         Tiers tiers = team.requireTiers();
         Team group = tiers.largestGroup();
-        double share = bytes / tiers.lanes();
-        AllGather within = cheapest(flat, group, bytes);
+        double skew = Lanes.skew(team);
+        double share = bytes * Lanes.largestShare(team);
+        AllGather within = cheapest(flat, group, bytes, skew);
         return Lanes.handlingCost(team, bytes)
                 + cheapest(flat, tiers.lane(0), share).cost(tiers.lane(0), share)
-                + within.cost(group, bytes * within.skewPenalty(group, (double) group.size() / tiers.lanes()));
+                + within.cost(group, bytes * within.skewPenalty(group, skew));
     }
 
     @Override
@@ -44,8 +45,8 @@ public final class HierarchicalAllGather extends Algorithm {
         int group = tiers.groupOf(me);
         int local = me - tiers.start(group);
         double bytes = part.bytes(blocks.total());
-        AllGather across = cheapest(flat, tiers.lane(0), bytes / tiers.lanes());
-        AllGather within = cheapest(flat, tiers.largestGroup(), bytes);
+        AllGather across = cheapest(flat, tiers.lane(0), bytes * Lanes.largestShare(part.team()));
+        AllGather within = cheapest(flat, tiers.largestGroup(), bytes, Lanes.skew(part.team()));
         Place own = call.inPlace() ? Part.OUTPUT.plus(blocks.offset(me)) : Part.INPUT;
         Place all = part.scratch(blocks.total());
         Split byLane = lanes.byLane(group);

@@ -35,7 +35,8 @@ public final class DoubleTreeAllReduce extends VectorAlgorithm {
         int fill = 2 * height(team);
         // The pipeline runs both ways at once only after the first segment has turned at the root.
         int full = Math.max(0, segments - height(team));
-        return full * round(team, 4, segment)
+        // Two children send to their parent at once, and the one that waits holds up its other messages for a turn.
+        return full * round(team, team.pricing().mostOnAHost() < team.size() ? 5 : 4, segment)
                 + (segments + fill - 1 - full) * round(team, segments > 1 ? 2 : 1.5, segment);
     }
 

@@ -2,6 +2,7 @@ package io.rankwire.internal.algorithm.alltoall;
 
 import io.rankwire.internal.algorithm.Algorithm;
 import io.rankwire.internal.algorithm.Part;
+import io.rankwire.internal.algorithm.Pricing;
 import io.rankwire.internal.algorithm.Split;
 import io.rankwire.internal.algorithm.Team;
 import io.rankwire.internal.schedule.Call;
@@ -12,9 +13,6 @@ import io.rankwire.internal.schedule.Place;
  * blocks, so working in place takes scratch for only one round's blocks.
  */
 public final class PairwiseAllToAll extends Algorithm {
-    /** Unpaced flows block each other in the switches: by 1.6 in {@code jrun sim} on a 4:1 tree, and less with more bisection. */
-    private static final double COLLISIONS = 1.3;
-
     private final int window;
 
     /** A {@code window} of one is the pairwise algorithm, and a larger one the throttled direct one. */
@@ -27,8 +25,11 @@ public final class PairwiseAllToAll extends Algorithm {
     public double cost(Team team, double bytes) {
         int peers = team.size() - 1;
         int rounds = Math.ceilDiv(exchanges(team.size()), window);
-        boolean collides = window > 1 && team.pricing().mostOnAHost() < team.size();
-        double blockBytes = bytes / team.size() * (collides ? COLLISIONS : 1);
+        // Only at a power of two does every exchange keep all members busy and their routes apart, and so in step.
+        boolean collides = window > 1
+                && Integer.bitCount(team.size()) > 1
+                && team.pricing().mostOnAHost() < team.size();
+        double blockBytes = bytes / team.size() * (collides ? Pricing.INCAST : 1);
         return rounds == 0
                 ? 0
                 : rounds * team.pricing().everyone(Math.max(1, (double) peers / rounds), blockBytes, false);

@@ -31,9 +31,18 @@ public final class DirectReduceScatter extends ReduceScatter {
 
     @Override
     public double cost(Team team, double bytes) {
+        return cost(team, bytes, team.pricing().incast(bytes / team.size() / slices(bytes)));
+    }
+
+    @Override
+    public double costAlone(Team team, double bytes) {
+        return cost(team, bytes, 1);
+    }
+
+    private static double cost(Team team, double bytes, double incast) {
         int slices = slices(bytes);
         double staged = bytes * Math.max(0, team.size() - 2) / team.size();
-        return slices * team.pricing().everyone(team.size() - 1, bytes / team.size() / slices, true)
+        return slices * team.pricing().everyone(team.size() - 1, incast * bytes / team.size() / slices, true)
                 + team.pricing().copy(staged) / 2;
     }
 

@@ -34,10 +34,11 @@ public final class HierarchicalReduceScatter extends Algorithm {
     public double cost(Team team, double bytes) {
         Tiers tiers = team.requireTiers();
         Team group = tiers.largestGroup();
-        double share = bytes / tiers.lanes();
-        ReduceScatter within = cheapest(flat, group, bytes);
+        double skew = Lanes.skew(team);
+        double share = bytes * Lanes.largestShare(team);
+        ReduceScatter within = cheapest(flat, group, bytes, skew);
         return Lanes.handlingCost(team, bytes)
-                + within.cost(group, bytes * within.skewPenalty(group, (double) group.size() / tiers.lanes()))
+                + within.cost(group, bytes * within.skewPenalty(group, skew))
                 + cheapest(flat, tiers.lane(0), share).cost(tiers.lane(0), share);
     }
 
@@ -50,8 +51,8 @@ public final class HierarchicalReduceScatter extends Algorithm {
         int group = tiers.groupOf(me);
         int local = me - tiers.start(group);
         double bytes = part.bytes(blocks.total());
-        ReduceScatter within = cheapest(flat, tiers.largestGroup(), bytes);
-        ReduceScatter across = cheapest(flat, tiers.lane(0), bytes / tiers.lanes());
+        ReduceScatter within = cheapest(flat, tiers.largestGroup(), bytes, Lanes.skew(part.team()));
+        ReduceScatter across = cheapest(flat, tiers.lane(0), bytes * Lanes.largestShare(part.team()));
         Place all = part.scratch(blocks.total());
         Split byLane = lanes.byLane(group);
         Place lane = all.plus(byLane.offset(local));

@@ -7,8 +7,11 @@ import java.util.List;
 
 /** Builds a fabric's switches and cables. Each rail is a plane of its own, with the same shape. */
 final class Cabling {
-    /** Flows collide on some of a switch's uplinks while others idle. The share was fitted with {@code jrun sim --survey}. */
-    private static final double USABLE_SHARE = 1.0 / 3;
+    /**
+     * A dragonfly's routers have few direct links to each other, so most traffic detours over two, and detours meet. The
+     * share was fitted with {@code jrun sim --survey}.
+     */
+    private static final double DRAGONFLY_SHARE = 1.0 / 3;
 
     final List<Node> ports = new ArrayList<>();
     final List<Node> switches = new ArrayList<>();
@@ -36,7 +39,7 @@ final class Cabling {
         var topology = new Topology("the simulated fabric");
         if (spec.shape == FabricSpec.Shape.CROSSBAR) return topology;
         boolean tree = spec.shape == FabricSpec.Shape.FAT_TREE;
-        double link = spec.bytesPerNs * spec.rails * USABLE_SHARE;
+        double link = spec.bytesPerNs * spec.rails * (tree ? 1 : DRAGONFLY_SHARE);
         double leafUplink =
                 tree ? spec.leaf / spec.oversubscription * link : (spec.group - 1 + spec.globalLinks) * link;
         double groupUplink = tree ? spec.group * leafUplink : spec.group * spec.globalLinks * link;
