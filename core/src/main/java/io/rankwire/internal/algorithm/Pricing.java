@@ -28,9 +28,9 @@ public final class Pricing {
      * @param run the average length of a run of members in one group
      * @param alignment the largest power of two that divides the start of every run
      * @param bytesPerNs this team's share of the way out of the fullest group
-     * @param regular whether each group is one run, and all are equally long
+     * @param collides whether flows can meet on one uplink, as they do unless each group is one run and all are equally long
      */
-    private record Level(int most, double run, int alignment, double bytesPerNs, double latencyNs, boolean regular) {
+    private record Level(int most, double run, int alignment, double bytesPerNs, double latencyNs, boolean collides) {
         double runsInGroup() {
             return Math.max(1, Math.floor(most / Math.ceil(run)));
         }
@@ -90,7 +90,8 @@ public final class Pricing {
         Placement.Exit exit = team.placement.exit(level, fullest);
         double run = (double) team.size() / (starts.length - 1);
         double bytesPerNs = exit.bytesPerNs() / team.company[level];
-        return new Level(most, run, Tiers.alignment(starts), bytesPerNs, exit.latencyNs(), run == most);
+        return new Level(
+                most, run, Tiers.alignment(starts), bytesPerNs, exit.latencyNs(), exit.linksApart() && run != most);
     }
 
     public int mostOnAHost() {
@@ -127,7 +128,9 @@ public final class Pricing {
      * which their receivers get ready, which is the same for all senders.
      */
     public double incast(double messageBytes) {
-        return size > 2 && mostOnAHost() < size ? Math.clamp(messageBytes / EAGER_BYTES, 1, INCAST) : 1;
+        if (mostOnAHost() == size) return 1;
+        // Of a receiver's senders, all but one can be in each other's way.
+        return Math.clamp(messageBytes / EAGER_BYTES, 1, 1 + (INCAST - 1) * (size - 2) / (size - 1));
     }
 
     /** A run of {@code senders} each send {@code messages} to the members before the run, or receive them. */
@@ -166,7 +169,7 @@ public final class Pricing {
             if (flows == 0) break;
             // Routes by destination spread a regular pattern evenly over a switch's uplinks. In any other, some flows
             // pair up on one, and the round waits for them. Traffic to everyone evens out.
-            boolean pairUp = i > 0 && !level.regular() && pattern != Pattern.EVERYONE && pattern != Pattern.FAN;
+            boolean pairUp = level.collides() && pattern != Pattern.EVERYONE && pattern != Pattern.FAN;
             double collisions = pairUp ? Math.clamp(flows / messages, 1, 2) : 1;
             shared = Math.max(shared, collisions * flows * bytes / level.bytesPerNs());
             latency += level.latencyNs() * (pattern == Pattern.HOP ? 1 / level.run() : 1);

@@ -15,7 +15,7 @@ public final class Placement {
     private static final double ASSUMED_OVERSUBSCRIPTION = 2;
 
     /** The way out of a group: what it carries one way, and what leaving by it adds to a message's latency. */
-    public record Exit(double bytesPerNs, double latencyNs) {}
+    public record Exit(double bytesPerNs, double latencyNs, boolean linksApart) {}
 
     private final Links links;
     private final HostSpeed speed;
@@ -50,7 +50,7 @@ public final class Placement {
 
         double hostBytesPerNs = links.betweenHosts().bytesPerNs() * links.rails();
         Exit[] hostExits = new Exit[size];
-        Arrays.fill(hostExits, new Exit(hostBytesPerNs, links.betweenHosts().latencyNs()));
+        Arrays.fill(hostExits, new Exit(hostBytesPerNs, links.betweenHosts().latencyNs(), false));
         List<Exit[]> exits = new ArrayList<>();
         List<int[]> groups = new ArrayList<>();
         exits.add(hostExits);
@@ -75,7 +75,7 @@ public final class Placement {
                 Topology.Switch at = switches[rank];
                 double assumed = hostBytesPerNs * Math.max(1, at.hostsBelow / ASSUMED_OVERSUBSCRIPTION);
                 double capacity = at.uplinkBytesPerNs == Topology.UNKNOWN ? assumed : at.uplinkBytesPerNs;
-                level[rank] = new Exit(capacity, at.depth == depth ? 2 * at.uplinkLatencyNs : 0);
+                level[rank] = new Exit(capacity, at.depth == depth ? 2 * at.uplinkLatencyNs : 0, topology.uplinksApart);
                 if (at.depth == depth && at.parent != null) switches[rank] = at.parent;
             }
             exits.add(level);

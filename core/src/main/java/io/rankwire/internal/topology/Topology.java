@@ -38,6 +38,8 @@ public final class Topology {
         }
     }
 
+    boolean uplinksApart;
+
     private final String source;
     private final Map<String, Switch> leafOfHost = new HashMap<>();
     private final List<String> hosts = new ArrayList<>();
@@ -59,6 +61,11 @@ public final class Topology {
             throw new IllegalArgumentException("switch " + name + " lies more than " + MAX_DEPTH + " tiers deep");
         }
         return added;
+    }
+
+    /** Says that flows cannot use a switch's uplinks as one pool, so that two may meet on one while another idles. */
+    public void keepUplinksApart() {
+        uplinksApart = true;
     }
 
     /** Attaches a host. One that is attached twice stays where it was first. */

@@ -43,6 +43,7 @@ final class Cabling {
         double leafUplink =
                 tree ? spec.leaf / spec.oversubscription * link : (spec.group - 1 + spec.globalLinks) * link;
         double groupUplink = tree ? spec.group * leafUplink : spec.group * spec.globalLinks * link;
+        if (!tree || !spec.adaptive) topology.keepUplinksApart();
         Topology.Switch group = null;
         for (int leaf = 0; leaf < spec.leaves(); leaf++) {
             if (leaf % spec.group == 0)
