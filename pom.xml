@@ -23,7 +23,11 @@
     <module>transport-netty</module>
     <module>transport-aeron</module>
     <module>transport-rdma</module>
+    <module>rankwire</module>
+    <module>bom</module>
+    <module>testkit</module>
     <module>launcher</module>
+    <module>distribution</module>
     <module>examples</module>
     <module>system-tests</module>
   </modules>
@@ -33,6 +37,9 @@
     <maven.compiler.release>25</maven.compiler.release>
     <!-- Javac stops at the first file with a warning; -Dlint.strictness=-Xlint lists them all. -->
     <lint.strictness>-Werror</lint.strictness>
+    <!-- A module without an API overrides these two, and documents its insides. -->
+    <javadoc.checks>all</javadoc.checks>
+    <javadoc.hidden>*.internal:*.internal.*</javadoc.hidden>
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED</test.jvm.flags>
     <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>
@@ -76,6 +83,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -145,6 +164,66 @@
             <configuration>
               <version>[25,)</version>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Source and Javadoc jars are slow, and only an install needs them. These three run in the order written. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <!-- The plugin would read module-info.class with Maven's own JDK, which may be older than 25. So javadoc
+               sees no module: it gets the files to document, and finds the rest in the jar. -->
+          <legacyMode>true</legacyMode>
+          <additionalOptions>--source-path .</additionalOptions>
+          <additionalDependencies>
+            <additionalDependency>
+              <groupId>${project.groupId}</groupId>
+              <artifactId>${project.artifactId}</artifactId>
+              <version>${project.version}</version>
+            </additionalDependency>
+          </additionalDependencies>
+          <bottom>Under the Apache License 2.0</bottom>
+          <doclint>${javadoc.checks}</doclint>
+          <excludePackageNames>${javadoc.hidden}</excludePackageNames>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-last</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

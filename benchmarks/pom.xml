@@ -12,6 +12,11 @@
   <name>Rankwire benchmarks</name>
   <description>jrun bench, JMH benchmarks, and the comparison with native MPI</description>
 
+  <properties>
+    <javadoc.checks>all,-missing</javadoc.checks>
+    <javadoc.hidden>*.jmh_generated</javadoc.hidden>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.rankwire</groupId>

@@ -12,6 +12,10 @@
   <name>Rankwire launcher</name>
   <description>jrun, which starts a job's ranks on one host or many</description>
 
+  <properties>
+    <javadoc.checks>all,-missing</javadoc.checks>
+  </properties>
+
   <!-- Every run-time dependency lands in target/lib, from which jrun makes the ranks' class path. -->
   <dependencies>
     <dependency>

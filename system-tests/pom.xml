@@ -14,6 +14,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
     <excluded.tags>testbed</excluded.tags>
   </properties>
 

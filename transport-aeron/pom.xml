@@ -14,6 +14,7 @@
 
   <properties>
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED</test.jvm.flags>
+    <javadoc.checks>all,-missing</javadoc.checks>
   </properties>
 
   <dependencies>

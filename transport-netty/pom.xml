@@ -14,6 +14,7 @@
 
   <properties>
     <netty.version>4.2.17.Final</netty.version>
+    <javadoc.checks>all,-missing</javadoc.checks>
   </properties>
 
   <dependencies>

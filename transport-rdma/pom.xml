@@ -12,6 +12,11 @@
   <name>Rankwire RDMA transport</name>
   <description>InfiniBand and RoCE through libibverbs, and a simulated InfiniBand fabric</description>
 
+  <properties>
+    <javadoc.checks>all,-missing</javadoc.checks>
+    <javadoc.hidden/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.rankwire</groupId>

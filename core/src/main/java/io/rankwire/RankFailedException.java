@@ -7,6 +7,7 @@ import java.util.List;
 public final class RankFailedException extends RankwireException {
     private static final long serialVersionUID = 1;
 
+    /** As {@link #ranks()} gives them. */
     private final int[] ranks;
 
     /**

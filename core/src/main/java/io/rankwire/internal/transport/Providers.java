@@ -15,6 +15,14 @@ public final class Providers {
     /** Names that are right even when their module is absent. */
     private static final List<String> STANDARD = List.of("shm", "tcp", "aeron", "rdma", "sim");
 
+    /** A shaded jar keeps only one module's list of services, unless its build is told to merge them. */
+    private static final List<String> OWN = List.of(
+            "io.rankwire.internal.transport.shm.ShmProvider",
+            "io.rankwire.transport.netty.TcpProvider",
+            "io.rankwire.transport.aeron.AeronProvider",
+            "io.rankwire.rdma.internal.ibverbs.RdmaProvider",
+            "io.rankwire.rdma.internal.sim.SimProvider");
+
     private Providers() {}
 
     public static List<TransportProvider> installed() {
@@ -22,7 +30,25 @@ public final class Providers {
         for (var provider : ServiceLoader.load(TransportProvider.class, Providers.class.getClassLoader())) {
             providers.add(provider);
         }
+        if (!Providers.class.getModule().isNamed()) addUnlisted(providers);
         return providers;
+    }
+
+    private static void addUnlisted(List<TransportProvider> providers) {
+        List<String> unlisted = new ArrayList<>(OWN);
+        for (TransportProvider provider : providers)
+            unlisted.remove(provider.getClass().getName());
+        for (String name : unlisted) {
+            Class<?> type = Class.forName(Providers.class.getModule(), name);
+            if (type == null) continue;
+            try {
+                providers.add(type.asSubclass(TransportProvider.class)
+                        .getConstructor()
+                        .newInstance());
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError("cannot make " + name, e);
+            }
+        }
     }
 
     /** Throws if the settings name a transport that does not exist. */

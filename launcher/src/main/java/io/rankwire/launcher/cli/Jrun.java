@@ -12,13 +12,15 @@ import picocli.CommandLine.Model.OptionSpec;
 /** The main class. */
 public final class Jrun {
     /** Made on demand, since picocli's reflection over a command is a good part of a launch's time. */
-    private static final Map<String, Supplier<Object>> SUBCOMMANDS = Map.of(
+    static final Map<String, Supplier<Object>> SUBCOMMANDS = Map.of(
             "bench",
             ToolCommand.Bench::new,
             "tune",
             ToolCommand.Tune::new,
             "classpath",
             ClasspathCommand::new,
+            "completion",
+            CompletionCommand::new,
             "explain",
             ExplainCommand::new,
             "sim",

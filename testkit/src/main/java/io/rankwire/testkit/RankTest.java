@@ -1,0 +1,36 @@
+package io.rankwire.testkit;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.TestTemplate;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * Marks a test method that takes a {@link io.rankwire.Communicator}. It is one test for each number of ranks, in which
+ * every rank calls the method on a thread of its own.
+ *
+ * {@snippet :
+ * @RankTest(ranks = {1, 2, 7})
+ * void countsTheRanks(Communicator world) {
+ *     assertEquals(world.size(), world.allReduce(1, Op.SUM));
+ * }
+ * }
+ *
+ * <p>The ranks share the test instance and any other arguments. {@code @BeforeEach} and {@code @AfterEach} methods run
+ * once for each number of ranks, outside the job. The first failure ends the test, and names its rank.
+ */
+@Documented
+@Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+@Retention(RetentionPolicy.RUNTIME)
+@TestTemplate
+@ExtendWith(RankCounts.class)
+public @interface RankTest {
+    /** {@return the numbers of ranks, each from 1 to 1,024} */
+    int[] ranks() default {1, 2, 4, 7};
+
+    /** {@return how long each job may take, before it fails with a report of where its ranks are} */
+    int timeoutSeconds() default 30;
+}
