@@ -10,7 +10,7 @@ public enum Memory {
     HEAP,
     NATIVE;
 
-    Span allocate(Job job, DataType type, long count) {
+    public Span allocate(Job job, DataType type, long count) {
         if (this == NATIVE) return job.allocate(type, count);
         int length = Math.toIntExact(count);
         if (type.equals(DataType.FLOAT)) return Span.of(new float[length]);

@@ -18,6 +18,8 @@ import java.util.Locale;
  * are the memory, the operations with commas between them, and the sizes. One JVM runs them all.
  */
 public final class Baseline {
+    private static final int COLD_CALLS = 1000;
+
     private Baseline() {}
 
     public static void main(String[] args) {
@@ -27,20 +29,37 @@ public final class Baseline {
                 .toList();
         try (Job job = Rankwire.join()) {
             Communicator world = job.world();
+            if (args[1].equals("start")) {
+                world.barrier();
+                return;
+            }
             var stopwatch = new Stopwatch(world);
+            if (args[1].equals("cold")) {
+                Workload workload = workload(world, Operation.ALLREDUCE, sizes.getFirst(), memory);
+                report(world, "cold", sizes.getFirst(), stopwatch.secondsPerRun(workload, COLD_CALLS), workload);
+                return;
+            }
+            if (Boolean.getBoolean("mixed")) MixedUse.run(world);
             for (String name : args[1].split(",", -1)) {
                 Operation operation = Operation.named(name);
                 stopwatch.warmUp(workload(world, operation, sizes.getFirst(), memory));
-                for (long bytes : Grid.sizesOf(operation, sizes)) {
+                for (long bytes : Grid.sizesOf(name, sizes)) {
                     Workload workload = workload(world, operation, bytes, memory);
-                    double microseconds = stopwatch.steadySeconds(workload) * 1e6 / operation.messagesPerRun();
-                    if (workload.countWrong() > 0)
-                        throw new AssertionError(operation + " of " + bytes + " bytes went wrong");
-                    if (world.rank() == 0)
-                        System.out.printf(Locale.ROOT, "%s %d %d %.3f%n", operation, world.size(), bytes, microseconds);
+                    report(
+                            world,
+                            operation.toString(),
+                            bytes,
+                            stopwatch.steadySeconds(workload) / operation.messagesPerRun(),
+                            workload);
                 }
             }
         }
+    }
+
+    private static void report(Communicator world, String name, long bytes, double seconds, Workload workload) {
+        if (workload.countWrong() > 0) throw new AssertionError(name + " of " + bytes + " bytes went wrong");
+        if (world.rank() == 0)
+            System.out.printf(Locale.ROOT, "%s %d %d %.3f%n", name, world.size(), bytes, seconds * 1e6);
     }
 
     private static Workload workload(Communicator world, Operation operation, long bytes, Memory memory) {

@@ -8,9 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -64,6 +63,26 @@ public final class Compare implements Callable<Integer> {
     @Option(names = "--rounds", description = "Each cell is the median of so many.")
     private int rounds = 3;
 
+    @Option(
+            names = "--mixed",
+            description = "Also measures in a JVM that has used every type, operation and memory, and TCP.")
+    private boolean mixed;
+
+    @Option(names = "--only", description = "Measures one thing in place of the grid: ${COMPLETION-CANDIDATES}.")
+    private @Nullable Special only;
+
+    @Option(names = "--plot", paramLabel = "FILE", description = "Also draws the ratios, as SVG.")
+    private @Nullable Path plot;
+
+    private enum Special {
+        /** Start, barrier and end. */
+        START,
+        /** The first 1,000 allReduces of 64 KiB. */
+        COLD,
+        OVERLAP,
+        GROWTH
+    }
+
     private final Path checkout = Path.of(System.getProperty("checkout", "."));
 
     private record Side(String name, List<String> options, Memory memory) {}
@@ -76,6 +95,12 @@ public final class Compare implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (only == Special.OVERLAP || only == Special.GROWTH) {
+            boolean overlap = only == Special.OVERLAP;
+            Commands.run(jrun(overlap ? 2 : 1, List.of(), overlap ? Overlap.class : Growth.class))
+                    .forEach(System.out::println);
+            return 0;
+        }
         Path folder = Files.createDirectories(checkout.resolve("benchmarks/target/native"));
         List<NativeMpi> peers = new ArrayList<>();
         for (String launcher : launchers) {
@@ -101,6 +126,7 @@ public final class Compare implements Callable<Integer> {
             }
         }
         System.out.print(ratios.format());
+        if (plot != null) Files.writeString(plot, Plot.of(ratios));
         return 0;
     }
 
@@ -108,6 +134,9 @@ public final class Compare implements Callable<Integer> {
         List<Side> sides = new ArrayList<>();
         for (Memory memory : memories) {
             if (network.isEmpty()) sides.add(new Side(memory.toString(), List.of(), memory));
+            if (mixed)
+                sides.add(new Side(
+                        "mixed " + memory, List.of("-Dmixed=true", "-Drankwire.advertised.address=127.0.0.1"), memory));
             for (String transport : network)
                 sides.add(new Side(transport + " " + memory, List.of("--transports", transport), memory));
         }
@@ -115,29 +144,30 @@ public final class Compare implements Callable<Integer> {
     }
 
     private Grid gridOf(int count) {
+        if (only != null) return new Grid(count, List.of(only.name().toLowerCase(Locale.ROOT)), List.of(64L << 10));
         List<String> chosen = sizes != null ? sizes : count == 2 ? PAIR_SIZES : GROUP_SIZES;
         return new Grid(
                 count,
                 operations.stream()
                         .map(Operation::named)
                         .filter(operation -> count == 2 || !operation.isPointToPoint())
+                        .map(Operation::toString)
                         .toList(),
                 chosen.stream().map(Values::bytes).sorted().toList());
     }
 
     private List<String> measure(Grid grid, Side side) throws IOException, InterruptedException {
-        String names = grid.operations().stream().map(Operation::toString).collect(Collectors.joining(","));
-        return Commands.run(Stream.of(
-                        List.of(checkout.resolve("jrun").toString(), "-n", Integer.toString(grid.ranks())),
-                        side.options(),
-                        List.of(
-                                "-cp",
-                                checkout.resolve("launcher/target/lib") + "/*",
-                                Baseline.class.getName(),
-                                side.memory().toString(),
-                                names),
-                        grid.sizes().stream().map(String::valueOf).toList())
-                .flatMap(List::stream)
-                .toList());
+        List<String> command = jrun(grid.ranks(), side.options(), Baseline.class);
+        command.addAll(List.of(side.memory().toString(), String.join(",", grid.operations())));
+        for (long bytes : grid.sizes()) command.add(Long.toString(bytes));
+        return grid.run(command);
+    }
+
+    private List<String> jrun(int count, List<String> options, Class<?> main) {
+        List<String> command =
+                new ArrayList<>(List.of(checkout.resolve("jrun").toString(), "-n", Integer.toString(count)));
+        command.addAll(options);
+        command.addAll(List.of("-cp", checkout.resolve("launcher/target/lib") + "/*", main.getName()));
+        return command;
     }
 }

@@ -1,6 +1,5 @@
 package io.rankwire.bench.compare;
 
-import io.rankwire.bench.Operation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,16 +24,16 @@ record NativeMpi(String launcher, String version, boolean openMpi, Path program)
 
     List<String> measure(Grid grid, boolean network) throws IOException, InterruptedException {
         List<String> lines = new ArrayList<>();
-        for (Operation operation : grid.operations()) {
+        for (String operation : grid.operations()) {
             List<String> command = new ArrayList<>(List.of(launcher, "-n", Integer.toString(grid.ranks())));
             if (openMpi)
                 command.addAll(List.of("--allow-run-as-root", "--oversubscribe", "--mca", "oob_tcp_if_include", "lo"));
             if (network)
                 command.addAll(List.of(
                         "--mca", "pml", "ob1", "--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"));
-            command.addAll(List.of(program.toString(), operation.toString()));
+            command.addAll(List.of(program.toString(), operation));
             for (long bytes : Grid.sizesOf(operation, grid.sizes())) command.add(Long.toString(bytes));
-            lines.addAll(Commands.run(command));
+            lines.addAll(grid.run(command));
         }
         return lines;
     }

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 
 /** Collects the times of all rounds, and sets Rankwire's medians against the best peer's. */
 final class Ratios {
-    private record Cell(String operation, int ranks, long bytes) {}
+    record Cell(String operation, int ranks, long bytes) {}
 
     private final List<String> peers;
     private final List<String> ours;
@@ -33,7 +33,15 @@ final class Ratios {
         }
     }
 
-    /** A Markdown table, and the geometric mean and the worst ratio in all and for each number of ranks. */
+    List<Cell> cells() {
+        return List.copyOf(times.keySet());
+    }
+
+    List<String> ours() {
+        return ours;
+    }
+
+    /** A Markdown table, and the geometric mean and the worst ratio in all, for each number of ranks and for each side. */
     String format() {
         var text = new StringBuilder("| Operation | Ranks | Bytes |");
         for (String peer : peers) text.append(' ').append(peer).append(", µs |");
@@ -56,21 +64,22 @@ final class Ratios {
             }
             text.append('\n');
         }
-        text.append('\n').append(summary("All cells", _ -> true));
+        text.append('\n').append(summary("All cells", _ -> true, ours));
         times.keySet().stream()
                 .map(Cell::ranks)
                 .distinct()
-                .forEach(ranks -> text.append(summary(ranks + " ranks", cell -> cell.ranks() == ranks)));
+                .forEach(ranks -> text.append(summary(ranks + " ranks", cell -> cell.ranks() == ranks, ours)));
+        for (String side : ours) text.append(summary(side, _ -> true, List.of(side)));
         return text.toString();
     }
 
-    private String summary(String title, Predicate<Cell> chosen) {
+    private String summary(String title, Predicate<Cell> chosen, List<String> sides) {
         double logs = 0;
         int count = 0;
         double worst = 0;
         String where = "";
         for (Cell cell : times.keySet().stream().filter(chosen).toList()) {
-            for (String side : ours) {
+            for (String side : sides) {
                 double ratio = ratio(cell, side);
                 logs += Math.log(ratio);
                 count++;
@@ -89,7 +98,7 @@ final class Ratios {
                 where);
     }
 
-    private double ratio(Cell cell, String side) {
+    double ratio(Cell cell, String side) {
         double best = peers.stream()
                 .mapToDouble(peer -> median(cell, peer))
                 .filter(Double::isFinite)
