@@ -187,7 +187,7 @@
           <!-- The plugin would read module-info.class with Maven's own JDK, which may be older than 25. So javadoc
                sees no module: it gets the files to document, and finds the rest in the jar. -->
           <legacyMode>true</legacyMode>
-          <additionalOptions>--source-path .</additionalOptions>
+          <additionalOptions>--source-path . --no-fonts</additionalOptions>
           <additionalDependencies>
             <additionalDependency>
               <groupId>${project.groupId}</groupId>

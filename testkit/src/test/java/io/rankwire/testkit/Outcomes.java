@@ -14,7 +14,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 final class Outcomes {
     private Outcomes() {}
 
-    /** The result of each test, and of each container that failed, by display name. */
+    /** The result of each test, and of each container that failed, by display name. A failure hides its namesakes. */
     static Map<String, TestExecutionResult> of(DiscoverySelector tests) {
         Map<String, TestExecutionResult> results = new LinkedHashMap<>();
         var request = LauncherDiscoveryRequestBuilder.request()
@@ -24,7 +24,11 @@ final class Outcomes {
         LauncherFactory.create().execute(request, new TestExecutionListener() {
             @Override
             public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-                if (test.isTest() || result.getThrowable().isPresent()) results.put(test.getDisplayName(), result);
+                if (!test.isTest() && result.getThrowable().isEmpty()) return;
+                results.merge(
+                        test.getDisplayName(),
+                        result,
+                        (one, other) -> one.getThrowable().isPresent() ? one : other);
             }
         });
         return results;

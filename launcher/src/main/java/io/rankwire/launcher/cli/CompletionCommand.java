@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "jrun completion",
         mixinStandardHelpOptions = true,
-        description = "Prints a completion script for bash and zsh: source <(jrun completion)")
+        description = "Prints a completion script for bash: source <(jrun completion)")
 final class CompletionCommand implements Runnable {
     @Override
     public void run() {
