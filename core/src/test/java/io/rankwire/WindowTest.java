@@ -6,7 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What {@link io.rankwire.spi.WindowScenarios} leaves out, as it is the same on every transport. */
 class WindowTest {
@@ -54,6 +63,57 @@ class WindowTest {
                 window.put(one, Communicator.NO_RANK, 0);
             }
             assertThat(memory).containsOnly(0);
+        });
+    }
+
+    @Test
+    void twoRanksPutLongSpansToEachOther() {
+        Rankwire.run(2, world -> {
+            int[] memory = new int[100_000];
+            int[] mine = new int[memory.length];
+            Arrays.fill(mine, world.rank() + 1);
+            try (Window window = Window.of(world, Span.of(memory))) {
+                for (int round = 0; round < 50; round++) {
+                    window.fence();
+                    window.put(Span.of(mine), 1 - world.rank(), 0);
+                }
+            }
+            assertThat(memory).containsOnly(2 - world.rank());
+        });
+    }
+
+    /** Each rank is origin and target at once, from two threads, with every kind of access in flight together. */
+    @ParameterizedTest
+    @EnumSource
+    void mixedAccessesCrossEachOther(Jobs jobs) {
+        int part = 20_000;
+        jobs.run(3, world -> {
+            try (Window window = Window.of(world, Span.of(new int[7 * part]));
+                    var threads = Executors.newCachedThreadPool()) {
+                window.lockAll();
+                List<Callable<Void>> tasks = new ArrayList<>();
+                for (int thread = 0; thread < 2; thread++) {
+                    int offset = (1 + 2 * world.rank() + thread) * part;
+                    tasks.add(() -> {
+                        var random = new SplittableRandom(offset);
+                        for (int round = 0; round < 60; round++) {
+                            int target = (world.rank() + 1 + round % 2) % 3;
+                            int[] out = random.ints(random.nextInt(1, part)).toArray();
+                            int[] back = new int[out.length];
+                            window.putAsync(Span.of(out), target, offset);
+                            window.accumulate(Span.of(new int[] {1}), target, 0, Op.SUM);
+                            window.flush(target);
+                            window.get(Span.of(back), target, offset);
+                            assertThat(back).isEqualTo(out);
+                        }
+                        return null;
+                    });
+                }
+                for (Future<Void> task : threads.invokeAll(tasks)) task.get();
+                window.unlockAll();
+                window.fence();
+                assertThat(window.getAndAccumulate(0, world.rank(), 0, Op.SUM)).isEqualTo(120);
+            }
         });
     }
 

@@ -138,10 +138,9 @@ public abstract sealed class Epochs permits RankWindow {
         try {
             if (member.context.failure() != null) return;
             unlock("close", (BitSet) locked.clone());
-            run("close", access -> {
-                flush(access, everyone());
-                closing = true;
-            });
+            run("close", access -> flush(access, everyone()));
+            // Not sooner: a death stops the targets, and the flush ends only if that fails the window.
+            run("close", _ -> closing = true);
             Span nothing = Span.of(new byte[1]);
             channel.calls.call(CollectiveCalls.Mode.INTERNAL, Collective.ALL_REDUCE, nothing, nothing, 0, Op.BIT_OR);
         } finally {

@@ -18,6 +18,9 @@ public record Command(Kind kind, Operator operator, ElementType type, int answer
     static final int TAG = Integer.MAX_VALUE;
     static final int HEADER_BYTES = 24;
 
+    /** Answers take their tags from here up, in turn. */
+    static final int FIRST_ANSWER_TAG = 1 << 29;
+
     /** Short enough to be sent eagerly. */
     static final int MAX_DATA_BYTES = 32 << 10;
 
@@ -28,7 +31,7 @@ public record Command(Kind kind, Operator operator, ElementType type, int answer
         /** Its data is the expected value, then the new one. */
         COMPARE_AND_SET,
         PUT,
-        /** The data follows in a message with the answer's tag. */
+        /** The data follows in a message with the {@link Command#dataTag}. */
         LONG_PUT,
         GET,
         /** Answers once all earlier commands have had their effect. */
@@ -62,6 +65,11 @@ public record Command(Kind kind, Operator operator, ElementType type, int answer
         Raw.putInt(address + 4, answerTag);
         Raw.putLong(address + 8, offset);
         Raw.putLong(address + 16, bytes);
+    }
+
+    /** Below all answers' tags, since the target may itself be waiting for an answer from the origin. */
+    int dataTag() {
+        return answerTag - FIRST_ANSWER_TAG;
     }
 
     long dataBytes() {

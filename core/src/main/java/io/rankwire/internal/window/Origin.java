@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * go of the lock meanwhile, and say what went wrong through the access.
  */
 public final class Origin {
-    /** Answers take their tags from here up, in turn. */
-    private static final int FIRST_TAG = 1 << 29;
 
     private final Engine engine;
     private final Context context;
@@ -144,8 +142,9 @@ public final class Origin {
             var arrival = new Access(engine, context, "put");
             int tag = expect(arrival, member, Range.NONE);
             track(member, arrival.seal());
-            send(access, member, Command.of(Command.Kind.LONG_PUT, tag, offset, local.bytes()), Range.NONE);
-            access.send(member, tag, local);
+            Command command = Command.of(Command.Kind.LONG_PUT, tag, offset, local.bytes());
+            send(access, member, command, Range.NONE);
+            if (!engine.isClosing()) access.send(member, command.dataTag(), local);
         }
     }
 
@@ -175,7 +174,7 @@ public final class Origin {
     }
 
     private int expect(Access access, int member, Range answer) {
-        int tag = FIRST_TAG + (tags++ & (FIRST_TAG - 1));
+        int tag = Command.FIRST_ANSWER_TAG + (tags++ & (Command.FIRST_ANSWER_TAG - 1));
         if (engine.isClosing()) access.fail(Failure.JOB_CLOSED);
         else access.receive(member, tag, answer);
         return tag;

@@ -99,7 +99,7 @@ public final class Target implements Task, Operation.Listener {
                 if (tag != 0) answer(origin, tag, previous);
             }
             case PUT -> data.copyTo(memory, engine.pool());
-            case LONG_PUT -> receive(origin, tag, memory);
+            case LONG_PUT -> receive(origin, command, memory);
             case GET, FLUSH -> answer(origin, tag, memory);
             case LOCK, LOCK_SHARED -> {
                 if (claimants.isEmpty()) part.markQueued(true);
@@ -117,11 +117,11 @@ public final class Target implements Task, Operation.Listener {
         return true;
     }
 
-    private void receive(int origin, int tag, Range memory) {
-        Access arrival = new Access(engine, context, "put").receive(origin, tag, memory);
+    private void receive(int origin, Command put, Range memory) {
+        Access arrival = new Access(engine, context, "put").receive(origin, put.dataTag(), memory);
         arrival.addListener(done -> engine.runOnce(() -> {
             Failure failure = done.failure();
-            if (failure == null) answer(origin, tag, Range.NONE);
+            if (failure == null) answer(origin, put.answerTag(), Range.NONE);
             else onFailure.accept(failure);
             return 1;
         }));
