@@ -19,6 +19,7 @@ module io.rankwire {
     exports io.rankwire.internal.transport to
             io.rankwire.launcher;
     exports io.rankwire.internal.status to
+            io.rankwire.transport.rdma,
             io.rankwire.launcher;
     exports io.rankwire.internal.observe to
             io.rankwire.launcher;

@@ -21,8 +21,6 @@ public final class ThreadJob {
     /** How long ranks have to end once the job has failed. One that ignores its interrupt is then left behind. */
     private static final long GRACE_SECONDS = 5;
 
-    private static final long TICK_MS = 200;
-
     private final Settings settings;
     private final Rankwire.Body body;
     private final List<TransportProvider> providers;
@@ -70,7 +68,7 @@ public final class ThreadJob {
         boolean interrupted = false;
         try {
             for (Thread thread : threads) thread.start();
-            while (!endedOrFailed.await(TICK_MS, TimeUnit.MILLISECONDS)) lookout.tick();
+            while (!endedOrFailed.await(ThreadLookout.TICK_MS, TimeUnit.MILLISECONDS)) lookout.tick();
         } catch (InterruptedException e) {
             interrupted = true;
             fail(new WaitInterruptedException(

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches a job of threads for deadlocks and long stalls, on the thread that waits for it. */
 public final class ThreadLookout implements Monitor.Owner {
+    public static final long TICK_MS = 200;
+
     private final List<ThreadBootstrap> ranks;
     private final Consumer<String> onDeadlock;
     private final Monitor monitor;
@@ -28,7 +30,7 @@ public final class ThreadLookout implements Monitor.Owner {
         }
     }
 
-    /** Call it several times a second. */
+    /** Call it every {@link #TICK_MS}. */
     public void tick() {
         for (Runnable item = news.poll(); item != null; item = news.poll()) item.run();
         monitor.tick(System.nanoTime());

@@ -67,6 +67,15 @@ class HangTest {
     }
 
     @Test
+    void aSimulatedJobEndsItsDeadlockToo() {
+        Result result = jrun("-n", "4", "--transports", "sim")
+                .program(Hangs.class, "skipped-barrier")
+                .run();
+        assertThat(result.exitedWith(DEADLOCKED).err())
+                .contains("simulated deadlock: ranks 0-3", "rank 3: recv on world");
+    }
+
+    @Test
     void aRankThatCannotAcceptSaysSo() {
         Result result = jrun("-n", "3", "--transports", "tcp")
                 .program(Hangs.class, "no-descriptors")

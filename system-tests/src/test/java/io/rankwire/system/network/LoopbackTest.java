@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.system.harness.Command;
 import io.rankwire.system.harness.Result;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,6 +29,18 @@ class LoopbackTest {
                 .program(Traffic.class, "no-close")
                 .run();
         assertThat(result.succeeded().lines()).containsExactly("right");
+    }
+
+    @Test
+    @Tag("testbed") // For its 16 JVMs.
+    void aLargeAllReduceSendsLittleOutOfEachHost() {
+        Result result = Command.jrun("-n", "16", "--virtual-hosts", "4")
+                .program(Traffic.class, "all-reduce")
+                .run();
+        assertThat(result.succeeded().lines())
+                .map(Double::valueOf)
+                .hasSize(4)
+                .allMatch(share -> share >= 1 && share <= 1.1 * 2 * 3 / 4);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.rankwire.Communicator;
 import io.rankwire.DataType;
 import io.rankwire.Job;
+import io.rankwire.Op;
 import io.rankwire.RankFailedException;
 import io.rankwire.Rankwire;
 import io.rankwire.Request;
@@ -29,6 +30,7 @@ public final class Traffic {
                 case "sizes" -> sizes(world);
                 case "links" -> links(world);
                 case "all-to-all" -> allToAll(world);
+                case "all-reduce" -> allReduce(world);
                 case "pause" -> pause(world);
                 case "cut" -> cut(world);
                 case "idle" -> idle(world);
@@ -52,6 +54,18 @@ public final class Traffic {
             String bytes = Files.readString(Path.of("/sys/class/net", link, "statistics/tx_bytes"));
             System.out.println(Long.parseLong(bytes.strip()) >> 20);
         }
+    }
+
+    /** Prints what each host sent to the others, over the size of the vector. */
+    private static void allReduce(Communicator world) {
+        Span vector = Span.of(new float[4 << 20]);
+        world.allReduce(vector, Op.SUM);
+        long sent = world.job().traffic().stream()
+                .filter(peer -> !peer.bytesSentByLane().containsKey("shm"))
+                .mapToLong(peer -> peer.bytesSent())
+                .sum();
+        sent = world.splitByHost().allReduce(sent, Op.SUM);
+        if (world.job().localRank() == 0) System.out.println((double) sent / (double) vector.bytes());
     }
 
     private static void allToAll(Communicator world) {

@@ -1,10 +1,13 @@
 package io.rankwire.rdma.internal.job;
 
 import io.rankwire.internal.api.Simulation;
+import io.rankwire.internal.api.ThreadLookout;
+import io.rankwire.internal.bootstrap.Daemons;
 import io.rankwire.internal.bootstrap.ThreadBootstrap;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.internal.status.Monitor;
 import io.rankwire.internal.topology.Topology;
 import io.rankwire.rdma.internal.fabric.Fabric;
 import io.rankwire.rdma.internal.fabric.FabricSpec;
@@ -14,6 +17,7 @@ import io.rankwire.rdma.internal.sim.Subnet;
 import io.rankwire.spi.TransportProvider;
 import java.io.PrintStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -100,10 +104,12 @@ public final class SimulatedJob {
                         "join: in a simulated job, call it from a thread that the rank started");
             return rank.join(settings);
         });
-        for (ThreadBootstrap bootstrap : ThreadBootstrap.group(
+        List<ThreadBootstrap> bootstraps = ThreadBootstrap.group(
                 hosts.length,
                 (status, reason) ->
-                        fail(status, Thread.currentThread().getName() + " aborted the job: " + reason, null, false))) {
+                        fail(status, Thread.currentThread().getName() + " aborted the job: " + reason, null, false));
+        watchForDeadlock(bootstraps);
+        for (ThreadBootstrap bootstrap : bootstraps) {
             var rank = new SimulatedRank(this, bootstrap.onSimulatedHost(Fabric.hostName(hosts[bootstrap.rank()])));
             String name = "rank-" + rank.rank;
             time.start(
@@ -114,6 +120,16 @@ public final class SimulatedJob {
         synchronized (subnet) {
             return ending;
         }
+    }
+
+    private void watchForDeadlock(List<ThreadBootstrap> bootstraps) {
+        // Under this name it does not count as a thread of the program's, which could still send.
+        Thread.currentThread().setName("rankwire-clock");
+        var lookout = new ThreadLookout(
+                bootstraps, Settings.ofProcess(), report -> fail(Monitor.DEADLOCKED, report.strip(), null, false));
+        Daemons.start("rankwire-lookout", () -> {
+            while (Daemons.sleep(ThreadLookout.TICK_MS)) lookout.tick();
+        });
     }
 
     private String report() {
