@@ -27,6 +27,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Retention(RetentionPolicy.RUNTIME)
 @TestTemplate
 @ExtendWith(RankCounts.class)
+@SuppressWarnings("exports") // Only JUnit makes the extension, by reflection.
 public @interface RankTest {
     /** {@return the numbers of ranks, each from 1 to 1,024} */
     int[] ranks() default {1, 2, 4, 7};
