@@ -26,6 +26,9 @@
     <module>rankwire</module>
     <module>bom</module>
     <module>testkit</module>
+    <module>compat/common</module>
+    <module>compat/openmpi</module>
+    <module>compat/mpj</module>
     <module>launcher</module>
     <module>distribution</module>
     <module>examples</module>
@@ -262,7 +265,7 @@
                     <arg>${lint.strictness}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.rankwire</arg>
+                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.rankwire,mpi,mpjbuf</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -46,6 +46,16 @@
       </dependency>
       <dependency>
         <groupId>io.rankwire</groupId>
+        <artifactId>rankwire-mpi-openmpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rankwire</groupId>
+        <artifactId>rankwire-mpi-mpj</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rankwire</groupId>
         <artifactId>rankwire-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

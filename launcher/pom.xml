@@ -47,6 +47,18 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-mpi-openmpi</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-mpi-mpj</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

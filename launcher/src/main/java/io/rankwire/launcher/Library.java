@@ -5,6 +5,7 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -14,6 +15,7 @@ import java.util.zip.ZipFile;
 /** The folder of jars that {@code jrun} runs from, and takes its ranks' class path from. */
 public record Library(Path folder) {
     private static final String CORE = "rankwire-core.jar";
+    private static final String MPI = "rankwire-mpi-";
     private static final String LAUNCHER = "rankwire-launcher.jar";
 
     /** The jars that only {@code jrun}'s own programs need, by the start of their names. */
@@ -46,11 +48,16 @@ public record Library(Path folder) {
         return List.of(core(), folder.resolve(LAUNCHER));
     }
 
-    /** Rankwire's own jars for a rank, core first. */
-    public List<Path> ownJars() throws IOException {
+    /** Rankwire's own jars for a rank: core first, and one dialect of the {@code mpi} package last. */
+    public List<Path> ownJars(Api api) throws IOException {
         Stream<Path> others = jars().stream()
-                .filter(jar -> isOwn(jar) && !isTool(jar) && !agentJars().contains(jar));
-        return Stream.concat(Stream.of(core()), others).toList();
+                .filter(jar -> isOwn(jar)
+                        && !isTool(jar)
+                        && !isMpi(jar)
+                        && !agentJars().contains(jar));
+        Stream<Path> mpi = Stream.of("common", api.name().toLowerCase(Locale.ROOT))
+                .map(name -> folder.resolve(MPI + name + ".jar"));
+        return Stream.of(Stream.of(core()), others, mpi).flatMap(jars -> jars).toList();
     }
 
     /** What Rankwire's jars depend on. */
@@ -96,6 +103,10 @@ public record Library(Path folder) {
 
     private static boolean isOwn(Path jar) {
         return jar.getFileName().toString().startsWith("rankwire-");
+    }
+
+    private static boolean isMpi(Path jar) {
+        return jar.getFileName().toString().startsWith(MPI);
     }
 
     private static boolean isTool(Path jar) {

@@ -23,6 +23,9 @@ public record Order(Job job, String hostName, List<Rank> ranks, int machineRanks
     /** Stands for the agent's scratch folder in a command line. No real argument can hold this character. */
     public static final String SCRATCH = "\0";
 
+    /** A word of the command line that stands for the rank. */
+    public static final String RANK = SCRATCH + "rank";
+
     /**
      * What is the same for all hosts.
      *

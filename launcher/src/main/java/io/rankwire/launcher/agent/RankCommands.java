@@ -66,7 +66,12 @@ final class RankCommands {
             Library.installed().rankCache().ifPresent(file -> command.addAll(JvmFlags.cache(file, chosen.toString())));
         }
         command.addAll(rank.jvmOptions());
-        for (String word : job.launch()) command.add(word.replace(Order.SCRATCH, scratch.toString()));
+        for (String word : job.launch()) {
+            command.add(
+                    word.equals(Order.RANK)
+                            ? Integer.toString(rank.rank())
+                            : word.replace(Order.SCRATCH, scratch.toString()));
+        }
         return builder.command(command);
     }
 

@@ -1,5 +1,6 @@
 package io.rankwire.launcher.cli;
 
+import io.rankwire.launcher.Api;
 import io.rankwire.launcher.Library;
 import java.io.File;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** Prints the library's class path. */
 @Command(
@@ -15,10 +17,16 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         description = "Prints the library's jars, for javac and for other launchers.")
 final class ClasspathCommand implements Callable<Integer> {
+    @Option(
+            names = "--api",
+            paramLabel = "NAME",
+            description = "The dialect of the mpi package: openmpi (the default) or mpj.")
+    Api api = Api.OPENMPI;
+
     @Override
     public Integer call() throws IOException {
         Library library = Library.installed();
-        System.out.println(Stream.concat(library.ownJars().stream(), library.dependencies().stream())
+        System.out.println(Stream.concat(library.ownJars(api).stream(), library.dependencies().stream())
                 .map(Path::toString)
                 .collect(Collectors.joining(File.pathSeparator)));
         return 0;

@@ -6,6 +6,7 @@ import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportFilter;
 import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.launcher.Api;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.Library;
 import io.rankwire.launcher.agent.Order;
@@ -50,6 +51,12 @@ final class Launch {
 
     @Mixin
     FabricOptions simulated = new FabricOptions();
+
+    @Option(
+            names = "--api",
+            paramLabel = "NAME",
+            description = "The dialect of the mpi package: openmpi (the default) or mpj.")
+    Api api = Api.OPENMPI;
 
     @Option(names = "--tag-output", description = "Starts each line of output with its rank.")
     boolean tagOutput;
@@ -108,7 +115,7 @@ final class Launch {
         if (trace != null) environment.put(JobSettings.SEND_TRACE.variable(), "true");
         if (stats) environment.put(JobSettings.SEND_TOTALS.variable(), "true");
         Settings settings = RankOptions.checkedSettings(environment, command.options());
-        Program program = Program.prepare(command, Library.installed(), remote.stage);
+        Program program = Program.prepare(command, Library.installed(), api, size, remote.stage);
         if (isSimulated(settings)) {
             if (placements.size() > 1
                     || !placement.isLocal(placements.getFirst().host())) {

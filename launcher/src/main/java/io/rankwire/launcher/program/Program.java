@@ -1,8 +1,10 @@
 package io.rankwire.launcher.program;
 
 import io.rankwire.internal.bootstrap.RankMain;
+import io.rankwire.launcher.Api;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.Library;
+import io.rankwire.launcher.agent.Order;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -25,7 +27,8 @@ import java.util.stream.Stream;
  */
 public record Program(List<String> jvmOptions, List<String> launch, boolean modular, Shipment shipment) {
     /** Compiles a source file if that is the program. With {@code stage}, all of both paths joins the shipment. */
-    public static Program prepare(JavaCommand command, Library library, boolean stage) throws IOException {
+    public static Program prepare(JavaCommand command, Library library, Api api, int ranks, boolean stage)
+            throws IOException {
         var shipment = new Shipment();
         List<String> options = new ArrayList<>(command.options());
         options.removeIf(option -> option.startsWith("--source="));
@@ -40,19 +43,21 @@ public record Program(List<String> jvmOptions, List<String> launch, boolean modu
         // own Netty or Agrona comes before Rankwire's, as it would in a Maven build.
         boolean modular = command.mode() == JavaCommand.Mode.MODULE;
         List<Path> withLibrary = modular ? modules : classes;
-        withLibrary.addAll(0, library.ownJars());
+        withLibrary.addAll(0, library.ownJars(api));
         withLibrary.addAll(library.dependencies());
 
         List<String> classPath = place(classes, stage, shipment);
         if (command.mode() == JavaCommand.Mode.SOURCE) {
             SourceProgram source = SourceProgram.compile(command, classes);
-            classPath.add(library.ownJars().size(), shipment.addClasses(source.classes()));
+            classPath.add(library.ownJars(api).size(), shipment.addClasses(source.classes()));
             mainClass = source.mainClass();
         }
         if (!classPath.isEmpty()) launch.addAll(List.of("-cp", String.join(File.pathSeparator, classPath)));
         if (!modules.isEmpty())
             launch.addAll(List.of("-p", String.join(File.pathSeparator, place(modules, stage, shipment))));
         launch.addAll(List.of(modular ? "-m" : RankMain.class.getName(), mainClass));
+        // MPJ Express starts a program with its rank, the number of ranks and the name of a device.
+        if (api == Api.MPJ) launch.addAll(List.of(Order.RANK, Integer.toString(ranks), "rankwire"));
         launch.addAll(command.arguments());
         return new Program(options, launch, modular, shipment);
     }

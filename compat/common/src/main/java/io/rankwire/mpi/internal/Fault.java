@@ -1,0 +1,29 @@
+package io.rankwire.mpi.internal;
+
+import io.rankwire.RankwireException;
+
+/** A broken rule of MPI, on its way to a dialect's error handling. */
+public final class Fault extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    final ErrorClass errorClass;
+
+    Fault(ErrorClass errorClass, String message) {
+        super(message);
+        this.errorClass = errorClass;
+    }
+
+    public static Fault notOffered(String feature) {
+        return ErrorClass.UNSUPPORTED_OPERATION.fault(
+                feature + " is not offered by Rankwire; see its docs/migration.md");
+    }
+
+    /** What to tell the user of any failure. */
+    public static String describe(RuntimeException failure) {
+        boolean plain = failure instanceof Fault
+                || failure instanceof RankwireException
+                || failure instanceof IllegalArgumentException
+                || failure instanceof IllegalStateException;
+        return "MPI_ERR_" + ErrorClass.of(failure) + ": " + (plain ? failure.getMessage() : failure);
+    }
+}

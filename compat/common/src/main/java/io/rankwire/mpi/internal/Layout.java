@@ -1,0 +1,170 @@
+package io.rankwire.mpi.internal;
+
+import io.rankwire.Blocks;
+import io.rankwire.Span;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A datatype's map: which bytes one item takes, and how far apart items lie. Immutable. */
+public final class Layout {
+    /** Elements of one size that follow each other. */
+    record Run(long offset, long bytes, int elementBytes) {}
+
+    /** Takes the pieces of some items, in order. */
+    public interface Visitor {
+        void piece(long offset, long bytes);
+    }
+
+    final List<Run> runs;
+    final boolean lowerIsSet;
+    final boolean upperIsSet;
+
+    /** The predefined type that it is made of, unless those are several or none. */
+    public final @Nullable Basic basic;
+
+    public final long lower;
+    public final long extent;
+    public final long trueLower;
+    public final long trueExtent;
+    public final long size;
+
+    /** Whether items are their bytes and nothing else. */
+    public final boolean dense;
+
+    // The runs, with neighbours joined
+    private final long[] offsets;
+    private final long[] lengths;
+    private final boolean regular;
+
+    Layout(List<Run> runs, @Nullable Basic basic, long lower, long upper, boolean lowerIsSet, boolean upperIsSet) {
+        this.runs = runs;
+        this.basic = basic;
+        this.lower = lower;
+        this.extent = upper - lower;
+        this.lowerIsSet = lowerIsSet;
+        this.upperIsSet = upperIsSet;
+        size = runs.stream().mapToLong(Run::bytes).sum();
+        trueLower = runs.stream().mapToLong(Run::offset).min().orElse(0);
+        trueExtent =
+                runs.stream().mapToLong(run -> run.offset + run.bytes).max().orElse(0) - trueLower;
+        long[] starts = new long[runs.size()];
+        long[] bytes = new long[runs.size()];
+        int pieces = 0;
+        for (Run run : runs) {
+            if (pieces == 0 || starts[pieces - 1] + bytes[pieces - 1] != run.offset) starts[pieces++] = run.offset;
+            bytes[pieces - 1] += run.bytes;
+        }
+        offsets = Arrays.copyOf(starts, pieces);
+        lengths = Arrays.copyOf(bytes, pieces);
+        dense = pieces == 1 && trueLower == 0 && size == extent;
+        regular = pieces > 1
+                && starts[1] > starts[0]
+                && IntStream.range(1, pieces)
+                        .allMatch(i -> bytes[i] == bytes[0] && starts[i] - starts[i - 1] == starts[1] - starts[0]);
+    }
+
+    /** A pair is padded as a C compiler would. */
+    public static Layout of(Basic basic) {
+        int first = basic.first.bytes();
+        if (basic.second == null || !basic.isMixed())
+            return new Layout(List.of(new Run(0, basic.bytes(), first)), basic, 0, basic.bytes(), false, false);
+        int second = basic.second.bytes();
+        int half = Math.max(first, second);
+        return new Layout(
+                List.of(new Run(0, first, first), new Run(half, second, second)), basic, 0, 2L * half, false, false);
+    }
+
+    /** MPI's {@code LB} or {@code UB}, which has no data and sets a bound of the struct that it is in. */
+    public static Layout marker(boolean upper) {
+        return new Layout(List.of(), null, 0, 0, !upper, upper);
+    }
+
+    public Layout resized(long newLower, long newExtent) {
+        return new Layout(runs, basic, newLower, newLower + newExtent, true, true);
+    }
+
+    /** The bytes from the start of the first item to the end of the data of the last. */
+    public long end(long count) {
+        return count == 0 ? 0 : trueLower + trueExtent + Math.max(0, (count - 1) * extent);
+    }
+
+    /** The lowest byte of some items, from the start of the first. */
+    public long start(long count) {
+        return count == 0 ? 0 : trueLower + Math.min(0, (count - 1) * extent);
+    }
+
+    /** Throws unless items at an offset lie within so many bytes. */
+    public void checkFit(long available, long offset, long count) {
+        if (offset + start(count) >= 0 && offset + end(count) <= available) return;
+        throw ErrorClass.BUFFER.fault(count + " items take bytes " + (offset + start(count)) + " to "
+                + (offset + end(count)) + ", but the buffer has " + available);
+    }
+
+    /** Views items in memory whose elements are single bytes. */
+    public Span select(Span memory, long offset, long count) {
+        if (count == 0 || size == 0) return memory.slice(0, 0);
+        checkFit(memory.count(), offset, count);
+        if (dense) return memory.slice(offset, count * size);
+        long first = offset + offsets[0];
+        if (offsets.length == 1 && extent >= 0)
+            return memory.slice(first, memory.count() - first).strided(count, size, extent);
+        if (regular && count == 1)
+            return memory.slice(first, memory.count() - first)
+                    .strided(offsets.length, lengths[0], offsets[1] - offsets[0]);
+        LayoutBuilder.checkPieces(count * offsets.length);
+        long[] starts = new long[(int) count * offsets.length];
+        long[] bytes = new long[starts.length];
+        Arrays.setAll(starts, i -> offset + i / offsets.length * extent + offsets[i % offsets.length]);
+        Arrays.setAll(bytes, i -> lengths[i % offsets.length]);
+        return memory.indexed(Blocks.at(starts, bytes));
+    }
+
+    public void visit(long count, Visitor visitor) {
+        if (dense) {
+            visitor.piece(0, count * size);
+            return;
+        }
+        for (long item = 0; item < count; item++) {
+            for (int i = 0; i < offsets.length; i++) visitor.piece(item * extent + offsets[i], lengths[i]);
+        }
+    }
+
+    /** The items in a message, or -1 if it ends inside one. */
+    public long itemsIn(long bytes) {
+        if (size == 0) return 0;
+        return bytes % size == 0 ? bytes / size : -1;
+    }
+
+    /** The primitive elements in a message, or -1 if it ends inside one. */
+    public long elementsIn(long bytes) {
+        if (size == 0) return 0;
+        long elements = bytes / size * elements();
+        long rest = bytes % size;
+        for (Run run : runs) {
+            long taken = Math.min(rest, run.bytes);
+            if (taken % run.elementBytes != 0) return -1;
+            elements += taken / run.elementBytes;
+            rest -= taken;
+        }
+        return elements;
+    }
+
+    /** The inverse of {@link #elementsIn}. */
+    public long bytesOf(long elements) {
+        if (size == 0) return 0;
+        long bytes = elements / elements() * size;
+        long rest = elements % elements();
+        for (Run run : runs) {
+            long taken = Math.min(rest, run.bytes / run.elementBytes);
+            bytes += taken * run.elementBytes;
+            rest -= taken;
+        }
+        return bytes;
+    }
+
+    private long elements() {
+        return runs.stream().mapToLong(run -> run.bytes / run.elementBytes).sum();
+    }
+}

@@ -1,0 +1,30 @@
+package io.rankwire.mpi.internal;
+
+/** A reduction operation of MPI. */
+public sealed interface Operator {
+    /** The predefined ones, in the order of MPJ Express's codes. */
+    enum Builtin implements Operator {
+        MAX,
+        MIN,
+        SUM,
+        PROD,
+        LAND,
+        BAND,
+        LOR,
+        BOR,
+        LXOR,
+        BXOR,
+        MAXLOC,
+        MINLOC,
+        REPLACE,
+        NO_OP
+    }
+
+    /** Replaces each item of {@code right} with {@code left ∘ right}. Both are laid out by the datatype. */
+    interface Combiner {
+        void combine(byte[] left, byte[] right, int count);
+    }
+
+    /** A program's own. */
+    record User(Combiner combiner, boolean commutes) implements Operator {}
+}

@@ -1,0 +1,56 @@
+package io.rankwire.mpi.internal;
+
+import org.jspecify.annotations.Nullable;
+
+/** A datatype's life: made, committed, freed. */
+public final class TypeHandle {
+    private final boolean predefined;
+    private @Nullable Layout layout;
+    private boolean committed;
+
+    private TypeHandle(@Nullable Layout layout, boolean predefined, boolean committed) {
+        this.layout = layout;
+        this.predefined = predefined;
+        this.committed = committed;
+    }
+
+    /** Without a layout it is the null datatype. */
+    public static TypeHandle predefined(@Nullable Layout layout) {
+        return new TypeHandle(layout, true, true);
+    }
+
+    public static TypeHandle derived(Layout layout) {
+        return new TypeHandle(layout, false, false);
+    }
+
+    public TypeHandle copy() {
+        return new TypeHandle(layout(), false, committed);
+    }
+
+    public Layout layout() {
+        if (layout == null) throw ErrorClass.TYPE.fault("the datatype is null, or has been freed");
+        return layout;
+    }
+
+    /** The layout, for communication. */
+    public Layout committed() {
+        ErrorClass.TYPE.require(
+                committed, "the datatype is not committed; commit it before it is used in communication");
+        return layout();
+    }
+
+    public void commit() {
+        var _ = layout();
+        committed = true;
+    }
+
+    public void free() {
+        ErrorClass.TYPE.require(!predefined, "a predefined datatype cannot be freed");
+        var _ = layout();
+        layout = null;
+    }
+
+    public boolean isNull() {
+        return layout == null;
+    }
+}

@@ -1,0 +1,81 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankwire.RankFailedException;
+import io.rankwire.mpi.internal.Session;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The error handler of one communicator or window, and the running of calls under it. */
+final class Errors {
+    /** Also for errors that belong to no communicator. */
+    static final Errors WORLD = new Errors();
+
+    volatile Errhandler handler = Errhandler.FATAL;
+
+    interface Checked<T> {
+        T get() throws MPIException;
+    }
+
+    Errors copy() {
+        var copy = new Errors();
+        copy.handler = handler;
+        return copy;
+    }
+
+    void set(@Nullable Errhandler other) throws MPIException {
+        handler = get(() -> requireNonNull(other, "the error handler is null"));
+    }
+
+    <T extends @Nullable Object> T get(Supplier<T> call) throws MPIException {
+        try {
+            MPI.session();
+            return call.get();
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    void run(Runnable call) throws MPIException {
+        try {
+            MPI.session();
+            call.run();
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    MPIException raise(RuntimeException failure) {
+        // A loss is left to the launcher, which names the rank that failed first and takes its status.
+        if (failure instanceof RankFailedException && handler.equals(Errhandler.FATAL)) throw failure;
+        return handle(new MPIException(failure));
+    }
+
+    MPIException raise(int errorCode) {
+        return handle(new MPIException(errorCode, "the program raised error " + errorCode));
+    }
+
+    static <T> T unchecked(Checked<T> call) {
+        try {
+            return call.get();
+        } catch (MPIException e) {
+            throw new IllegalStateException(e.getMessage(), e);
+        }
+    }
+
+    private MPIException handle(MPIException error) {
+        Session session = MPI.running();
+        if (session == null || handler.equals(Errhandler.RETURN)) return error;
+        String place = Arrays.stream(error.getStackTrace())
+                .map(StackTraceElement::toString)
+                .filter(frame -> !frame.matches("(.*/)?mpi\\..*"))
+                .findFirst()
+                .orElse("an unknown place");
+        session.abort(
+                error.getErrorClass(),
+                error.getMessage() + ", at " + place + ". To catch this, set the error handler MPI.ERRORS_RETURN");
+        return error;
+    }
+}

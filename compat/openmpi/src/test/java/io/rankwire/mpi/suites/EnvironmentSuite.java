@@ -1,0 +1,135 @@
+package io.rankwire.mpi.suites;
+
+import io.rankwire.Rankwire;
+import java.io.IOException;
+import java.nio.Buffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import mpi.Comm;
+import mpi.File;
+import mpi.FileView;
+import mpi.Info;
+import mpi.Intercomm;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+
+final class EnvironmentSuite extends Ranks {
+    public void identity() throws Exception {
+        same(
+                ints(world.getRank(), world.getSize(), MPI.COMM_SELF.getRank(), MPI.COMM_SELF.getSize()),
+                ints(rank, size, 0, 1));
+        same(MPI.getProcessorName(), Rankwire.join().hostName());
+        same(
+                ints(MPI.getVersion().getVersion(), MPI.getVersion().getSubVersion(), MPI.queryThread()),
+                ints(3, 1, MPI.THREAD_MULTIPLE));
+        holds(MPI.getLibVersion().startsWith("Rankwire") && MPI.isThreadMain());
+        var elsewhere = new FutureTask<>(MPI::isThreadMain);
+        new Thread(elsewhere).start();
+        holds(!elsewhere.get());
+        double before = MPI.wtime();
+        MPI.pControl(1, "ignored");
+        holds(MPI.wtime() >= before && MPI.wtick() > 0);
+        fails(MPI.ERR_OTHER, () -> MPI.Init(new String[0]));
+    }
+
+    public void buffersAndSlices() throws Exception {
+        List<Buffer> made = List.of(
+                MPI.newByteBuffer(3),
+                MPI.newCharBuffer(3),
+                MPI.newShortBuffer(3),
+                MPI.newIntBuffer(3),
+                MPI.newLongBuffer(3),
+                MPI.newFloatBuffer(3),
+                MPI.newDoubleBuffer(3));
+        holds(made.stream().allMatch(buffer -> buffer.isDirect() && buffer.capacity() == 3));
+        same(
+                MPI.slice(MPI.newByteBuffer(2).put((byte) 1).put((byte) 2), 1).get(0),
+                MPI.slice(new byte[] {1, 2}, 1).get(0));
+        same(MPI.slice(MPI.newCharBuffer(2).put("ab"), 1), MPI.slice(new char[] {'c', 'b'}, 1));
+        same(MPI.slice(MPI.newShortBuffer(2).put(1, (short) 2), 1), MPI.slice(new short[] {1, 2}, 1));
+        same(MPI.slice(MPI.newIntBuffer(2).put(1, 2), 1), MPI.slice(ints(1, 2), 1));
+        same(MPI.slice(MPI.newLongBuffer(2).put(1, 2), 1), MPI.slice(new long[] {1, 2}, 1));
+        same(MPI.slice(MPI.newFloatBuffer(2).put(1, 2), 1), MPI.slice(new float[] {1, 2}, 1));
+        same(MPI.slice(MPI.newDoubleBuffer(2).put(1, 2), 1), MPI.slice(new double[] {1, 2}, 1));
+        same(MPI.slice(MPI.newByteBuffer(2), 1).order(), ByteOrder.nativeOrder());
+    }
+
+    public void info() throws Exception {
+        Info info = new Info();
+        info.set("a", "1");
+        info.set("b", "2");
+        Info copy = info.dup();
+        info.delete("a");
+        same(
+                Arrays.asList(
+                        info.size(), info.getKey(0), info.get("a"), copy.clone().get("a")),
+                Arrays.asList(1, "b", null, "1"));
+        fails(MPI.ERR_INFO_NOKEY, () -> info.delete("a"));
+        fails(MPI.ERR_INFO_KEY, () -> info.set("k".repeat(99), "v"));
+        info.free();
+        holds(info.isNull() && MPI.INFO_NULL.isNull() && !copy.isNull());
+        fails(MPI.ERR_INFO, info::size);
+        same(MPI.INFO_ENV.get("maxprocs"), "" + size);
+    }
+
+    public void attributesAndNames() throws Exception {
+        int key = Comm.createKeyval();
+        world.setAttr(key, "kept");
+        Comm copy = world.dup();
+        world.deleteAttr(key);
+        same(
+                Arrays.asList(
+                        world.getAttr(key),
+                        copy.getAttr(key),
+                        world.getAttr(MPI.TAG_UB),
+                        world.getAttr(MPI.UNIVERSE_SIZE)),
+                Arrays.asList(null, "kept", Integer.MAX_VALUE, size));
+        Comm.freeKeyval(key);
+        fails(MPI.ERR_KEYVAL, () -> copy.getAttr(key));
+        same(List.of(world.getName(), copy.getName()), List.of("MPI_COMM_WORLD", ""));
+        copy.setName("mine");
+        same(copy.getName(), "mine");
+        copy.free();
+    }
+
+    public void errors() throws Exception {
+        fails(MPI.ERR_IO, () -> world.callErrhandler(MPI.ERR_IO));
+        same(new MPIException("text").getMessage(), "text");
+        var cause = new IOException();
+        same(new MPIException(cause).getCause(), cause);
+        same(MPI.COMM_SELF.getErrhandler(), MPI.ERRORS_ARE_FATAL);
+    }
+
+    public void whatIsNotOfferedSaysSo() throws Exception {
+        Info info = MPI.INFO_NULL;
+        List<Action> calls = List.of(
+                () -> new File(world, "f", MPI.MODE_RDONLY),
+                () -> new File(world, "f", MPI.MODE_RDONLY, info),
+                () -> File.delete("f"),
+                () -> File.delete("f", info),
+                Intracomm::openPort,
+                () -> Intracomm.openPort(info),
+                () -> Intracomm.closePort("p"),
+                () -> world.accept("p", 0),
+                () -> world.accept("p", info, 0),
+                () -> world.connect("p", 0),
+                () -> world.connect("p", info, 0),
+                () -> Intracomm.publishName("s", "p"),
+                () -> Intracomm.publishName("s", info, "p"),
+                () -> Intracomm.unpublishName("s", "p"),
+                () -> Intracomm.unpublishName("s", info, "p"),
+                () -> Intracomm.lookupName("s"),
+                () -> Intracomm.lookupName("s", info),
+                () -> world.spawn("c", null, 1, info, 0, null),
+                () -> world.spawnMultiple(null, null, null, null, 0, null));
+        for (Action call : calls) says(fails(MPI.ERR_UNSUPPORTED_OPERATION, call), "is not offered");
+        holds(Intercomm.getParent().isNull());
+        var view = new FileView(8, INT, MPI.BYTE, "native");
+        same(
+                List.of(view.getDisp(), view.getEType(), view.getFileType(), view.getDataRep()),
+                List.of(8L, INT, MPI.BYTE, "native"));
+    }
+}

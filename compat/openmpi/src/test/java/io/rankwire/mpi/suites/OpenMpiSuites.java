@@ -1,0 +1,36 @@
+package io.rankwire.mpi.suites;
+
+import io.rankwire.mpi.internal.Suite;
+import mpi.MPI;
+
+/** Runs all suites as one job of 2 or 4 ranks, or ends the job in the way that the argument names. */
+public final class OpenMpiSuites {
+    private OpenMpiSuites() {}
+
+    public static void main(String[] args) throws Exception {
+        Suite.holds(!MPI.isInitialized() && !MPI.isFinalized());
+        Suite.says(Ranks.fails(MPI.ERR_OTHER, MPI.COMM_WORLD::getRank), "MPI.Init");
+        if (args.length > 0) {
+            Suite.same(MPI.Init(args), args);
+            if (MPI.COMM_WORLD.getRank() == 1 && args[0].equals("abort")) MPI.COMM_WORLD.abort(42);
+            if (MPI.COMM_WORLD.getRank() == 1) MPI.COMM_WORLD.send(null, 0, MPI.INT, 99, 0);
+            MPI.COMM_WORLD.barrier();
+        }
+        Suite.same(MPI.InitThread(args, MPI.THREAD_MULTIPLE), MPI.THREAD_MULTIPLE);
+        Suite.same(MPI.COMM_WORLD.getErrhandler(), MPI.ERRORS_ARE_FATAL);
+        MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
+        Suite.runAll(
+                MPI.COMM_WORLD::barrier,
+                new EnvironmentSuite(),
+                new MessageSuite(),
+                new DatatypeSuite(),
+                new MovementSuite(),
+                new ReductionSuite(),
+                new CommunicatorSuite(),
+                new TopologySuite(),
+                new WindowSuite());
+        MPI.Finalize();
+        Suite.holds(MPI.isInitialized() && MPI.isFinalized());
+        Suite.says(Ranks.fails(MPI.ERR_OTHER, MPI.COMM_WORLD::barrier), "MPI.Finalize");
+    }
+}
