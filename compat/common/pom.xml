@@ -13,6 +13,11 @@
   <name>Rankwire mpi internals</name>
   <description>What the two dialects of the mpi package share</description>
 
+  <properties>
+    <javadoc.checks>all,-missing</javadoc.checks>
+    <javadoc.hidden/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.rankwire</groupId>
