@@ -42,11 +42,14 @@ public final class Census {
     /** {@code ours} says which threads could act for the rank. */
     public Census(Set<Thread> waiting, Predicate<Thread> ours) {
         this.waiting = waiting;
-        for (Thread thread : platformThreads()) {
+        List<Thread> threads = platformThreads();
+        // Another rank's thread could wake an idle one, and is not looked at here.
+        boolean seesAll = threads.stream().allMatch(ours);
+        for (Thread thread : threads) {
             anyVirtual |= thread.getName().startsWith("VirtualThread-");
             if (waiting.contains(thread) || isHousekeeping(thread) || !ours.test(thread)) continue;
             StackTraceElement[] stack = thread.getStackTrace();
-            if (!isInert(thread, stack)) active.add(thread.getName());
+            if (!seesAll || !isInert(thread, stack)) active.add(thread.getName());
             String place = placeOf(stack);
             boolean first = thread.getName().matches("main|rank-\\d+");
             if (!place.isEmpty()) places.add(first ? 0 : places.size(), "thread " + thread.getName() + place);
