@@ -7,6 +7,7 @@ import mpi.MPI;
 public final class OpenMpiSuites {
     private OpenMpiSuites() {}
 
+    @SuppressWarnings("StaticQualifiedUsingExpression")
     public static void main(String[] args) throws Exception {
         Suite.holds(!MPI.isInitialized() && !MPI.isFinalized());
         Suite.says(Ranks.fails(MPI.ERR_OTHER, MPI.COMM_WORLD::getRank), "MPI.Init");
@@ -17,6 +18,7 @@ public final class OpenMpiSuites {
             MPI.COMM_WORLD.barrier();
         }
         Suite.same(MPI.InitThread(args, MPI.THREAD_MULTIPLE), MPI.THREAD_MULTIPLE);
+        Suite.holds(new MPI().isInitialized()); // An instance is only another way to the static methods.
         Suite.same(MPI.COMM_WORLD.getErrhandler(), MPI.ERRORS_ARE_FATAL);
         MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
         Suite.runAll(
