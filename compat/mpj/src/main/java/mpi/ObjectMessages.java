@@ -2,10 +2,10 @@ package mpi;
 
 import io.rankwire.Codec;
 import io.rankwire.Communicator;
-import io.rankwire.Span;
 import io.rankwire.mpi.internal.Channel;
 import io.rankwire.mpi.internal.ErrorClass;
 import io.rankwire.mpi.internal.Items;
+import io.rankwire.mpi.internal.Memory;
 import io.rankwire.mpi.internal.Outcome;
 import io.rankwire.mpi.internal.Pending;
 import io.rankwire.mpi.internal.SendMode;
@@ -48,7 +48,7 @@ final class ObjectMessages {
         ByteBuffer envelope =
                 envelope(items).putLong(MAGIC).putInt(payloads.rank()).putInt(payloadTag);
         SendMode used = mode == SendMode.STANDARD && payload.length > EAGER_BYTES ? SendMode.SYNCHRONOUS : mode;
-        Pending pending = channel.messages.sendAsync(used, Span.of(envelope.array()), destination, tag);
+        Pending pending = channel.messages.sendAsync(used, Memory.of(envelope), destination, tag);
         // Nothing waits for this send: it is taken only when the receiver waits, which may be after a send of its own.
         payloads.sendAsync(payload, Codec.BYTES, channel.remote().translate(destination, payloads.group()), payloadTag);
         return pending;
@@ -57,7 +57,7 @@ final class ObjectMessages {
     Pending receive(Channel channel, Items items, int source, int tag) {
         ObjectArrays.arrayOf(items);
         ByteBuffer envelope = envelope(items);
-        Pending matching = channel.messages.receiveAsync(Span.of(envelope.array()), source, tag);
+        Pending matching = channel.messages.receiveAsync(Memory.of(envelope), source, tag);
         return new Pending(matching.request(), status -> {
             Outcome outcome = matching.finish().apply(status);
             if (source == MPI.PROC_NULL) return outcome;

@@ -1,6 +1,7 @@
 package mpi;
 
 /** A count that may be too large for an {@code int}. */
+@SuppressWarnings("ComparableType") // The signature is Open MPI's.
 public final class Count implements Comparable<Object> {
     private long count;
 

@@ -4,6 +4,7 @@ import io.rankwire.mpi.internal.Fault;
 import java.nio.Buffer;
 
 /** File I/O, which is not offered. The class lets a program compile, and fail with a clear message only if it opens a file. */
+@SuppressWarnings("DoNotCallSuggester") // Programs must still compile.
 public final class File {
     public File(Comm comm, String filename, int amode) throws MPIException {
         throw refusal();

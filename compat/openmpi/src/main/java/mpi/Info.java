@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Hints as keys and values. They are kept and given back, and change nothing. */
-@SuppressWarnings("exports") // Users need not have JSpecify.
+@SuppressWarnings({"exports", "AvoidCommonTypeNames"}) // Users need not have JSpecify. The name is Open MPI's.
 public final class Info implements Freeable, Cloneable {
     private @Nullable Map<String, String> entries;
 

@@ -3,6 +3,7 @@ package mpi;
 import io.rankwire.mpi.internal.Fault;
 
 /** {@link Intracomm}'s calls that start or find other jobs. A job of Rankwire has a fixed set of ranks, so each of them fails. */
+@SuppressWarnings("DoNotCallSuggester") // Programs must still compile.
 abstract class ProcessCalls extends ScanCalls {
     /** Not offered. */
     public static String openPort() throws MPIException {

@@ -94,6 +94,7 @@ public final class Win extends WinCalls implements Freeable {
     }
 
     /** Raises an error, as a failed call would. */
+    @SuppressWarnings("DoNotCallSuggester")
     public void callErrhandler(int errorCode) throws MPIException {
         throw errors.raise(errorCode);
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * by the rank that gets it.
  */
 record BetweenGroups(Dialect dialect, Bridge bridge, Communicator both, boolean async) implements Collectives {
-    private static final IntFunction<Span> NONE = _ -> Memory.NOTHING;
+    private static final IntFunction<Span> NONE = each(Memory.NOTHING);
 
     @Override
     public Pending barrier() {

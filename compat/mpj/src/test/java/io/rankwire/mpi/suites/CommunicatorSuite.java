@@ -2,6 +2,7 @@ package io.rankwire.mpi.suites;
 
 import io.rankwire.Rankwire;
 import java.util.Arrays;
+import java.util.Objects;
 import mpi.CartParms;
 import mpi.Cartcomm;
 import mpi.Comm;
@@ -46,7 +47,7 @@ final class CommunicatorSuite extends Ranks {
         for (Intracomm part : Arrays.asList(
                 world.Split(rank == 0 ? MPI.UNDEFINED : 0, 0),
                 world.Create(world.Group().Excl(ints(0))))) {
-            same(part == MPI.COMM_NULL, rank == 0);
+            same(Objects.equals(part, MPI.COMM_NULL), rank == 0);
             if (part == null) continue;
             same(part.Rank(), rank - 1);
             part.Free();

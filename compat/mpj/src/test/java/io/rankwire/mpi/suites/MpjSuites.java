@@ -7,7 +7,7 @@ import mpi.MPI;
 public final class MpjSuites {
     private MpjSuites() {}
 
-    @SuppressWarnings("StaticQualifiedUsingExpression")
+    @SuppressWarnings({"static", "StaticQualifiedUsingExpression"})
     public static void main(String[] args) throws Exception {
         Suite.holds(!MPI.Initialized());
         Ranks.fails("MPI.Init", MPI.COMM_WORLD::Rank);

@@ -48,7 +48,7 @@ final class MessageSuite extends Ranks {
             isStatus(receive.waitStatus(), previous, 5, 2);
             same(in, ints(previous, i, 0));
         }
-        holds(MPI.detachBuffer() == room);
+        same(List.of(room).indexOf(MPI.detachBuffer()), 0);
     }
 
     public void synchronousSendsWaitAndBufferedOnesDoNot() throws Exception {

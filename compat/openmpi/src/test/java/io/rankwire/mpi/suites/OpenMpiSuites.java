@@ -7,7 +7,7 @@ import mpi.MPI;
 public final class OpenMpiSuites {
     private OpenMpiSuites() {}
 
-    @SuppressWarnings("StaticQualifiedUsingExpression")
+    @SuppressWarnings({"static", "StaticQualifiedUsingExpression"})
     public static void main(String[] args) throws Exception {
         Suite.holds(!MPI.isInitialized() && !MPI.isFinalized());
         Suite.says(Ranks.fails(MPI.ERR_OTHER, MPI.COMM_WORLD::getRank), "MPI.Init");

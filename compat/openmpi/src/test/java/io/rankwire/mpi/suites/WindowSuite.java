@@ -48,7 +48,7 @@ final class WindowSuite extends Ranks {
             win.accumulate(nio(round), 1, INT, next, 0, 1, INT, MPI.REPLACE);
             win.complete();
             if (round == 1) win.waitFor();
-            else while (!win.test()) Thread.yield();
+            else while (!win.test()) Thread.onSpinWait();
             same(memory.get(0), round);
         }
         win.free();
