@@ -76,16 +76,16 @@ final class RemoteMemory {
             DataType type = how == null ? integerOf(basic.first.bytes()) : how.element();
             forEachPiece(target, (at, bytes, offset) -> {
                 Span values = operand.slice(at, bytes).as(type);
-                if (how != null && fetched == null) window.accumulate(values, target.rank, offset, how.op());
+                if (how != null && fetched == null) window.accumulate(values, how.op(), target.rank, offset);
                 else if (how == null && !reads)
                     window.getAndSet(values, previous.slice(at, bytes).as(type), target.rank, offset);
                 else
                     window.getAndAccumulate(
                             values,
                             previous.slice(at, bytes).as(type),
+                            how == null ? io.rankwire.Op.BIT_OR : how.op(),
                             target.rank,
-                            offset,
-                            how == null ? io.rankwire.Op.BIT_OR : how.op());
+                            offset);
             });
         }
         if (fetched != null) previous.copyTo(fetched);

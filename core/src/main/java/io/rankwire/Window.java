@@ -97,33 +97,33 @@ public sealed interface Window extends AutoCloseable permits RankWindow {
      * Combines values into a rank's part, and returns once the span may be changed.
      *
      * @param data the values
+     * @param op any built-in one but {@link Op#AVERAGE}
      * @param target the rank
      * @param offset where
-     * @param op any built-in one but {@link Op#AVERAGE}
      */
-    void accumulate(Span data, int target, long offset, Op op);
+    void accumulate(Span data, Op op, int target, long offset);
 
     /**
      * Does as {@link #accumulate}, and fetches what was there.
      *
      * @param data the values
      * @param previous gets the elements as they were
+     * @param op any built-in one but {@link Op#AVERAGE}
      * @param target the rank
      * @param offset where
-     * @param op any built-in one but {@link Op#AVERAGE}
      */
-    void getAndAccumulate(Span data, Span previous, int target, long offset, Op op);
+    void getAndAccumulate(Span data, Span previous, Op op, int target, long offset);
 
     /**
      * Combines a value into one element of an {@code INT} or {@code LONG} window, as for a shared counter.
      *
      * @param value the operand
+     * @param op any built-in one but {@link Op#AVERAGE}
      * @param target the rank
      * @param offset where
-     * @param op any built-in one but {@link Op#AVERAGE}
      * @return the element as it was
      */
-    long getAndAccumulate(long value, int target, long offset, Op op);
+    long getAndAccumulate(long value, Op op, int target, long offset);
 
     /**
      * Replaces elements atomically.

@@ -58,7 +58,7 @@ class WindowTest {
                             .withMessageContaining("2 elements");
                 }
                 assertThatIllegalArgumentException().isThrownBy(() -> window.put(Span.of(new float[1]), other, 0));
-                assertThatIllegalArgumentException().isThrownBy(() -> window.accumulate(one, other, 0, Op.AVERAGE));
+                assertThatIllegalArgumentException().isThrownBy(() -> window.accumulate(one, Op.AVERAGE, other, 0));
                 assertThatIllegalArgumentException().isThrownBy(() -> window.put(one, 2, 0));
                 window.put(one, Communicator.NO_RANK, 0);
             }
@@ -101,7 +101,7 @@ class WindowTest {
                             int[] out = random.ints(random.nextInt(1, part)).toArray();
                             int[] back = new int[out.length];
                             window.putAsync(Span.of(out), target, offset);
-                            window.accumulate(Span.of(new int[] {1}), target, 0, Op.SUM);
+                            window.accumulate(Span.of(new int[] {1}), Op.SUM, target, 0);
                             window.flush(target);
                             window.get(Span.of(back), target, offset);
                             assertThat(back).isEqualTo(out);
@@ -112,7 +112,7 @@ class WindowTest {
                 for (Future<Void> task : threads.invokeAll(tasks)) task.get();
                 window.unlockAll();
                 window.fence();
-                assertThat(window.getAndAccumulate(0, world.rank(), 0, Op.SUM)).isEqualTo(120);
+                assertThat(window.getAndAccumulate(0, Op.SUM, world.rank(), 0)).isEqualTo(120);
             }
         });
     }
@@ -122,7 +122,7 @@ class WindowTest {
         Rankwire.run(3, world -> {
             try (Window window = Window.of(world, Span.of(new byte[11]))) {
                 window.fence();
-                window.accumulate(Span.of(new double[] {0.5}), 0, 3, Op.SUM);
+                window.accumulate(Span.of(new double[] {0.5}), Op.SUM, 0, 3);
                 window.fence();
                 double[] sum = new double[1];
                 window.get(Span.of(sum), 0, 3);

@@ -23,8 +23,8 @@ public final class WindowScenarios {
             Span one = Span.of(new long[] {1});
             long tickets = 0;
             window.lockAll();
-            for (int i = 0; i < times; i++) window.accumulate(one, 0, 0, Op.SUM);
-            for (int i = 0; i < times / 10; i++) tickets += window.getAndAccumulate(1, 0, 1, Op.SUM);
+            for (int i = 0; i < times; i++) window.accumulate(one, Op.SUM, 0, 0);
+            for (int i = 0; i < times / 10; i++) tickets += window.getAndAccumulate(1, Op.SUM, 0, 1);
             for (long seen = 0, left = times / 100; left > 0; ) {
                 long found = window.compareAndSwap(seen, seen + 1, 0, 2);
                 if (found == seen) left--;
@@ -66,7 +66,7 @@ public final class WindowScenarios {
                     window.fence();
                     check(window.local().slice(1, count), (world.rank() + world.size() - 1) % world.size() + 1);
                     window.fence();
-                    window.getAndAccumulate(ints(world, count, nativeData, 2), back, next, 1, Op.SUM);
+                    window.getAndAccumulate(ints(world, count, nativeData, 2), back, Op.SUM, next, 1);
                     check(back, world.rank() + 1);
                     window.getAndSet(ints(world, count, nativeData, 7), back, next, 1);
                     check(back, world.rank() + 3);

@@ -98,7 +98,7 @@ public final class RankWindow extends Epochs implements Window {
     }
 
     @Override
-    public void accumulate(Span data, int target, long offset, Op op) {
+    public void accumulate(Span data, Op op, int target, long offset) {
         RegionSpan operand = arguments.readable("accumulate", data);
         update(
                 "accumulate",
@@ -111,7 +111,7 @@ public final class RankWindow extends Epochs implements Window {
     }
 
     @Override
-    public void getAndAccumulate(Span data, Span previous, int target, long offset, Op op) {
+    public void getAndAccumulate(Span data, Span previous, Op op, int target, long offset) {
         String call = "getAndAccumulate";
         RegionSpan operand = arguments.readable(call, data);
         update(
@@ -125,9 +125,9 @@ public final class RankWindow extends Epochs implements Window {
     }
 
     @Override
-    public long getAndAccumulate(long value, int target, long offset, Op op) {
+    public long getAndAccumulate(long value, Op op, int target, long offset) {
         Span previous = scalar("getAndAccumulate", 0);
-        getAndAccumulate(scalar("getAndAccumulate", value), previous, target, offset, op);
+        getAndAccumulate(scalar("getAndAccumulate", value), previous, op, target, offset);
         return valueOf(previous);
     }
 

@@ -22,8 +22,8 @@ public final class Counter {
             MemorySegment word = fetched.segment();
             for (int left = Integer.parseInt(args[0]); left > 0; left -= 100) {
                 window.lockShared(0);
-                for (int i = 0; i < 99; i++) window.accumulate(one, 0, 0, Op.SUM);
-                window.getAndAccumulate(1, 0, 0, Op.SUM);
+                for (int i = 0; i < 99; i++) window.accumulate(one, Op.SUM, 0, 0);
+                window.getAndAccumulate(1, Op.SUM, 0, 0);
                 window.unlock(0);
                 window.lock(0);
                 window.get(fetched, 0, 1);
