@@ -31,7 +31,7 @@ public final class Requests {
         }
         // If some are unfinished, then one of the others has failed, and throws here.
         for (PendingRequest request : all) {
-            if (request.operation.isDone()) statuses.add(request.await());
+            if (request.operation.isDone()) statuses.add(request.outcome());
         }
         return Collections.unmodifiableList(statuses);
     }

@@ -35,6 +35,7 @@ final class Arrival {
 
     long remoteAddress;
     long remoteKey;
+    boolean senderAway;
 
     KeyedQueues.Node<Arrival> node(int pattern) {
         KeyedQueues.Node<Arrival> node = nodes[pattern];

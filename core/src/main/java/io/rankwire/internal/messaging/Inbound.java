@@ -105,15 +105,18 @@ final class Inbound {
     void onAnnounce(Peer peer, long word0, long key, long signature, long address) {
         long size = Raw.getLong(address);
         long sendId = Raw.getLong(address + 8);
+        boolean senderAway = Wire.eagerBytes(word0) != 0;
         Receive receive = matcher.takeReceive(key, peer.rank);
         if (receive != null) {
             receive.match(peer.rank, key, Wire.label(word0), signature, size);
-            engine.rendezvous.clear(peer, receive, sendId, Raw.getLong(address + 16), Raw.getLong(address + 24));
+            engine.rendezvous.clear(
+                    peer, receive, sendId, Raw.getLong(address + 16), Raw.getLong(address + 24), senderAway);
         } else if (engine.contexts.isClosed(Wire.channel(key))) {
             engine.outbound.control(peer, Wire.WITHDRAWN, sendId, 1);
         } else {
             Arrival arrival = newArrival(peer, word0, key, signature, size);
             arrival.sendId = sendId;
+            arrival.senderAway = senderAway;
             arrival.remoteAddress = Raw.getLong(address + 16);
             arrival.remoteKey = Raw.getLong(address + 24);
             keep(arrival);
@@ -182,7 +185,8 @@ final class Inbound {
             engine.finish(receive);
             return true;
         } else if (arrival.sendId != 0) {
-            engine.rendezvous.clear(peer, receive, arrival.sendId, arrival.remoteAddress, arrival.remoteKey);
+            engine.rendezvous.clear(
+                    peer, receive, arrival.sendId, arrival.remoteAddress, arrival.remoteKey, arrival.senderAway);
         } else if (arrival == peer.eagerArrival) {
             receive.deliver(0, arrival.buffer, peer.eagerReceived, true);
             peer.eagerReceive = receive;

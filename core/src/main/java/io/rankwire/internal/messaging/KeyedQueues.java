@@ -63,8 +63,8 @@ final class KeyedQueues<T> {
     void remove(Node<T> node) {
         node.queued = false;
         Node<T> next = node.next;
-        if (node.first) unchain(node);
         if (next == node) {
+            replace(node, node.chain);
             queues--;
             return;
         }
@@ -74,7 +74,8 @@ final class KeyedQueues<T> {
         node.previous = node;
         if (node.first) {
             next.first = true;
-            chain(next);
+            if (node.chain != null) next.chain = node.chain;
+            replace(node, next);
         }
     }
 
@@ -105,14 +106,13 @@ final class KeyedQueues<T> {
         buckets[bucket] = node;
     }
 
-    private void unchain(Node<T> node) {
+    /** Puts another node in a first one's place on its bucket's chain. */
+    private void replace(Node<T> node, @Nullable Node<T> successor) {
         int bucket = bucketOf(node.key, node.source);
         Node<T> before = buckets[bucket];
-        if (before == node) buckets[bucket] = node.chain;
-        while (before != null && before != node) {
-            if (before.chain == node) before.chain = node.chain;
-            before = before.chain;
-        }
+        if (before == node) buckets[bucket] = successor;
+        while (before != null && before != node && before.chain != node) before = before.chain;
+        if (before != null && before != node) before.chain = successor;
         node.chain = null;
     }
 

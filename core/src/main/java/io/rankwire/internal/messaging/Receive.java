@@ -33,7 +33,7 @@ public final class Receive extends Transfer {
     long remoteKey;
 
     /** Its own key for each rail, while it is exposed. */
-    long[] exposureKeys = {};
+    long[] exposureKeys = NO_KEYS;
 
     private @Nullable Spill spilled;
 

@@ -70,7 +70,7 @@ final class Rendezvous {
         outbound.putScratch(1, send.id);
         outbound.putScratch(2, send.exposed ? send.region.address() + send.offset : 0);
         outbound.putScratch(3, send.exposureKey);
-        long word0 = Wire.envelope(Wire.ANNOUNCE, send.label, 0, peer.envelopesSent);
+        long word0 = Wire.envelope(Wire.ANNOUNCE, send.label, send.detached ? 1 : 0, peer.envelopesSent);
         if (peer.main.lane().send(word0, send.key(), send.signature, outbound.scratch, 0, Wire.ANNOUNCE_BYTES)
                 == Lane.FULL) {
             retire(peer, send);
@@ -83,7 +83,7 @@ final class Rendezvous {
     }
 
     /** Answers an announcement with its receive. */
-    void clear(Peer peer, Receive receive, long sendId, long remoteAddress, long remoteKey) {
+    void clear(Peer peer, Receive receive, long sendId, long remoteAddress, long remoteKey, boolean senderAway) {
         enrol(receive);
         receive.remoteId = sendId;
         receive.remoteAddress = remoteAddress;
@@ -93,7 +93,7 @@ final class Rendezvous {
         receive.readPosition = 0;
         receive.reading = 0;
         RemoteMemory memory = reachable(peer.main, receive, receive.limit);
-        receive.readLimit = memory == null || remoteAddress == 0 ? 0 : readShare(peer, memory, receive.limit);
+        receive.readLimit = memory == null || remoteAddress == 0 ? 0 : readShare(peer, memory, receive, senderAway);
         if (memory != null && receive.readLimit < receive.limit) expose(peer, receive);
 
         Outbound outbound = engine.outbound;
@@ -279,10 +279,14 @@ final class Rendezvous {
     }
 
     /** How many of the first bytes the receiver reads itself. */
-    private long readShare(Peer peer, RemoteMemory memory, long bytes) {
+    private long readShare(Peer peer, RemoteMemory memory, Receive receive, boolean senderAway) {
+        long bytes = receive.limit;
         if (memory.mover() != RemoteMemory.Mover.PROCESSOR) return 0;
         // A peer that is not running, or that has this rank's message to read, would only be late with its half.
-        return crowded || peer.rendezvousSends > 0 ? bytes : (bytes / 2) & -4096;
+        if (crowded || peer.rendezvousSends > 0) return bytes;
+        // An end that waits does the work of one that computes.
+        if (senderAway != receive.detached) return senderAway ? bytes : 0;
+        return (bytes / 2) & -4096;
     }
 
     private void expose(Peer peer, Receive receive) {
@@ -307,6 +311,7 @@ final class Rendezvous {
 
     private void enrol(Transfer transfer) {
         registry.add(transfer);
+        if (transfer.moves == null) transfer.moves = new Moves(transfer);
         transfer.moves.protocol = this;
     }
 

@@ -34,7 +34,7 @@ public final class Send extends Transfer {
     long exposureKey;
 
     /** The receiver's key for each rail; valid while {@link #remoteAddress} is not 0. */
-    long[] remoteKeys = {};
+    long[] remoteKeys = NO_KEYS;
 
     /** A pooled copy of the bytes, where the original may not be touched later, or else 0. */
     long snapshot;

@@ -5,7 +5,7 @@ import io.rankwire.internal.memory.Region;
 import org.jspecify.annotations.Nullable;
 
 /** What a send and a receive have in common. A finished one can be reused. */
-@SuppressWarnings("NullAway.Init") // prepare() sets the context.
+@SuppressWarnings("NullAway.Init") // prepare() sets the context, and a rendezvous the moves.
 public abstract sealed class Transfer extends Operation permits Send, Receive {
     /** As a peer or a tag. */
     public static final int ANY = -1;
@@ -15,6 +15,8 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
 
     /** The memory of a transfer of no bytes. */
     public static final Region NO_MEMORY = new RawRegion();
+
+    static final long[] NO_KEYS = {};
 
     Context context;
     boolean collective;
@@ -42,7 +44,8 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     /** Whether the other end may reach this memory. */
     boolean exposed;
 
-    final Rendezvous.Moves moves = new Rendezvous.Moves(this);
+    /** Made for its first rendezvous. */
+    Rendezvous.Moves moves;
 
     /** Its neighbours in the {@link TransferQueue} that holds it. */
     @Nullable

@@ -4,7 +4,8 @@ package io.rankwire.internal.messaging;
  * The frames of the protocol. The first header word is:
  *
  * <pre>
- * bits 0-3 kind   4-23 label   24-47 size of an eager message   48-63 count of envelopes sent to this peer
+ * bits 0-3 kind   4-23 label   24-47 size of an eager message, or 1 if an announcer is not waiting
+ * 48-63 count of envelopes sent to this peer
  * </pre>
  *
  * The label and the signature belong to the layer above. A <em>key</em> is the receiver's channel (32 bits) and the tag.

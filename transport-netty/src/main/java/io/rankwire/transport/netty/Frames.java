@@ -29,8 +29,9 @@ final class Frames {
 
     static final int RECEIPT = 4;
 
-    /** The limit for {@link #DATA}: long enough to spread a system call's cost, short enough to stay in the cache. */
-    static final int MAX_DATA_BYTES = 128 << 10;
+    /** The limit for {@link #DATA}: long enough to spread a system call's cost, short enough to stay in the cache.
+     * With its header it fills four segments on loopback, where a nearly empty fifth would cost as much as a full one. */
+    static final int MAX_DATA_BYTES = (256 << 10) - 256;
 
     /** The limit for {@link #WRITE}, and so for how long other frames wait behind one. */
     static final int MAX_WRITE_BYTES = 4 << 20;

@@ -24,12 +24,17 @@ final class RingWriter implements Lane {
     static final int HEADER = 32;
     static final int STAMP_MASK = 3;
 
+    /** Between cores that share no cache, claiming so many cells at once took a third or more off a stream of 8 B. */
+    private static final int AHEAD = 16;
+
     private final long ring;
     private final int cells;
     private final int inlineBytes;
     private final boolean[] beganWithPayload;
     private long tail;
     private long knownHead;
+    private long claimed;
+
     private boolean full;
     private long headAtRefusal;
 
@@ -127,10 +132,19 @@ final class RingWriter implements Lane {
         Raw.putLong(at + 16, word1);
         Raw.putLong(at + 24, word2);
         Raw.putLongRelease(at, control | stamp);
+        if (claimed - tail < AHEAD) claimAhead();
         full = false;
         VarHandle.fullFence();
         if (Raw.getLongAcquire(ring + Layout.WATCHED) == 0) Raw.getAndOrLong(knockWord, knockBit);
         Doorbell.ringIfAsleep(peerBlock);
+    }
+
+    /** Takes the next free cache lines from the reader together, so that the fences of a stream do not wait for each. */
+    private void claimAhead() {
+        long end = Math.min(tail + 2 * AHEAD, knownHead + cells);
+        for (long position = Math.max(claimed, tail + 1); position < end; position++)
+            Raw.putLong(cell(position) + 8, 0);
+        claimed = end;
     }
 
     /** Gets back the slots that the reader is done with. */
