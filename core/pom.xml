@@ -12,6 +12,13 @@
   <name>Rankwire core</name>
   <description>The API, matching and protocols, collectives, bootstrap and shared memory</description>
 
+  <properties>
+    <!-- The option for a release forbids the export that internal.memory.Raw needs. -->
+    <maven.compiler.release/>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -23,6 +30,14 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs>
+            <arg>--add-exports=java.base/jdk.internal.misc=io.rankwire,ALL-UNNAMED</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
@@ -42,6 +57,26 @@
                 <argument>${project.build.directory}/generated-sources/kernels</argument>
               </arguments>
               <sourceRoot>${project.build.directory}/generated-sources/kernels</sourceRoot>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Memory is reached another way under jrun's flags. -->
+            <id>opened-jdk</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>${test.jvm.flags} --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED</argLine>
+              <includes>
+                <include>ArrayRegionTest</include>
+                <include>PointToPointTest</include>
+                <include>ScatteredSpanTest</include>
+              </includes>
             </configuration>
           </execution>
         </executions>

@@ -9,6 +9,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import jdk.internal.misc.Unsafe;
 
 /**
  * A primitive array other than {@code boolean[]}.
@@ -19,11 +21,13 @@ import java.lang.foreign.MemorySegment;
 public final class ArrayRegion extends Region {
     private final Object array;
     private final int shift;
+    private final long capacity;
 
     /** Wraps an array whose elements have {@code elementBytes} each. */
     public ArrayRegion(Object array, int elementBytes) {
         this.array = array;
         this.shift = Integer.numberOfTrailingZeros(elementBytes);
+        this.capacity = (long) Array.getLength(array) << shift;
     }
 
     @Override
@@ -46,6 +50,23 @@ public final class ArrayRegion extends Region {
 
     @Override
     public void copyTo(long offset, long address, long bytes) {
+        if (Raw.UNSAFE != null) Raw.move(Raw.UNSAFE, array, position(offset, bytes), null, address, bytes);
+        else copyToSegment(offset, address, bytes);
+    }
+
+    @Override
+    public void copyFrom(long offset, long address, long bytes) {
+        if (Raw.UNSAFE != null) Raw.move(Raw.UNSAFE, null, address, array, position(offset, bytes), bytes);
+        else copyFromSegment(offset, address, bytes);
+    }
+
+    /** From the start of the array object, whose header is padded only for elements of 8 bytes. */
+    private long position(long offset, long bytes) {
+        if ((offset | bytes | (capacity - offset - bytes)) < 0) throw new IndexOutOfBoundsException(offset);
+        return offset + (shift == 3 ? Unsafe.ARRAY_LONG_BASE_OFFSET : Unsafe.ARRAY_INT_BASE_OFFSET);
+    }
+
+    private void copyToSegment(long offset, long address, long bytes) {
         int index = (int) (offset >>> shift);
         int count = (int) (bytes >>> shift);
         if (splitsElement(offset, bytes)) MemorySegment.copy(segment(), offset, Raw.ALL, address, bytes);
@@ -61,8 +82,7 @@ public final class ArrayRegion extends Region {
         else MemorySegment.copy((char[]) array, index, Raw.ALL, JAVA_CHAR_UNALIGNED, address, count);
     }
 
-    @Override
-    public void copyFrom(long offset, long address, long bytes) {
+    private void copyFromSegment(long offset, long address, long bytes) {
         int index = (int) (offset >>> shift);
         int count = (int) (bytes >>> shift);
         if (splitsElement(offset, bytes)) MemorySegment.copy(Raw.ALL, address, segment(), offset, bytes);

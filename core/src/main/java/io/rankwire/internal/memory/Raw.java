@@ -1,16 +1,14 @@
 package io.rankwire.internal.memory;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
+import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Native memory by address, unchecked: the caller keeps it alive.
  *
- * <p>The compiler folds the checks of one constant segment away, which it cannot do for a segment in a field.
+ * <p>An access through a segment is some twenty calls deep until it is compiled, and makes each method that it is inlined
+ * into slow to compile. So where the JVM's flags allow it, as {@code jrun}'s do, this class calls what lies at the bottom.
  */
 public final class Raw {
     /** The whole address space; an offset in it is an address. */
@@ -19,52 +17,80 @@ public final class Raw {
 
     public static final int CACHE_LINE = 64;
 
-    private static final VarHandle LONG = JAVA_LONG.varHandle().withInvokeExactBehavior();
+    /** It is no public API, so a JDK that Rankwire is not tested on takes the other way. */
+    static final @Nullable Unsafe UNSAFE = Runtime.version().feature() == 25
+                    && Object.class.getModule().isExported("jdk.internal.misc", Raw.class.getModule())
+            ? Unsafe.getUnsafe()
+            : null;
 
     private Raw() {}
 
     public static long getLong(long address) {
-        return ALL.get(JAVA_LONG_UNALIGNED, address);
+        return UNSAFE != null ? UNSAFE.getLong(null, address) : SegmentAccess.getLong(address);
     }
 
     public static void putLong(long address, long value) {
-        ALL.set(JAVA_LONG_UNALIGNED, address, value);
+        if (UNSAFE != null) UNSAFE.putLong(null, address, value);
+        else SegmentAccess.putLong(address, value);
     }
 
     public static int getInt(long address) {
-        return ALL.get(JAVA_INT_UNALIGNED, address);
+        return UNSAFE != null ? UNSAFE.getInt(null, address) : SegmentAccess.getInt(address);
     }
 
     public static void putInt(long address, int value) {
-        ALL.set(JAVA_INT_UNALIGNED, address, value);
+        if (UNSAFE != null) UNSAFE.putInt(null, address, value);
+        else SegmentAccess.putInt(address, value);
     }
 
     public static long getLongAcquire(long address) {
-        return (long) LONG.getAcquire(ALL, address);
+        return UNSAFE != null ? UNSAFE.getLongVolatile(null, address) : SegmentAccess.getLongAcquire(address);
     }
 
     public static void putLongRelease(long address, long value) {
-        LONG.setRelease(ALL, address, value);
+        if (UNSAFE != null) UNSAFE.putLongRelease(null, address, value);
+        else SegmentAccess.putLongRelease(address, value);
     }
 
     public static boolean compareAndSetLong(long address, long expected, long value) {
-        return (boolean) LONG.compareAndSet(ALL, address, expected, value);
+        return UNSAFE != null
+                ? UNSAFE.compareAndSetLong(null, address, expected, value)
+                : SegmentAccess.compareAndSetLong(address, expected, value);
     }
 
     public static long getAndSetLong(long address, long value) {
-        return (long) LONG.getAndSet(ALL, address, value);
+        return UNSAFE != null
+                ? UNSAFE.getAndSetLong(null, address, value)
+                : SegmentAccess.getAndSetLong(address, value);
     }
 
     public static long getAndAddLong(long address, long delta) {
-        return (long) LONG.getAndAdd(ALL, address, delta);
+        return UNSAFE != null
+                ? UNSAFE.getAndAddLong(null, address, delta)
+                : SegmentAccess.getAndAddLong(address, delta);
     }
 
     public static long getAndOrLong(long address, long bits) {
-        return (long) LONG.getAndBitwiseOr(ALL, address, bits);
+        return UNSAFE != null
+                ? UNSAFE.getAndBitwiseOrLong(null, address, bits)
+                : SegmentAccess.getAndOrLong(address, bits);
     }
 
     public static void copy(long from, long to, long bytes) {
-        MemorySegment.copy(ALL, from, ALL, to, bytes);
+        if (UNSAFE != null) move(UNSAFE, null, from, null, to, bytes);
+        else MemorySegment.copy(ALL, from, ALL, to, bytes);
+    }
+
+    /** Each end is an array and an offset from its header, or null and an address. */
+    static void move(Unsafe unsafe, @Nullable Object from, long fromAt, @Nullable Object to, long toAt, long bytes) {
+        if (bytes < Long.BYTES || bytes > 2 * Long.BYTES) {
+            unsafe.copyMemory(from, fromAt, to, toAt, bytes);
+            return;
+        }
+        long first = unsafe.getLong(from, fromAt);
+        long last = unsafe.getLong(from, fromAt + bytes - Long.BYTES);
+        unsafe.putLong(to, toAt, first);
+        unsafe.putLong(to, toAt + bytes - Long.BYTES, last);
     }
 
     /** Rounds up to a multiple of a power of two. */
