@@ -21,7 +21,6 @@ public final class Stopwatch {
     private static final int QUIET_BATCHES = 4;
 
     private final Communicator world;
-    private final CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
 
     public Stopwatch(Communicator world) {
         this.world = world;
@@ -39,6 +38,7 @@ public final class Stopwatch {
 
     /** The median of nine batches of at least 30 ms, once four in a row have passed in which no rank compiled code. */
     public double steadySeconds(Workload workload) {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         long runs = 1;
         secondsPerRun(workload, runs);
         double spent = 0;

@@ -167,7 +167,10 @@ public final class Compare implements Callable<Integer> {
         List<String> command =
                 new ArrayList<>(List.of(checkout.resolve("jrun").toString(), "-n", Integer.toString(count)));
         command.addAll(options);
-        command.addAll(List.of("-cp", checkout.resolve("launcher/target/lib") + "/*", main.getName()));
+        command.addAll(List.of(
+                "-cp",
+                checkout.resolve("launcher/target/lib/rankwire-benchmarks.jar").toString(),
+                main.getName()));
         return command;
     }
 }

@@ -55,8 +55,8 @@ final class ClusterSurvey {
             previous = bytes;
         }
         Link fallback = new Link(150, 40, 10);
-        Link inside = all.within.equals(NO_LINK) ? fallback : all.within;
-        boolean oneHost = all.between.equals(NO_LINK);
+        Link inside = all.within.bytesPerNs() == NO_LINK.bytesPerNs() ? fallback : all.within;
+        boolean oneHost = all.between.bytesPerNs() == NO_LINK.bytesPerNs();
         var links = new Links(inside, oneHost ? inside : all.between, oneHost ? 1 : all.rails);
         return simulation == null
                 ? Cluster.of(everyones, links)

@@ -1,6 +1,5 @@
 package io.rankwire.internal.settings;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -63,8 +62,8 @@ public final class Values {
     }
 
     private static long scaled(Matcher quantity, long unit) {
-        var value = new BigDecimal(quantity.group(1)).multiply(BigDecimal.valueOf(unit));
-        if (value.toBigInteger().bitLength() > 62) throw new IllegalArgumentException("the value is too large");
-        return value.longValue();
+        double value = Double.parseDouble(quantity.group(1)) * (double) unit;
+        if (value >= 0x1p62) throw new IllegalArgumentException("the value is too large");
+        return Math.round(value);
     }
 }
