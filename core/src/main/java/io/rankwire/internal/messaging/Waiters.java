@@ -21,20 +21,27 @@ final class Waiters {
 
     private static final int SPARES = 64;
 
+    /** A yield that takes longer has let another thread run; alone it takes under 1 µs. */
+    private static final long LONE_YIELD_NS = 4_000;
+
     private final Engine engine;
     private final EngineLock lock;
     private final Scheduler scheduler;
-    private final int spins;
+    private final int fullSpins;
     private final ArrayDeque<Waiter> spare = new ArrayDeque<>();
     private @Nullable Waiter first;
     private int count;
     private int sleepers;
 
+    /** None while the core is shared, with a compiler thread or with the very rank that is awaited. */
+    private int spins;
+
     Waiters(Engine engine, EngineLock lock, Scheduler scheduler) {
         this.engine = engine;
         this.lock = lock;
         this.scheduler = scheduler;
-        this.spins = scheduler.spins();
+        this.fullSpins = scheduler.spins();
+        this.spins = fullSpins;
     }
 
     int count() {
@@ -47,8 +54,7 @@ final class Waiters {
 
     /** Returns when the operation is done, the time is up, or the thread is interrupted and may be. */
     void await(Operation operation, long timeoutNs, boolean interruptible) {
-        engine.disarm();
-        if (pollers() < MAX_POLLERS && spin(operation)) return;
+        if (awaitBriefly(operation)) return;
         Waiter waiter = join(operation);
         waiter.timed = timeoutNs != Long.MAX_VALUE;
         try {
@@ -57,6 +63,11 @@ final class Waiters {
             if (waiter.awaited != null) sample(waiter, scheduler.nanoTime());
             part(waiter);
         }
+    }
+
+    boolean awaitBriefly(Operation operation) {
+        engine.disarm();
+        return pollers() < MAX_POLLERS && spin(operation);
     }
 
     /** Polls without letting go of the lock, and returns whether the operation is done. */
@@ -86,6 +97,7 @@ final class Waiters {
             lock.unlock();
             boolean keepPolling = needed && scheduler.giveWay(nowNs - idleSinceNs, turns++);
             lock.lock();
+            if (keepPolling && fullSpins > 0) spins = scheduler.nanoTime() - nowNs > LONE_YIELD_NS ? 0 : fullSpins;
 
             boolean worked = engine.progress(true) > 0;
             if (!worked && !keepPolling && !operation.isDone()) {

@@ -20,13 +20,32 @@ final class JvmFlags {
     private static final Pattern SUITS_CACHE =
             Pattern.compile("|-(D|Xm[snx]|Xss|ea|da|XX:\\+Use(Serial|Parallel|G1)GC).*");
 
+    /**
+     * A waiting rank makes its polling loop hot long before the work that the loop finds. Compiled as one, they take the
+     * optimising compiler up to 100 ms of a rank's core, and as much again after each new kind of frame.
+     */
+    private static final List<String> NOT_INLINED = List.of(
+            "messaging.Engine::pass",
+            "messaging.Waiters::waitAs",
+            "messaging.Dispatcher::dispatch",
+            "messaging.*::pump",
+            "transport.shm.RingReader::drain",
+            "collective.*::advance",
+            "collective.*::fill",
+            "collective.*::consume");
+
     private JvmFlags() {}
 
     /** The flags that start a JVM from an ahead-of-time cache, or none if the user's options rule that out. */
     static List<String> cache(Path file, String chosen) {
         if (!Stream.of(chosen.split(" +(?=-|$)", -1)).allMatch(SUITS_CACHE.asMatchPredicate())) return List.of();
         // A JVM that cannot use a cache says so on standard output, which is the program's.
-        return List.of("-XX:AOTCache=" + file, "-Xlog:aot*=off,cds*=off");
+        // Mapping the cache at a random address would make each rank write to all its pages.
+        return List.of(
+                "-XX:AOTCache=" + file,
+                "-Xlog:aot*=off,cds*=off",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:ArchiveRelocationMode=0");
     }
 
     /**
@@ -40,7 +59,7 @@ final class JvmFlags {
         List<String> flags = new ArrayList<>();
         if (modular) {
             flags.add("--enable-native-access=io.rankwire,io.netty.common");
-            flags.add("--add-opens=java.base/jdk.internal.misc=org.agrona");
+            flags.add("--add-opens=java.base/jdk.internal.misc=io.rankwire,org.agrona");
             // They hold only Netty's native library, so no module requires them.
             flags.add("--add-modules=io.netty.transport.epoll.linux.aarch_64,io.netty.transport.epoll.linux.x86_64");
         } else {
@@ -57,6 +76,8 @@ final class JvmFlags {
         }
         // These two have the cheapest write barrier, and no concurrent threads to take a core from another rank.
         if (!SETS_COLLECTOR.matcher(chosen).find()) flags.add(cores == 1 ? "-XX:+UseSerialGC" : "-XX:+UseParallelGC");
+        flags.add("-XX:CompileCommand=quiet");
+        for (String method : NOT_INLINED) flags.add("-XX:CompileCommand=dontinline,io.rankwire.internal." + method);
         return flags;
     }
 }
