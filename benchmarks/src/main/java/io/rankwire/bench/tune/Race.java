@@ -14,14 +14,16 @@ import io.rankwire.internal.schedule.Collective;
 import io.rankwire.internal.select.Load;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Times all algorithms for one call. They take turns, so that a slow moment of the machine hits all alike. */
 record Race(Communicator world, Collective collective, long count, Memory memory) {
-    private static final int ROUNDS = 5;
-    private static final double BATCH_SECONDS = 0.004;
+    private static final int ROUNDS = 11;
+    private static final double BATCH_SECONDS = 0.002;
 
     /** An algorithm this far behind after one round is not timed again. */
     private static final double HOPELESS = 5;
@@ -60,15 +62,22 @@ record Race(Communicator world, Collective collective, long count, Memory memory
                 best = Math.min(best, seconds[i][round]);
             }
         }
+        // Each time is set against the winner's in the same round, which takes the machine's changing speed out.
+        double[] winner = Collections.min(List.of(seconds), Comparator.comparingDouble(Race::median));
         Map<String, Double> medians = new LinkedHashMap<>();
         for (int i = 0; i < names.size(); i++) {
             if (buffers.on(copies.get(i)).countWrong() > 0)
                 throw new AssertionError(names.get(i) + " gave a wrong result");
             copies.get(i).close();
-            Arrays.sort(seconds[i]);
-            medians.put(names.get(i), 1e9 * seconds[i][ROUNDS / 2]);
+            double[] ratios = new double[ROUNDS];
+            for (int round = 0; round < ROUNDS; round++) ratios[round] = seconds[i][round] / winner[round];
+            medians.put(names.get(i), 1e9 * median(winner) * median(ratios));
         }
         return medians;
+    }
+
+    private static double median(double[] rounds) {
+        return Arrays.stream(rounds).sorted().toArray()[ROUNDS / 2];
     }
 
     private Call call() {
