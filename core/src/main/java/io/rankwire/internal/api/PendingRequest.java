@@ -49,6 +49,16 @@ public abstract sealed class PendingRequest implements Request
         }
     }
 
+    final void awaitBriefly() {
+        if (operation.isDone()) return;
+        member.engine.enter();
+        try {
+            member.engine.awaitBriefly(operation);
+        } finally {
+            member.engine.leave();
+        }
+    }
+
     final Status awaitUninterruptibly() {
         member.engine.enter();
         try {

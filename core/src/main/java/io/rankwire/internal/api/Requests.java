@@ -7,6 +7,7 @@ import io.rankwire.internal.messaging.Operation;
 import io.rankwire.internal.messaging.Quorum;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -24,16 +25,18 @@ public final class Requests {
 
     public static List<Status> awaitAll(List<? extends Request> requests, long timeoutNs) {
         PendingRequest[] all = checked(requests);
+        // Requests mostly finish in order and soon, and then nothing has to listen to each.
+        if (all.length > 0) all[all.length - 1].awaitBriefly();
         awaitQuorum(all, all.length, timeoutNs);
-        List<Status> statuses = new ArrayList<>(all.length);
+        var statuses = new Status[all.length];
         for (PendingRequest request : all) {
             if (request.operation.isDone()) request.settle();
         }
         // If some are unfinished, then one of the others has failed, and throws here.
-        for (PendingRequest request : all) {
-            if (request.operation.isDone()) statuses.add(request.outcome());
+        for (int i = 0; i < all.length; i++) {
+            if (all[i].operation.isDone()) statuses[i] = all[i].outcome();
         }
-        return Collections.unmodifiableList(statuses);
+        return Collections.unmodifiableList(Arrays.asList(statuses));
     }
 
     public static int awaitAny(List<? extends Request> requests, long timeoutNs) {

@@ -201,6 +201,11 @@ public final class Engine {
         if (!operation.isDone()) waiters.await(operation, timeoutNs, interruptible);
     }
 
+    /** Drives progress for some microseconds at most, or until the operation is done. */
+    public void awaitBriefly(Operation operation) {
+        waiters.awaitBriefly(operation);
+    }
+
     /** Drives progress once, for a caller that does not wait. Returns whether there was anything to do. */
     public boolean poll() {
         runTimers(scheduler.nanoTime());

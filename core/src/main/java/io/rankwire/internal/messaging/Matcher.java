@@ -1,5 +1,6 @@
 package io.rankwire.internal.messaging;
 
+import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * own key, and a message tries the front of the four queues that fit it and takes the receive that was posted first.
  * An early message waits in all four, so a receive looks at just one. Patterns that the program has never used cost
  * nothing.
+ *
+ * <p>Most messages come in the order of their receives. So new receives stand in one plain line, and enter the queues
+ * only when a message passes them by.
  */
 final class Matcher {
     static final int PATTERNS = 4;
@@ -19,6 +23,10 @@ final class Matcher {
     private static final int ANY_TAG = 2;
 
     private final KeyedQueues<Receive> posted = new KeyedQueues<>();
+
+    /** Each of these is younger than all that are {@link #posted}. */
+    private final ArrayDeque<Receive> line = new ArrayDeque<>();
+
     private final KeyedQueues<Arrival> early = new KeyedQueues<>();
     private final KeyedQueues<Arrival> announcements = new KeyedQueues<>();
 
@@ -29,20 +37,32 @@ final class Matcher {
     private int claims;
 
     void post(Receive receive) {
-        receive.order = order++;
-        posted.add(receive.node, receive.key(), receive.peer);
+        line.addLast(receive);
     }
 
     /** Returns whether the receive was still unmatched. */
     boolean withdraw(Receive receive) {
-        if (!receive.node.isQueued()) return false;
-        posted.remove(receive.node);
+        while (!line.isEmpty()) enqueue(line.removeFirst());
+        if (!receive.node().isQueued()) return false;
+        posted.remove(receive.node());
         return true;
     }
 
     /** Takes the receive that a new message belongs to. */
     @Nullable
     Receive takeReceive(long key, int source) {
+        Receive receive = posted.isEmpty() ? null : takeQueued(key, source);
+        if (receive != null) return receive;
+        while ((receive = line.pollFirst()) != null && !fits(receive, key, source)) enqueue(receive);
+        return receive;
+    }
+
+    private void enqueue(Receive receive) {
+        receive.order = order++;
+        posted.add(receive.node(), receive.key(), receive.peer);
+    }
+
+    private @Nullable Receive takeQueued(long key, int source) {
         Receive best = posted.first(key, source);
         if (wildcards != 0 && !isCollective(key)) {
             for (int pattern = 1; pattern < PATTERNS; pattern++) {
@@ -50,7 +70,7 @@ final class Matcher {
                 if (other != null && (best == null || other.order < best.order)) best = other;
             }
         }
-        if (best != null) posted.remove(best.node);
+        if (best != null) posted.remove(best.node());
         return best;
     }
 
@@ -101,7 +121,9 @@ final class Matcher {
     }
 
     List<Receive> receives() {
-        return posted.toList();
+        List<Receive> all = posted.toList();
+        all.addAll(line);
+        return all;
     }
 
     /** In the order of their coming. */
@@ -112,10 +134,9 @@ final class Matcher {
                 .toList();
     }
 
-    /** Whether a probe, which is in no queue here, fits a message. */
-    static boolean fits(Receive probe, long key, int source) {
-        return (probe.peer == Transfer.ANY || probe.peer == source)
-                && probe.key() == (probe.tag == Transfer.ANY ? keyIn(ANY_TAG, key) : key);
+    static boolean fits(Receive receive, long key, int source) {
+        return (receive.peer == Transfer.ANY || receive.peer == source)
+                && receive.key() == (receive.tag == Transfer.ANY ? keyIn(ANY_TAG, key) : key);
     }
 
     private void startUsing(int pattern) {

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A wish for a message, or with {@link #probeOnly()} for a look at one. */
 public final class Receive extends Transfer {
-    final KeyedQueues.Node<Receive> node = new KeyedQueues.Node<>(this);
+    private KeyedQueues.@Nullable Node<Receive> node;
 
     /** When it was posted, to choose between a wildcard and an exact match. */
     long order;
@@ -92,6 +92,11 @@ public final class Receive extends Transfer {
         claiming = false;
         claim = 0;
         matched = false;
+    }
+
+    KeyedQueues.Node<Receive> node() {
+        if (node == null) node = new KeyedQueues.Node<>(this);
+        return node;
     }
 
     long key() {
