@@ -13,6 +13,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -137,6 +138,17 @@ class WindowTest {
                     try (Window window = Window.allocate(world, DataType.INT, 1)) {
                         if (world.rank() == 1) throw new ArithmeticException("mine");
                         assertThatThrownBy(window::fence).isInstanceOf(CollectiveMismatchException.class);
+                    }
+                }))
+                .hasMessage("mine");
+    }
+
+    @RepeatedTest(50)
+    void theMismatchThatSuchACloseCausesDoesNotHideItsCause() {
+        assertThatThrownBy(() -> Rankwire.run(3, world -> {
+                    try (Window window = Window.allocate(world, DataType.INT, 1)) {
+                        if (world.rank() == 1) throw new ArithmeticException("mine");
+                        window.fence();
                     }
                 }))
                 .hasMessage("mine");

@@ -1,5 +1,8 @@
 package io.rankwire.internal.api;
 
+import static java.util.Objects.requireNonNull;
+
+import io.rankwire.CollectiveMismatchException;
 import io.rankwire.Rankwire;
 import io.rankwire.RankwireException;
 import io.rankwire.WaitInterruptedException;
@@ -14,6 +17,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job whose ranks are threads of this JVM. */
@@ -76,9 +80,9 @@ public final class ThreadJob {
         } catch (OutOfMemoryError noMoreThreads) {
             fail(noMoreThreads);
         }
-        Throwable failure = firstFailure.get();
-        if (failure == null) return;
+        if (firstFailure.get() == null) return;
         interrupted |= stopRanks();
+        Throwable failure = requireNonNull(firstFailure.get());
         if (interrupted) Thread.currentThread().interrupt();
         if (failure instanceof Error error) throw error;
         throw (RuntimeException) failure;
@@ -105,7 +109,13 @@ public final class ThreadJob {
             body.run(job.world());
         } catch (Throwable thrown) {
             // Before the close, which may fail other ranks in turn.
-            fail(attributed(thrown, bootstrap.rank()));
+            Throwable failure = attributed(thrown, bootstrap.rank());
+            fail(failure);
+            if (firstFailure.get() instanceof CollectiveMismatchException mismatch
+                    && failedToClose(thrown)
+                    && firstFailure.compareAndSet(mismatch, failure)) {
+                failure.addSuppressed(mismatch);
+            }
         }
         try {
             if (job == null) bootstrap.die("it could not join");
@@ -119,6 +129,15 @@ public final class ThreadJob {
                 endedOrFailed.countDown();
             }
         }
+    }
+
+    /**
+     * A program's exception closes windows on its way out, which the other ranks do not expect. Their mismatch may get
+     * here before its cause.
+     */
+    private static boolean failedToClose(Throwable thrown) {
+        return !(thrown instanceof RankwireException)
+                && Stream.of(thrown.getSuppressed()).anyMatch(RankwireException.class::isInstance);
     }
 
     private static Throwable attributed(Throwable thrown, int rank) {
