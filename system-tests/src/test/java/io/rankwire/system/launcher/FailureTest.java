@@ -3,6 +3,7 @@ package io.rankwire.system.launcher;
 import static io.rankwire.system.harness.Command.jrun;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.internal.bootstrap.Machine;
 import io.rankwire.system.harness.Result;
 import org.junit.jupiter.api.Test;
 
@@ -58,6 +59,6 @@ class FailureTest {
                 .run()
                 .exitedWith(124)
                 .saidOnce("timed out")
-                .saidOnce("  rank 0: ");
+                .saidOnce("  rank 0 on " + Machine.name() + ": has not called Rankwire.join()");
     }
 }

@@ -3,6 +3,7 @@ package io.rankwire.system.launcher;
 import static io.rankwire.system.harness.Command.jrun;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.internal.bootstrap.Machine;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import java.nio.file.Files;
@@ -53,7 +54,10 @@ class SignalTest {
     @Test
     void quitPrintsTheOddRankFirstAndAKilledRankSetsTheStatus() {
         try (Running job = jrun("-n", "4").program(Probe.class, "wait").start()) {
-            job.awaitOut("ready", 4).signal("QUIT").awaitErr("  rank 1: computing\n  ranks 0, 2-3: in barrier\n");
+            job.awaitOut("ready", 4)
+                    .signal("QUIT")
+                    .awaitErr("  rank 1 on %1$s: computing\n  ranks 0, 2-3 on %1$s: in barrier\n"
+                            .formatted(Machine.name()));
             job.handle()
                     .descendants()
                     .filter(process -> process.info().commandLine().orElse("").contains("RankMain"))

@@ -92,10 +92,8 @@ class PromisesTest {
         Result result =
                 scenario("skipped-barrier", "-n", "4", "--timeout", "6s").run().exitedWith(124);
         assertThat(result.err())
-                .contains(
-                        "barrier #1 on world (shared-memory), waiting for rank 3",
-                        "recv on world from rank 0, tag 9",
-                        "Scenario.skippedBarrier(Scenario.java:");
+                .containsPattern("ranks 0-2 on \\S+: barrier #1 on world, for [\\d.]+ s, waiting for rank 3")
+                .contains("recv on world from rank 0, tag 9", "Scenario.skippedBarrier(Scenario.java:");
     }
 
     @Test
