@@ -190,6 +190,7 @@
           <!-- The plugin would read module-info.class with Maven's own JDK, which may be older than 25. So javadoc
                sees no module: it gets the files to document, and finds the rest in the jar. -->
           <legacyMode>true</legacyMode>
+          <release>25</release>
           <additionalOptions>--source-path . --no-fonts</additionalOptions>
           <additionalDependencies>
             <additionalDependency>
