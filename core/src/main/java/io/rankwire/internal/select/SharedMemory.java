@@ -23,12 +23,15 @@ record SharedMemory(boolean available, Link link, HostSpeed speed) implements Of
 
     /** Whether each long block has just one reader, so that posting it saves no copy. */
     static boolean sharesNothing(Collective collective, int size, double bytes) {
-        return switch (collective) {
-            case BCAST -> size == 2 && bytes > SINGLE_COPY_BYTES;
-            case ALL_GATHER -> size == 2 && bytes / size > SINGLE_COPY_BYTES;
-            case ALL_TO_ALL -> bytes / size > SINGLE_COPY_BYTES;
-            default -> false;
+        boolean oneReader = switch (collective) {
+            case BCAST, ALL_GATHER -> size == 2;
+            default -> collective == Collective.ALL_TO_ALL;
         };
+        return oneReader && blockOf(collective, size, bytes) > SINGLE_COPY_BYTES;
+    }
+
+    private static double blockOf(Collective collective, int size, double bytes) {
+        return collective == Collective.BCAST ? bytes : bytes / size;
     }
 
     static boolean covers(Collective collective) {
@@ -71,7 +74,9 @@ record SharedMemory(boolean available, Link link, HostSpeed speed) implements Of
         double step =
                 (1 + lines * LINE_SHARE) * link.latencyNs() + team.pricing().turn() + work * slowdown;
         double pass = bytes / link.bytesPerNs() * slowdown;
-        if (sharesNothing(collective, size, bytes)) return step + 2 * pass;
+        // The second copy comes in without a step, which would bend the line between two tuned sizes.
+        if (sharesNothing(collective, size, bytes))
+            return step + pass * (2 - SINGLE_COPY_BYTES / blockOf(collective, size, bytes));
         double reduction = bytes / speed.reduceBytesPerNs() * slowdown;
         double others = (size - 1.0) / size;
         return switch (collective) {
