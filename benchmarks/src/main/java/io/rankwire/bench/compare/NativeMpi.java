@@ -10,7 +10,11 @@ record NativeMpi(String launcher, String version, boolean openMpi, Path program)
     /** The compiler is found by its name: {@code mpicc} in place of {@code mpirun} or {@code mpiexec}. */
     static NativeMpi build(String launcher, Path source, Path program) throws IOException, InterruptedException {
         String compiler = launcher.replaceFirst("mpi(run|exec)([^/]*)$", "mpicc$2");
-        Commands.run(List.of(compiler, "-O2", source.toString(), "-o", program.toString()));
+        List<String> build = new ArrayList<>(List.of(compiler, "-O2", source.toString(), "-o", program.toString()));
+        // An MPI in a folder of its own, such as conda-forge's, may not tell the program where its library is.
+        Path bin = Path.of(launcher).getParent();
+        if (bin != null) build.add("-Wl,-rpath," + bin.toAbsolutePath().resolveSibling("lib"));
+        Commands.run(build);
         List<String> banner = Commands.run(List.of(launcher, "--version"));
         boolean openMpi = !banner.getFirst().contains("HYDRA");
         String number = banner.get(openMpi ? 0 : 1).replaceFirst(".*\\s", "");
