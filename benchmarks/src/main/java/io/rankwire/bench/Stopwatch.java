@@ -13,7 +13,7 @@ public final class Stopwatch {
     private static final double BATCH_SECONDS = 0.03;
 
     /** Enough calls for the optimising compiler to take up an operation, and the most time to spend on them. */
-    private static final long WARM_CALLS = 40_000;
+    private static final long WARM_CALLS = 120_000;
 
     private static final double WARM_SECONDS = 8;
 

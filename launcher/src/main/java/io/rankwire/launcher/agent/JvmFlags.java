@@ -76,6 +76,10 @@ final class JvmFlags {
         }
         // These two have the cheapest write barrier, and no concurrent threads to take a core from another rank.
         if (!SETS_COLLECTOR.matcher(chosen).find()) flags.add(cores == 1 ? "-XX:+UseSerialGC" : "-XX:+UseParallelGC");
+        // On one core the rank and all who wait for it stand still while it compiles. At ten times the usual counts, a
+        // method has run for about as long as it takes to optimise. Long loops are optimised as early as ever.
+        if (cores == 1 && !chosen.contains("-XX:Tier4"))
+            flags.addAll(List.of("-XX:Tier4InvocationThreshold=50000", "-XX:Tier4CompileThreshold=150000"));
         flags.add("-XX:CompileCommand=quiet");
         for (String method : NOT_INLINED) flags.add("-XX:CompileCommand=dontinline,io.rankwire.internal." + method);
         return flags;
