@@ -36,8 +36,17 @@ public final class Stopwatch {
         }
     }
 
-    /** The median of nine batches of at least 30 ms, once four in a row have passed in which no rank compiled code. */
+    /** The median of nine batches of {@link #steadyRuns}. */
     public double steadySeconds(Workload workload) {
+        long runs = steadyRuns(workload);
+        double[] batches = new double[BATCHES];
+        for (int i = 0; i < BATCHES; i++) batches[i] = secondsPerRun(workload, runs);
+        Arrays.sort(batches);
+        return batches[BATCHES / 2];
+    }
+
+    /** How many runs fill 30 ms, once four such batches in a row have passed in which no rank compiled code. */
+    public long steadyRuns(Workload workload) {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         long runs = 1;
         secondsPerRun(workload, runs);
@@ -50,10 +59,7 @@ public final class Stopwatch {
             if (seconds < BATCH_SECONDS) runs *= 2;
             else quiet = idle || spent > WARM_SECONDS / 2 ? quiet + 1 : 0;
         }
-        double[] batches = new double[BATCHES];
-        for (int i = 0; i < BATCHES; i++) batches[i] = secondsPerRun(workload, runs);
-        Arrays.sort(batches);
-        return batches[BATCHES / 2];
+        return runs;
     }
 
     /** Runs for at least {@code warmSeconds}, and returns how many runs fill a batch. */

@@ -1,38 +1,56 @@
 package io.rankwire.bench.compare;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the two sides' commands. */
 final class Commands {
-    private static final long LIMIT_MINUTES = 30;
+    private static final long LIMIT_MINUTES = 5;
 
     private Commands() {}
 
-    /** The lines of standard output. Throws unless the command succeeds in time. */
-    static List<String> run(List<String> command) throws IOException, InterruptedException {
-        Path output = Files.createTempFile("rankwire-compare", ".txt");
-        var builder = new ProcessBuilder(command)
-                .redirectOutput(output.toFile())
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
+    static Process start(List<String> command) throws IOException {
+        var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
         // This program was itself started by jrun, which must not pass for the launcher of the jobs that it starts.
         builder.environment()
                 .keySet()
                 .removeAll(List.of(
                         "RANKWIRE_AGENT", "RANKWIRE_HOST_CORES", "RANKWIRE_RANK", "RANKWIRE_SIZE", "RANKWIRE_SECRET"));
         Process process = builder.start();
+        process.getOutputStream().close();
+        return process;
+    }
+
+    /** Its standard output. Throws unless the command succeeds in time. */
+    static String run(List<String> command) throws IOException, InterruptedException {
+        Process process = start(command);
         try {
-            process.getOutputStream().close();
-            if (!process.waitFor(LIMIT_MINUTES, TimeUnit.MINUTES) || process.exitValue() != 0) {
-                throw new IOException("failed: " + String.join(" ", command));
-            }
-            return Files.readAllLines(output);
+            String output = inTime(process.inputReader()::readAllAsString);
+            awaitSuccess(process, String.join(" ", command));
+            return String.valueOf(output);
         } finally {
             process.destroy();
-            Files.delete(output);
+        }
+    }
+
+    static void awaitSuccess(Process process, String name) throws IOException, InterruptedException {
+        if (!process.waitFor(LIMIT_MINUTES, TimeUnit.MINUTES) || process.exitValue() != 0)
+            throw new IOException("failed: " + name);
+    }
+
+    static @Nullable String inTime(Callable<String> read) throws IOException, InterruptedException {
+        var task = new FutureTask<>(read);
+        Thread.ofPlatform().daemon().start(task);
+        try {
+            return task.get(LIMIT_MINUTES, TimeUnit.MINUTES);
+        } catch (ExecutionException | TimeoutException e) {
+            throw new IOException("no output from a contender", e);
         }
     }
 }

@@ -7,8 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -31,7 +32,7 @@ public final class Compare implements Callable<Integer> {
     private static final List<String> GROUP_SIZES = List.of("8", "1K", "24K", "200K", "1M");
 
     @Option(names = "--ranks", split = ",", description = "Numbers of ranks. Latency and bandwidth run on 2 only.")
-    private List<Integer> ranks = List.of(2, 16);
+    private List<Integer> ranks = List.of(2, 4, 16);
 
     @Option(names = "--operations", split = ",", description = "Of those that mpi_baseline.c has.")
     private List<String> operations =
@@ -61,7 +62,7 @@ public final class Compare implements Callable<Integer> {
     private List<String> launchers = List.of("mpirun.openmpi");
 
     @Option(names = "--rounds", description = "Each cell is the median of so many.")
-    private int rounds = 3;
+    private int rounds = 15;
 
     @Option(
             names = "--mixed",
@@ -97,8 +98,7 @@ public final class Compare implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         if (only == Special.OVERLAP || only == Special.GROWTH) {
             boolean overlap = only == Special.OVERLAP;
-            Commands.run(jrun(overlap ? 2 : 1, List.of(), overlap ? Overlap.class : Growth.class))
-                    .forEach(System.out::println);
+            System.out.print(Commands.run(jrun(overlap ? 2 : 1, List.of(), overlap ? Overlap.class : Growth.class)));
             return 0;
         }
         Path folder = Files.createDirectories(checkout.resolve("benchmarks/target/native"));
@@ -113,17 +113,21 @@ public final class Compare implements Callable<Integer> {
         var ratios = new Ratios(
                 peers.stream().map(NativeMpi::version).toList(),
                 sides.stream().map(Side::name).toList());
-        for (int round = 1; round <= rounds; round++) {
-            for (int count : ranks) {
-                Grid grid = gridOf(count);
-                if (grid.operations().isEmpty()) continue;
-                System.err.println("round " + round + " of " + rounds + ", " + count + " ranks");
-                for (NativeMpi peer : peers) {
-                    if (peer.suits(grid, !network.isEmpty()))
-                        ratios.add(peer.version(), peer.measure(grid, !network.isEmpty()));
-                }
-                for (Side side : sides) ratios.add(side.name(), measure(grid, side));
+        for (int count : ranks) {
+            Map<String, List<String>> programs = new LinkedHashMap<>();
+            for (NativeMpi peer : peers) {
+                if (peer.suits(count, !network.isEmpty()))
+                    programs.put(peer.version(), peer.command(count, !network.isEmpty()));
             }
+            for (Side side : sides) {
+                List<String> command = jrun(count, side.options(), Baseline.class);
+                command.add(side.memory().toString());
+                programs.put(side.name(), command);
+            }
+            var match = new Match(programs, count, rounds, ratios);
+            if (only == Special.START) match.start();
+            else if (only == Special.COLD) match.cold();
+            else match.steady(cellsOf(count));
         }
         System.out.print(ratios.format());
         if (plot != null) Files.writeString(plot, Plot.of(ratios));
@@ -143,24 +147,16 @@ public final class Compare implements Callable<Integer> {
         return sides;
     }
 
-    private Grid gridOf(int count) {
-        if (only != null) return new Grid(count, List.of(only.name().toLowerCase(Locale.ROOT)), List.of(64L << 10));
+    private List<Cell> cellsOf(int count) {
         List<String> chosen = sizes != null ? sizes : count == 2 ? PAIR_SIZES : GROUP_SIZES;
-        return new Grid(
-                count,
-                operations.stream()
-                        .map(Operation::named)
-                        .filter(operation -> count == 2 || !operation.isPointToPoint())
-                        .map(Operation::toString)
-                        .toList(),
-                chosen.stream().map(Values::bytes).sorted().toList());
-    }
-
-    private List<String> measure(Grid grid, Side side) throws IOException, InterruptedException {
-        List<String> command = jrun(grid.ranks(), side.options(), Baseline.class);
-        command.addAll(List.of(side.memory().toString(), String.join(",", grid.operations())));
-        for (long bytes : grid.sizes()) command.add(Long.toString(bytes));
-        return grid.run(command);
+        List<Cell> cells = new ArrayList<>();
+        for (String name : operations) {
+            Operation operation = Operation.named(name);
+            if (count != 2 && operation.isPointToPoint()) continue;
+            for (String size : operation == Operation.BARRIER ? List.of("0") : chosen)
+                cells.add(new Cell(operation.toString(), count, Values.bytes(size)));
+        }
+        return cells;
     }
 
     private List<String> jrun(int count, List<String> options, Class<?> main) {

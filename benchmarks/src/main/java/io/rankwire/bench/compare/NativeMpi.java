@@ -15,30 +15,26 @@ record NativeMpi(String launcher, String version, boolean openMpi, Path program)
         Path bin = Path.of(launcher).getParent();
         if (bin != null) build.add("-Wl,-rpath," + bin.toAbsolutePath().resolveSibling("lib"));
         Commands.run(build);
-        List<String> banner = Commands.run(List.of(launcher, "--version"));
+        List<String> banner =
+                Commands.run(List.of(launcher, "--version")).lines().toList();
         boolean openMpi = !banner.getFirst().contains("HYDRA");
         String number = banner.get(openMpi ? 0 : 1).replaceFirst(".*\\s", "");
         return new NativeMpi(launcher, (openMpi ? "Open MPI " : "MPICH ") + number, openMpi, program);
     }
 
     /** MPICH spins while it waits, and takes minutes when ranks share cores. It also has no switch for TCP alone. */
-    boolean suits(Grid grid, boolean network) {
-        return openMpi || (!network && grid.ranks() <= Runtime.getRuntime().availableProcessors());
+    boolean suits(int ranks, boolean network) {
+        return openMpi || (!network && ranks <= Runtime.getRuntime().availableProcessors());
     }
 
-    List<String> measure(Grid grid, boolean network) throws IOException, InterruptedException {
-        List<String> lines = new ArrayList<>();
-        for (String operation : grid.operations()) {
-            List<String> command = new ArrayList<>(List.of(launcher, "-n", Integer.toString(grid.ranks())));
-            if (openMpi)
-                command.addAll(List.of("--allow-run-as-root", "--oversubscribe", "--mca", "oob_tcp_if_include", "lo"));
-            if (network)
-                command.addAll(List.of(
-                        "--mca", "pml", "ob1", "--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"));
-            command.addAll(List.of(program.toString(), operation));
-            for (long bytes : Grid.sizesOf(operation, grid.sizes())) command.add(Long.toString(bytes));
-            lines.addAll(grid.run(command));
-        }
-        return lines;
+    List<String> command(int ranks, boolean network) {
+        List<String> command = new ArrayList<>(List.of(launcher, "-n", Integer.toString(ranks)));
+        if (openMpi)
+            command.addAll(List.of("--allow-run-as-root", "--oversubscribe", "--mca", "oob_tcp_if_include", "lo"));
+        if (network)
+            command.addAll(
+                    List.of("--mca", "pml", "ob1", "--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"));
+        command.add(program.toString());
+        return command;
     }
 }

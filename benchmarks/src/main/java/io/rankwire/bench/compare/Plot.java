@@ -18,7 +18,7 @@ final class Plot {
     private Plot() {}
 
     static String of(Ratios ratios) {
-        Map<String, List<Ratios.Cell>> panels = ratios.cells().stream()
+        Map<String, List<Cell>> panels = ratios.cells().stream()
                 .collect(Collectors.groupingBy(
                         cell -> cell.operation() + ", " + cell.ranks() + " ranks",
                         LinkedHashMap::new,
@@ -42,7 +42,7 @@ final class Plot {
             drawAxes(svg, panel.getKey());
             for (int side = 0; side < sides.size(); side++) {
                 var points = new Formatter(Locale.ROOT);
-                for (Ratios.Cell cell : panel.getValue()) {
+                for (Cell cell : panel.getValue()) {
                     double x = x(cell.bytes());
                     double y = y(ratios.ratio(cell, sides.get(side)));
                     points.format("%.0f,%.0f ", x, y);

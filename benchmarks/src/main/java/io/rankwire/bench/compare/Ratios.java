@@ -1,16 +1,17 @@
 package io.rankwire.bench.compare;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
-/** Collects the times of all rounds, and sets Rankwire's medians against the best peer's. */
+/** Collects the times of all rounds, and sets each of Rankwire's against the best peer's of the same round. */
 final class Ratios {
-    record Cell(String operation, int ranks, long bytes) {}
-
     private final List<String> peers;
     private final List<String> ours;
     private final Map<Cell, Map<String, List<Double>>> times = new LinkedHashMap<>();
@@ -20,17 +21,11 @@ final class Ratios {
         this.ours = ours;
     }
 
-    /** Takes lines of {@code OPERATION RANKS BYTES MICROSECONDS}. */
-    void add(String contender, List<String> lines) {
-        for (String line : lines) {
-            String[] words = line.split(" ", -1);
-            if (words.length != 4) throw new IllegalArgumentException(contender + " printed: " + line);
-            times.computeIfAbsent(
-                            new Cell(words[0], Integer.parseInt(words[1]), Long.parseLong(words[2])),
-                            _ -> new LinkedHashMap<>())
-                    .computeIfAbsent(contender, _ -> new ArrayList<>())
-                    .add(Double.valueOf(words[3]));
-        }
+    /** Takes the time of the next round. */
+    void add(Cell cell, String contender, double microseconds) {
+        times.computeIfAbsent(cell, _ -> new LinkedHashMap<>())
+                .computeIfAbsent(contender, _ -> new ArrayList<>())
+                .add(microseconds);
     }
 
     List<Cell> cells() {
@@ -58,9 +53,10 @@ final class Ratios {
                     .append(cell.bytes())
                     .append(" |");
             for (String peer : peers)
-                text.append(' ').append(time(median(cell, peer))).append(" |");
+                text.append(' ').append(time(median(rounds(cell, peer)))).append(" |");
             for (String side : ours) {
-                text.append(String.format(Locale.ROOT, " %s | %.2f |", time(median(cell, side)), ratio(cell, side)));
+                text.append(String.format(
+                        Locale.ROOT, " %s | %.2f |", time(median(rounds(cell, side))), ratio(cell, side)));
             }
             text.append('\n');
         }
@@ -98,19 +94,23 @@ final class Ratios {
                 where);
     }
 
+    /** The median of the rounds' ratios to the peer with the least median. */
     double ratio(Cell cell, String side) {
-        double best = peers.stream()
-                .mapToDouble(peer -> median(cell, peer))
-                .filter(Double::isFinite)
-                .min()
-                .orElse(Double.NaN);
-        return median(cell, side) / best;
+        String best = Collections.min(peers, Comparator.comparingDouble(peer -> median(rounds(cell, peer))));
+        List<Double> theirs = rounds(cell, best);
+        List<Double> own = rounds(cell, side);
+        return median(IntStream.range(0, theirs.size())
+                .mapToObj(round -> own.get(round) / theirs.get(round))
+                .toList());
     }
 
-    private double median(Cell cell, String contender) {
-        List<Double> sorted = times.getOrDefault(cell, Map.of()).getOrDefault(contender, List.of()).stream()
-                .sorted()
-                .toList();
+    private List<Double> rounds(Cell cell, String contender) {
+        return times.getOrDefault(cell, Map.of()).getOrDefault(contender, List.of());
+    }
+
+    /** Of nothing it is NaN, which sorts last. */
+    private static double median(List<Double> values) {
+        List<Double> sorted = values.stream().sorted().toList();
         return sorted.isEmpty()
                 ? Double.NaN
                 : (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;

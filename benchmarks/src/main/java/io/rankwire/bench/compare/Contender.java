@@ -1,0 +1,66 @@
+package io.rankwire.bench.compare;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A job that stays up and times one batch whenever it is its turn, so that all contenders meet the machine in the same
+ * mood. Between turns its ranks sleep on a named pipe, from which each reads one order: {@code OPERATION BYTES}, or
+ * {@code end}, filled up with spaces. Rank 0 answers with a line of microseconds.
+ */
+final class Contender implements AutoCloseable {
+    static final int ORDER_BYTES = 32;
+
+    final String name;
+    private final int ranks;
+    private final Path pipe;
+    private final RandomAccessFile orders;
+    private final Process process;
+    private final BufferedReader answers;
+
+    Contender(String name, List<String> program, int ranks) throws IOException, InterruptedException {
+        this.name = name;
+        this.ranks = ranks;
+        pipe = Files.createTempDirectory("rankwire-compare").resolve("orders");
+        Commands.run(List.of("mkfifo", pipe.toString()));
+        orders = new RandomAccessFile(pipe.toFile(), "rw"); // For writing alone, it would wait for a reader.
+        List<String> command = new ArrayList<>(program);
+        command.addAll(List.of("turns", pipe.toString()));
+        process = Commands.start(command);
+        answers = process.inputReader();
+    }
+
+    /** The first turn at a cell also warms it up. */
+    double microseconds(Cell cell) throws IOException, InterruptedException {
+        order(cell.operation() + " " + cell.bytes());
+        String answer = Commands.inTime(answers::readLine);
+        if (answer == null) throw new IOException(name + " ended during " + cell);
+        return Double.parseDouble(answer);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (orders) {
+            order("end");
+            Commands.awaitSuccess(process, name);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            process.destroy();
+            Files.delete(pipe);
+            Files.delete(pipe.getParent());
+        }
+    }
+
+    private void order(String text) throws IOException {
+        byte[] order = (text + " ".repeat(ORDER_BYTES - text.length())).getBytes(US_ASCII);
+        for (int rank = 0; rank < ranks; rank++) orders.write(order);
+    }
+}
