@@ -9,7 +9,7 @@ import io.rankwire.internal.topology.Link;
 import org.jspecify.annotations.Nullable;
 
 /** The direct path on one host: each rank posts its data once, and the others read it there. */
-record SharedMemory(boolean available, Link link, HostSpeed speed) implements Offload {
+record SharedMemory(boolean available, Link link, HostSpeed speed, boolean tuned) implements Offload {
     static final String NAME = "shared-memory";
 
     /** Up to this many ranks it wins, unless a sheet has one reader and is long, so a job can start without pricing the others. */
@@ -74,9 +74,10 @@ record SharedMemory(boolean available, Link link, HostSpeed speed) implements Of
         double step =
                 (1 + lines * LINE_SHARE) * link.latencyNs() + team.pricing().turn() + work * slowdown;
         double pass = bytes / link.bytesPerNs() * slowdown;
-        // The second copy comes in without a step, which would bend the line between two tuned sizes.
-        if (sharesNothing(collective, size, bytes))
-            return step + pass * (2 - SINGLE_COPY_BYTES / blockOf(collective, size, bytes));
+        if (sharesNothing(collective, size, bytes)) {
+            // A jump would bend the line between two tuned sizes, so there the second copy comes in by degrees.
+            return step + pass * (tuned ? 2 - SINGLE_COPY_BYTES / blockOf(collective, size, bytes) : 2);
+        }
         double reduction = bytes / speed.reduceBytesPerNs() * slowdown;
         double others = (size - 1.0) / size;
         return switch (collective) {
