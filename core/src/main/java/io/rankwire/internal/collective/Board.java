@@ -12,7 +12,7 @@ import io.rankwire.internal.memory.Raw;
  *                                             16 label (int)   20 form (int)   32 payload, if the form is INLINE
  * </pre>
  *
- * A cell and its bulk slot are reused once all members are done with their last sheet. Numbers only ever grow, also
+ * A cell is reused once all members are done with its last sheet, and a bulk slot no sooner. Numbers only ever grow, also
  * from one communicator to the next that gets the same board.
  */
 public final class Board {
@@ -37,6 +37,7 @@ public final class Board {
     private final long[] addresses;
     private final long[] bulk;
     private final int slotBytes;
+    private final int slotMask;
     private final long firstSheet;
     private long doneByAll;
     private long lastPosted;
@@ -58,6 +59,7 @@ public final class Board {
         this.indices = indices;
         this.addresses = addresses;
         this.slotBytes = boards.slotBytes();
+        this.slotMask = boards.slots() - 1;
         this.firstSheet = firstSheet;
         this.doneByAll = firstSheet - 1;
         this.lastPosted = firstSheet - 1;
@@ -104,7 +106,7 @@ public final class Board {
     }
 
     long payload(int member, long sheet, boolean inBulk) {
-        return inBulk ? bulk[member] + (sheet & (CELLS - 1)) * slotBytes : cell(member, sheet) + 32;
+        return inBulk ? bulk[member] + (sheet & slotMask) * slotBytes : cell(member, sheet) + 32;
     }
 
     void post(long sheet, long signature, int label, int form) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * 0        wanted    not 0 if any bit below may be set
  * 128      waiters   a bit for each rank that sleeps until this one posts or finishes with a sheet
  * 4096     boards    one for each communicator; see Board
- * 256 KiB  bulk      a slot for each cell of a board, held by one communicator at a time
+ * 256 KiB  bulk      slots for the sheets of a board in turn, held by one communicator at a time
  * </pre>
  */
 public final class Boards {
@@ -28,6 +28,7 @@ public final class Boards {
     private static final int WAITERS = 128;
     private static final int FIRST_BOARD = 4096;
     private static final int BULK = 256 << 10;
+    private static final int MAX_SLOT_BYTES = 128 << 10;
 
     /** Between a board's last sheet and the first of its next use, so that a straggler cannot mistake one. */
     private static final long GAP = 1 << 20;
@@ -97,7 +98,12 @@ public final class Boards {
     }
 
     int slotBytes() {
-        return (int) ((CommonMemory.areaBytes(memory.ranks()) - BULK) / Board.CELLS);
+        return (int) Math.min(MAX_SLOT_BYTES, (CommonMemory.areaBytes(memory.ranks()) - BULK) / Board.CELLS);
+    }
+
+    /** A power of two, and at least one for each cell. */
+    int slots() {
+        return (int) ((CommonMemory.areaBytes(memory.ranks()) - BULK) / slotBytes());
     }
 
     long bulk(int index) {

@@ -7,7 +7,15 @@ package io.rankwire.internal.transport;
 public interface CommonMemory {
     /** The size of each area on a host with this many ranks. Untouched pages cost nothing. */
     static long areaBytes(int ranks) {
-        return (ranks <= 32 ? 1024L + 256 : 256L + 256) << 10;
+        return (256 << 10) + (ranks <= 32 ? stagingBytes(ranks) : 256 << 10);
+    }
+
+    /**
+     * How much memory a rank goes through before it writes a place again. Writing a line that a reader's second-level
+     * cache still holds is slow: on an EPYC with 1 MiB of it, 24 KiB took 4.2 µs through 512 KiB and 2.6 through 2 MiB.
+     */
+    static int stagingBytes(int ranks) {
+        return (ranks <= 4 ? 4 : ranks <= 8 ? 2 : 1) << 20;
     }
 
     /** The number of ranks with an area. */

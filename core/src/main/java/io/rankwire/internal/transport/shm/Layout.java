@@ -50,7 +50,7 @@ final class Layout {
     Layout(int ranks) {
         this.ranks = ranks;
         cells = ranks <= 4 ? 1024 : ranks <= 32 ? 256 : 64;
-        slots = 32;
+        slots = CommonMemory.stagingBytes(ranks) / SLOT_BYTES;
         ringStride = CELLS + (long) (cells + largestRecord()) * Raw.CACHE_LINE;
         slotsOffset = Raw.align(PAGE + ranks * ringStride, PAGE);
         areaOffset = slotsOffset + (long) slots * SLOT_BYTES;

@@ -5,20 +5,22 @@ import java.util.List;
 
 /**
  * One rank's slots for longer payloads. A slot is lent to a ring, and comes back when the reader's head has passed the
- * record that points to it, so readers never write to the pool.
+ * record that points to it, so readers never write to the pool. The slot that has been free for longest goes first, as it
+ * has most likely left its reader's cache.
  */
 final class SlotPool {
     static final int NONE = -1;
 
     private final long base;
     private final int[] free;
+    private int first;
     private int freeCount;
     private final List<RingWriter> borrowers = new ArrayList<>();
 
     SlotPool(long base, int slots) {
         this.base = base;
         free = new int[slots];
-        while (freeCount < slots) give(slots - 1 - freeCount);
+        while (freeCount < slots) give(freeCount);
     }
 
     int slots() {
@@ -36,10 +38,12 @@ final class SlotPool {
     int take() {
         for (int i = 0; freeCount == 0 && i < borrowers.size(); i++)
             borrowers.get(i).reclaimSlots();
-        return freeCount == 0 ? NONE : free[--freeCount];
+        if (freeCount == 0) return NONE;
+        freeCount--;
+        return free[first++ & (free.length - 1)];
     }
 
     void give(int slot) {
-        free[freeCount++] = slot;
+        free[(first + freeCount++) & (free.length - 1)] = slot;
     }
 }
