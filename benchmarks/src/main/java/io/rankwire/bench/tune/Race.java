@@ -19,14 +19,17 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Times all algorithms for one call. They take turns, so that a slow moment of the machine hits all alike. */
 record Race(Communicator world, Collective collective, long count, Memory memory) {
     private static final int ROUNDS = 11;
     private static final double BATCH_SECONDS = 0.002;
 
-    /** An algorithm this far behind after one round is not timed again. */
+    /** An algorithm this far behind in each of the first rounds is not timed again. */
     private static final double HOPELESS = 5;
+
+    private static final int FIRST_ROUNDS = 3;
 
     static Race of(Communicator world, Collective collective, long bytes, Memory memory) {
         long blocks = Operation.named(collective.method()).hasBlocks() ? world.size() : 1;
@@ -52,14 +55,13 @@ record Race(Communicator world, Collective collective, long count, Memory memory
         for (String name : names) copies.add(AlgorithmTrials.forcing(world, call(), name));
         double[][] seconds = new double[names.size()][ROUNDS];
         long[] runs = new long[names.size()];
-        double best = Double.POSITIVE_INFINITY;
         for (int round = 0; round < ROUNDS; round++) {
             for (int i = 0; i < names.size(); i++) {
                 Workload workload = buffers.on(copies.get(i));
                 if (round == 0) runs[i] = stopwatch.runsFor(workload, BATCH_SECONDS, warmSeconds / names.size());
-                boolean hopeless = round > 1 && Math.min(seconds[i][0], seconds[i][1]) > HOPELESS * best;
-                seconds[i][round] = hopeless ? seconds[i][1] : stopwatch.secondsPerRun(workload, runs[i]);
-                best = Math.min(best, seconds[i][round]);
+                seconds[i][round] = round >= FIRST_ROUNDS && isHopeless(seconds[i], seconds)
+                        ? seconds[i][round % FIRST_ROUNDS]
+                        : stopwatch.secondsPerRun(workload, runs[i]);
             }
         }
         // Each time is set against the winner's in the same round, which takes the machine's changing speed out.
@@ -74,6 +76,11 @@ record Race(Communicator world, Collective collective, long count, Memory memory
             medians.put(names.get(i), 1e9 * median(winner) * median(ratios));
         }
         return medians;
+    }
+
+    private static boolean isHopeless(double[] own, double[][] all) {
+        return IntStream.range(0, FIRST_ROUNDS)
+                .allMatch(round -> Arrays.stream(all).anyMatch(other -> own[round] > HOPELESS * other[round]));
     }
 
     private static double median(double[] rounds) {
