@@ -7,7 +7,7 @@ package io.rankwire.internal.transport;
 public interface CommonMemory {
     /** The size of each area on a host with this many ranks. Untouched pages cost nothing. */
     static long areaBytes(int ranks) {
-        return (256 << 10) + (ranks <= 32 ? stagingBytes(ranks) : 256 << 10);
+        return (256L << 10) + (ranks <= 32 ? stagingBytes(ranks) : 256 << 10);
     }
 
     /**

@@ -12,7 +12,8 @@ import org.junit.jupiter.api.Test;
 class CompareTest {
     @Test
     void bothSidesTakeTheirTurnsAtEachCell() {
-        Result result = Command.of(Command.CHECKOUT.resolve("benchmarks/compare").toString())
+        Result result = Command.of(
+                        Command.CHECKOUT.resolve("benchmarks/compare").toString())
                 .args("--ranks", "2", "--operations", "allreduce", "--sizes", "8,66K", "--memory", "heap")
                 .args("--rounds", "2")
                 .onHosts(1)
