@@ -135,8 +135,10 @@ final class Matcher {
     }
 
     static boolean fits(Receive receive, long key, int source) {
+        // A collective's tag is its number, which wraps round through the wildcard's.
+        boolean anyTag = receive.tag == Transfer.ANY && !isCollective(key);
         return (receive.peer == Transfer.ANY || receive.peer == source)
-                && receive.key() == (receive.tag == Transfer.ANY ? keyIn(ANY_TAG, key) : key);
+                && receive.key() == (anyTag ? keyIn(ANY_TAG, key) : key);
     }
 
     private void startUsing(int pattern) {
