@@ -21,13 +21,18 @@ public final class Libc {
     public static final int EINTR = 4;
 
     private static final Linker LINKER = Linker.nativeLinker();
-    private static final MethodHandle CALL = LINKER.downcallHandle(
-            FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-            Linker.Option.captureCallState("errno"));
-    private static final MemoryLayout STATE = Linker.Option.captureStateLayout();
-    private static final long ERRNO = STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
-    private static final ThreadLocal<MemorySegment> THREAD_STATE =
-            ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(STATE));
+    private static final FunctionDescriptor SIGNATURE =
+            FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    private static final MethodHandle CALL = LINKER.downcallHandle(SIGNATURE);
+
+    /** Linked on first use. Each such call allocates, until its caller is optimised. */
+    private static final class Capturing {
+        static final MethodHandle CALL = LINKER.downcallHandle(SIGNATURE, Linker.Option.captureCallState("errno"));
+        static final MemoryLayout STATE = Linker.Option.captureStateLayout();
+        static final long ERRNO = STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
+        static final ThreadLocal<MemorySegment> THREAD_STATE =
+                ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(STATE));
+    }
 
     private Libc() {}
 
@@ -39,12 +44,30 @@ public final class Libc {
     /** Calls a function that returns a pointer or a {@code long}. */
     public static long call(MemorySegment function, long a, long b, long c, long d, long e, long f) {
         try {
-            return (long) CALL.invokeExact(function, THREAD_STATE.get(), a, b, c, d, e, f);
-        } catch (RuntimeException | Error unchecked) {
-            throw unchecked;
-        } catch (Throwable impossible) {
-            throw new AssertionError(impossible);
+            return (long) CALL.invokeExact(function, a, b, c, d, e, f);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
         }
+    }
+
+    /** As {@link #call}, and sets {@link #errno()}. */
+    public static long callWithErrno(MemorySegment function, long a, long b, long c, long d, long e, long f) {
+        try {
+            return (long) Capturing.CALL.invokeExact(function, Capturing.THREAD_STATE.get(), a, b, c, d, e, f);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /** For a system call that returns an {@code int}, and does nothing if that is -1: repeats it then, for its errno. */
+    public static int attempt(MemorySegment function, long a, long b, long c, long d, long e, long f) {
+        int result = (int) call(function, a, b, c, d, e, f);
+        return result != -1 ? result : (int) callWithErrno(function, a, b, c, d, e, f);
+    }
+
+    private static RuntimeException unchecked(Throwable thrown) {
+        if (thrown instanceof Error error) throw error;
+        return (RuntimeException) thrown;
     }
 
     /** Calls a function of up to three arguments that returns an {@code int}. */
@@ -52,9 +75,9 @@ public final class Libc {
         return (int) call(function, a, b, c, 0, 0, 0);
     }
 
-    /** The {@code errno} of this thread's last call. */
+    /** The {@code errno} of this thread's last {@link #callWithErrno} or failed {@link #attempt}. */
     public static int errno() {
-        return THREAD_STATE.get().get(JAVA_INT, ERRNO);
+        return Capturing.THREAD_STATE.get().get(JAVA_INT, Capturing.ERRNO);
     }
 
     /** Such as {@code Operation not permitted (errno 1)}. */

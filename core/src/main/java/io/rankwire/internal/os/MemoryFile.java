@@ -20,8 +20,8 @@ public final class MemoryFile implements AutoCloseable {
     /** Makes an empty file; {@code label} shows in {@code /proc/PID/maps}. */
     public static MemoryFile create(String label) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
-            int descriptor = Libc.callInt(
-                    Libc.function("memfd_create"), arena.allocateFrom(label).address(), CLOSE_ON_EXEC, 0);
+            int descriptor = Libc.attempt(
+                    Libc.function("memfd_create"), arena.allocateFrom(label).address(), CLOSE_ON_EXEC, 0, 0, 0, 0);
             if (descriptor < 0) throw new IOException("memfd_create: " + Libc.describe(Libc.errno()));
             return new MemoryFile(descriptor);
         }

@@ -5,7 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** Copies between this process and another in one step, on Linux. An instance serves one thread at a time. */
+/** Copies between this process and another in one step of under 2 GiB, on Linux. An instance serves one thread at a time. */
 public final class ProcessMemory {
     private static final int PR_SET_PTRACER = 0x59616d61;
     private static final MemorySegment READ = Libc.function("process_vm_readv");
@@ -38,6 +38,6 @@ public final class ProcessMemory {
         vectors.set(JAVA_LONG, 8, bytes);
         vectors.set(JAVA_LONG, 16, remote);
         vectors.set(JAVA_LONG, 24, bytes);
-        return Libc.call(function, process, vectors.address(), 1, vectors.address() + 16, 1, 0);
+        return Libc.attempt(function, process, vectors.address(), 1, vectors.address() + 16, 1, 0);
     }
 }

@@ -106,7 +106,7 @@ public final class EpollSockets implements Sockets, Watcher.Source {
 
     @Override
     public void select() throws IOException {
-        int ready = (int) Libc.call(Calls.EPOLL_WAIT, epoll.intValue(), events, MAX_EVENTS, 0, 0, 0);
+        int ready = Libc.attempt(Calls.EPOLL_WAIT, epoll.intValue(), events, MAX_EVENTS, 0, 0, 0);
         if (ready < 0 && Libc.errno() != Libc.EINTR)
             throw new IOException("epoll_wait: " + Libc.describe(Libc.errno()));
         for (int i = 0; i < ready; i++) {

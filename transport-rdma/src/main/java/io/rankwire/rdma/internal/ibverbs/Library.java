@@ -28,7 +28,8 @@ final class Library {
     /** Calls a function of up to six arguments, and returns what it did. */
     static long call(String function, long... arguments) {
         long[] all = Arrays.copyOf(arguments, 6);
-        return Libc.call(MemorySegment.ofAddress(find(function)), all[0], all[1], all[2], all[3], all[4], all[5]);
+        return Libc.callWithErrno(
+                MemorySegment.ofAddress(find(function)), all[0], all[1], all[2], all[3], all[4], all[5]);
     }
 
     /** Calls a function that returns null on failure. */

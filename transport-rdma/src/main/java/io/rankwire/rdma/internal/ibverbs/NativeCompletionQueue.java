@@ -30,7 +30,7 @@ final class NativeCompletionQueue implements CompletionQueue {
 
     NativeCompletionQueue(long context, int entries, Runnable onEvent) {
         channel = Library.create("ibv_create_comp_channel", context);
-        stop = Libc.callInt(Libc.function("eventfd"), 0, EFD_CLOEXEC, 0);
+        stop = Libc.attempt(Libc.function("eventfd"), 0, EFD_CLOEXEC, 0, 0, 0, 0);
         try {
             Library.check("eventfd", Math.min(stop, 0));
             pointer = Library.create("ibv_create_cq", context, entries, 0, channel, 0);
@@ -64,7 +64,7 @@ final class NativeCompletionQueue implements CompletionQueue {
 
     @Override
     public void requestEvent() {
-        Library.check("ibv_req_notify_cq", Libc.callInt(notify, pointer, 0, 0));
+        Library.check("ibv_req_notify_cq", (int) Libc.callWithErrno(notify, pointer, 0, 0, 0, 0, 0));
     }
 
     @Override

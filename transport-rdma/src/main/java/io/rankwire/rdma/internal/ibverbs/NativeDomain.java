@@ -40,7 +40,8 @@ record NativeDomain(NativeDevice device, long pointer) implements ProtectionDoma
                     .put64(PIECE + Sge.ADDR, address)
                     .put32(PIECE + Sge.LENGTH, bytes)
                     .put32(PIECE + Sge.LKEY, localKey);
-            Library.check("ibv_post_srq_recv", Libc.callInt(post, pointer, request.address(), request.address() + BAD));
+            Library.check("ibv_post_srq_recv", (int)
+                    Libc.callWithErrno(post, pointer, request.address(), request.address() + BAD, 0, 0, 0));
         }
 
         @Override

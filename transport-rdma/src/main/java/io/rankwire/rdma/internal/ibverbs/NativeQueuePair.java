@@ -156,7 +156,8 @@ final class NativeQueuePair implements QueuePair {
         } else {
             wire.put64(SendWr.RDMA_REMOTE_ADDR, request.remoteAddress).put32(SendWr.RDMA_RKEY, request.remoteKey);
         }
-        Library.check("ibv_post_send", Libc.callInt(post, pointer, wire.address(), wire.address() + BAD));
+        Library.check("ibv_post_send", (int)
+                Libc.callWithErrno(post, pointer, wire.address(), wire.address() + BAD, 0, 0, 0));
     }
 
     @Override

@@ -1,0 +1,13 @@
+package io.rankwire.internal.os;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class LibcTest {
+    @Test
+    void aFailedAttemptLeavesItsErrno() {
+        assertThat(Libc.attempt(Libc.function("close"), -1, 0, 0, 0, 0, 0)).isEqualTo(-1);
+        assertThat(Libc.describe(Libc.errno())).endsWith("(errno 9)");
+    }
+}
