@@ -51,7 +51,8 @@ public record Descriptor(int number) {
 
     private int transfer(String function, MemorySegment buffer) throws IOException {
         while (true) {
-            long bytes = Libc.attempt(Libc.function(function), number, buffer.address(), buffer.byteSize(), 0, 0, 0);
+            long bytes =
+                    Libc.callWithErrno(Libc.function(function), number, buffer.address(), buffer.byteSize(), 0, 0, 0);
             if (bytes >= 0) return (int) bytes;
             int errno = Libc.errno();
             if (errno != Libc.EINTR) {
