@@ -1,5 +1,6 @@
 package io.rankwire.internal.bootstrap;
 
+import io.rankwire.internal.os.Interfaces;
 import io.rankwire.internal.os.Platform;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
@@ -44,8 +45,7 @@ public final class Machine {
     static List<String> addresses() throws IOException {
         List<String> first = new ArrayList<>();
         List<String> second = new ArrayList<>();
-        for (NetworkInterface device : Collections.list(NetworkInterface.getNetworkInterfaces())) {
-            if (!device.isUp() || device.isLoopback()) continue;
+        for (NetworkInterface device : Interfaces.connected()) {
             for (InetAddress address : Collections.list(device.getInetAddresses())) {
                 if (address instanceof Inet4Address) first.add(address.getHostAddress());
                 else if (!address.isLinkLocalAddress())

@@ -71,6 +71,7 @@ record Token(byte[] secret, int port, List<String> hosts) {
         var seat = new RendezvousClient.Seat(rank, size, secret, Machine.name(settings), singleMachine, false);
         Duration timeout = settings.get(JobSettings.JOIN_TIMEOUT);
         long startNs = System.nanoTime();
+        long warnAtNs = settings.get(JobSettings.STALL_WARNING).toNanos();
         List<String> candidates = new ArrayList<>(hosts);
         Map<String, String> failures = new LinkedHashMap<>();
         for (int round = 1; !candidates.isEmpty(); round++) {
@@ -91,7 +92,13 @@ record Token(byte[] secret, int port, List<String> hosts) {
                     if (e instanceof Handshake.Rejected) candidates.remove(host);
                 }
             }
-            if (System.nanoTime() - startNs > timeout.toNanos() || !Daemons.sleep(Math.min(20L * round, 1_000))) break;
+            long waitedNs = System.nanoTime() - startNs;
+            if (waitedNs > timeout.toNanos() || !Daemons.sleep(Math.min(20L * round, 1_000))) break;
+            if (waitedNs > warnAtNs) {
+                warnAtNs = 2 * waitedNs;
+                System.err.println("rankwire: warning: rank " + rank + " has not reached the coordinator for "
+                        + waitedNs / 1_000_000_000 + " s; tried " + String.join(", ", failures.values()));
+            }
         }
         String when = candidates.isEmpty() ? "" : " within " + timeout.toSeconds() + " s (RANKWIRE_JOIN_TIMEOUT)";
         throw new RankwireException("join: rank " + rank + " could not join the coordinator" + when + "; tried "

@@ -1,6 +1,7 @@
 package io.rankwire.internal.net;
 
 import io.rankwire.internal.net.Device.Role;
+import io.rankwire.internal.os.Interfaces;
 import io.rankwire.internal.settings.DeviceFilter;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.NetworkSettings;
@@ -10,10 +11,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -74,12 +72,10 @@ public final class Devices {
     }
 
     private static List<Device> all(DeviceFilter filter) throws IOException {
-        String routes = "\n" + kernelFile("/proc/net/route");
         List<Device> devices = new ArrayList<>();
-        for (NetworkInterface link : Collections.list(NetworkInterface.getNetworkInterfaces())) {
-            if (!link.isUp() || link.isLoopback()) continue;
+        for (NetworkInterface link : Interfaces.connected()) {
             String name = link.getName();
-            Role role = routes.contains("\n" + name + "\t00000000\t") ? Role.DEFAULT_ROUTE : Role.ORDINARY;
+            Role role = Interfaces.isDefaultRoute(name) ? Role.DEFAULT_ROUTE : Role.ORDINARY;
             if (INTERNAL.matcher(name).matches() && !filter.demands(name)) role = Role.INTERNAL;
             for (InterfaceAddress bound : link.getInterfaceAddresses()) {
                 if (bound.getAddress().isLinkLocalAddress() && !isIpv4(bound.getAddress())) continue;
@@ -102,18 +98,9 @@ public final class Devices {
     }
 
     private static int megabits(String name) {
-        String speed = kernelFile("/sys/class/net/" + name + "/speed");
+        String speed = Interfaces.attribute(name, "speed");
         if (speed.matches("[1-9]\\d{0,7}")) return Integer.parseInt(speed);
-        boolean infiniband = kernelFile("/sys/class/net/" + name + "/type").equals(INFINIBAND_TYPE);
+        boolean infiniband = Interfaces.attribute(name, "type").equals(INFINIBAND_TYPE);
         return infiniband ? ASSUMED_INFINIBAND_MEGABITS : ASSUMED_MEGABITS;
-    }
-
-    /** Empty where the system or the driver does not say. */
-    private static String kernelFile(String path) {
-        try {
-            return Files.readString(Path.of(path)).strip();
-        } catch (IOException unknown) {
-            return "";
-        }
     }
 }

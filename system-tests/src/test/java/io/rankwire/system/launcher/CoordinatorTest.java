@@ -47,6 +47,16 @@ class CoordinatorTest {
     }
 
     @Test
+    void aRankThatCannotReachTheCoordinatorSaysSoWhileItTries() {
+        try (Running early =
+                pod(1, 2, "hello").env("RANKWIRE_STALL_WARNING", "1s").start()) {
+            early.awaitErr("rank 1 has not reached the coordinator").awaitErr(":" + port + " (Connection refused)");
+            pod(0, 2, "hello").run().succeeded();
+            early.finish().succeeded();
+        }
+    }
+
+    @Test
     void aRestartedPodIsRefused() {
         try (Running first = pod(0, 2, "wait").start();
                 Running second = pod(1, 2, "wait").start()) {

@@ -25,6 +25,15 @@ class ForeignTourTest {
                 .onHosts(3));
     }
 
+    /** A dormant link is in the state that every new one has for up to a second: it works, and is not yet "running". */
+    @Test
+    void overLinksThatAreNotYetCalledRunning() {
+        String script = "for host in node1 node2; do ip -n $host link set eth0 state dormant; done; exec \"$@\"";
+        passes(tour("mpiexec.mpich", "-iface", "eth0", "-hosts", "node1,node2", "-n", "2")
+                .inScript(script)
+                .onHosts(2));
+    }
+
     @Test
     void underOpenMpi() {
         passes(tour(

@@ -1,0 +1,45 @@
+package io.rankwire.internal.os;
+
+import java.io.IOException;
+import java.net.NetworkInterface;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** This host's network interfaces. */
+public final class Interfaces {
+    private Interfaces() {}
+
+    /**
+     * Those that carry traffic, without loopback. Java's "up" alone is not enough: Linux grants it up to a second after the
+     * carrier appears, and a new container's process starts sooner.
+     */
+    public static List<NetworkInterface> connected() throws IOException {
+        List<NetworkInterface> found = new ArrayList<>();
+        for (NetworkInterface link : Collections.list(NetworkInterface.getNetworkInterfaces())) {
+            if (link.isLoopback()) continue;
+            if (link.isUp() || attribute(link.getName(), "carrier").equals("1")) found.add(link);
+        }
+        return found;
+    }
+
+    /** Whether a default route leaves through the interface. */
+    public static boolean isDefaultRoute(String name) {
+        return kernelFile("/proc/net/route").contains("\n" + name + "\t00000000\t");
+    }
+
+    /** An interface's attribute in sysfs; empty where the system or the driver does not say. */
+    public static String attribute(String name, String attribute) {
+        return kernelFile("/sys/class/net/" + name + "/" + attribute);
+    }
+
+    private static String kernelFile(String path) {
+        try {
+            return Files.readString(Path.of(path)).strip();
+        } catch (IOException unknown) {
+            return "";
+        }
+    }
+}
