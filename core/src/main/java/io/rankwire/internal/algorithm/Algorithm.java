@@ -23,6 +23,11 @@ public abstract class Algorithm {
         return Order.CANONICAL;
     }
 
+    /** Whether it can be a phase on this team: always, or for a team in rank order if it is canonical. */
+    public final boolean suits(Team team) {
+        return !team.inRankOrder() || order(team) == Order.CANONICAL;
+    }
+
     /** Whether it moves runs of neighbouring ranks' blocks, or for another reason wants its team in rank order. */
     public boolean needsRankOrder() {
         return false;
@@ -35,6 +40,11 @@ public abstract class Algorithm {
 
     /** The predicted time in nanoseconds, as one phase of several, which the members may start out of step. */
     public abstract double cost(Team team, double bytes);
+
+    /** The same where the largest block is {@code skew} times the average. */
+    public final double cost(Team team, double bytes, double skew) {
+        return cost(team, bytes * skewPenalty(team, skew));
+    }
 
     /** The predicted time as a whole call, which all members are taken to start together. */
     public double costAlone(Team team, double bytes) {
@@ -55,7 +65,7 @@ public abstract class Algorithm {
         return script.finish();
     }
 
-    /** The first of the quickest among those that suit the team: all, or for a team in rank order the canonical ones. */
+    /** The first of the quickest among those that suit the team. */
     public static <A extends Algorithm> A cheapest(List<? extends A> choices, Team team, double bytes) {
         return cheapest(choices, team, bytes, 1);
     }
@@ -65,8 +75,8 @@ public abstract class Algorithm {
         A best = null;
         double least = Double.POSITIVE_INFINITY;
         for (A choice : choices) {
-            if (team.inRankOrder() && choice.order(team) != Order.CANONICAL) continue;
-            double cost = choice.cost(team, bytes * choice.skewPenalty(team, skew));
+            if (!choice.suits(team)) continue;
+            double cost = choice.cost(team, bytes, skew);
             if (cost < least) {
                 best = choice;
                 least = cost;

@@ -19,7 +19,11 @@ public final class Pipeline {
      */
     public static int segments(int fill, double emptyNs, double wholeNs, double bytes) {
         double best = Math.sqrt(Math.max(0, fill) * Math.max(0, wholeNs - emptyNs) / Math.max(1, emptyNs));
-        return Math.clamp(Math.round(Math.min(best, bytes / MIN_SEGMENT_BYTES)), 1, MAX_SEGMENTS);
+        return Math.clamp(Math.round(best), 1, mostSegments(bytes));
+    }
+
+    public static int mostSegments(double bytes) {
+        return Math.clamp(Math.round(bytes / MIN_SEGMENT_BYTES), 1, MAX_SEGMENTS);
     }
 
     /** For a chain through the whole team, which fills at the pace of its average hop and flows at that of its slowest. */
@@ -30,13 +34,11 @@ public final class Pipeline {
         return segments(team.size() - 2, emptyNs, emptyNs + dataNs, bytes);
     }
 
-    public static double chainCost(Team team, double bytes, boolean reduces) {
-        if (team.size() == 1) return 0;
-        int segments = chainSegments(team, bytes, reduces);
+    /** A segment of {@code bytes} on its way along the chain. */
+    public static Stage chainStage(Team team, double bytes, boolean reduces) {
         Pricing pricing = team.pricing();
-        double segment = bytes / segments;
         // The first segment meets no other on its way.
-        double first = Math.min(pricing.hop(segment, reduces), pricing.fan(team.size() - 1, 1, segment, reduces));
-        return (team.size() - 1) * first + (segments - 1) * pricing.shift(1, 1, segment, reduces);
+        double hop = Math.min(pricing.hop(bytes, reduces), pricing.fan(team.size() - 1, 1, bytes, reduces));
+        return new Stage(1, (team.size() - 1) * hop, pricing.shift(1, 1, bytes, reduces));
     }
 }

@@ -78,6 +78,18 @@ public final class Split {
         return offsets == null;
     }
 
+    /** One of {@code slices} even slices of each of the first {@code blocks}, where it lies in the vector. */
+    public Split slices(int blocks, int slice, int slices) {
+        long[] sums = new long[blocks + 1];
+        long[] starts = new long[blocks];
+        for (int block = 0; block < blocks; block++) {
+            Split cut = even(count(block), slices);
+            starts[block] = offset(block) + cut.offset(slice);
+            sums[block + 1] = sums[block] + cut.count(slice);
+        }
+        return new Split(0, blocks, sums, starts);
+    }
+
     /** The same counts without gaps, in order. */
     public Split packed() {
         return offsets == null ? this : new Split(0, parts, totals, null);

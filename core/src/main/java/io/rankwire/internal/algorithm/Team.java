@@ -101,11 +101,6 @@ public final class Team {
         return identity;
     }
 
-    /** A bound on how often the team can be divided. */
-    public int levels() {
-        return placement.levels() - firstLevel;
-    }
-
     /** This team with one member replaced by a rank near it. */
     public Team with(int index, int rank) {
         return new Team(this, index, rank);

@@ -86,7 +86,7 @@ public final class Tiers {
     }
 
     /** The blocks in the first lane, if member j of each group puts its own in lane j mod lanes. */
-    int mostInALane() {
+    public int mostInALane() {
         return mostInALane;
     }
 
@@ -120,7 +120,7 @@ public final class Tiers {
         return found;
     }
 
-    /** A lane, priced as working while all the others do. */
+    /** A lane, priced as working while all the others do. All lanes have the same tiers in turn. */
     public Team lane(int lane) {
         Team found = laneTeams[lane];
         if (found == null) {
@@ -128,14 +128,6 @@ public final class Tiers {
             laneTeams[lane] = found;
         }
         return found;
-    }
-
-    /** Whether every lane can be divided again. In rank order, lanes may lie differently among the hosts. */
-    public boolean lanesHaveTiers() {
-        for (int lane = 0; lane < (team.inRankOrder() ? lanes : 1); lane++) {
-            if (lane(lane).tiers() == null) return false;
-        }
-        return true;
     }
 
     /** The first lane, working alone. */

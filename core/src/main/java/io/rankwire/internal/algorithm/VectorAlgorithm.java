@@ -5,13 +5,10 @@ import io.rankwire.internal.schedule.Collective;
 import io.rankwire.internal.schedule.Place;
 
 /** A bcast, reduce or allReduce, which other algorithms can run on any team and any part of a vector. */
-public abstract class VectorAlgorithm extends Algorithm {
+public abstract class VectorAlgorithm extends Phase {
     protected VectorAlgorithm(String name) {
         super(name);
     }
-
-    /** A bound on the rounds that it takes, for any count. It never falls as the team grows. */
-    public abstract int rounds(Team team);
 
     /**
      * Writes this member's steps.

@@ -3,27 +3,20 @@ package io.rankwire.internal.select;
 import io.rankwire.internal.algorithm.Algorithm;
 import io.rankwire.internal.algorithm.VectorAlgorithm;
 import io.rankwire.internal.algorithm.allgather.AllGather;
-import io.rankwire.internal.algorithm.allgather.HierarchicalAllGather;
 import io.rankwire.internal.algorithm.allreduce.AllReduces;
 import io.rankwire.internal.algorithm.allreduce.ByAllReduce;
 import io.rankwire.internal.algorithm.allreduce.HalvingDoublingAllReduce;
-import io.rankwire.internal.algorithm.allreduce.HierarchicalAllReduce;
-import io.rankwire.internal.algorithm.allreduce.LeaderAllReduce;
 import io.rankwire.internal.algorithm.allreduce.TreeAllReduce;
 import io.rankwire.internal.algorithm.alltoall.BruckAllToAll;
 import io.rankwire.internal.algorithm.alltoall.PairwiseAllToAll;
 import io.rankwire.internal.algorithm.barrier.DisseminationBarrier;
-import io.rankwire.internal.algorithm.reducescatter.HierarchicalReduceScatter;
+import io.rankwire.internal.algorithm.hierarchy.Hierarchical;
+import io.rankwire.internal.algorithm.hierarchy.LeaderAllReduce;
+import io.rankwire.internal.algorithm.hierarchy.LeaderRooted;
 import io.rankwire.internal.algorithm.reducescatter.ReduceScatter;
-import io.rankwire.internal.algorithm.rooted.ChainBcast;
-import io.rankwire.internal.algorithm.rooted.ChainReduce;
-import io.rankwire.internal.algorithm.rooted.HierarchicalRooted;
-import io.rankwire.internal.algorithm.rooted.KnomialBcast;
 import io.rankwire.internal.algorithm.rooted.KnomialBlocks;
-import io.rankwire.internal.algorithm.rooted.KnomialReduce;
 import io.rankwire.internal.algorithm.rooted.LinearBlocks;
-import io.rankwire.internal.algorithm.rooted.ReduceScatterGatherReduce;
-import io.rankwire.internal.algorithm.rooted.ScatterAllGatherBcast;
+import io.rankwire.internal.algorithm.rooted.Rooted;
 import io.rankwire.internal.algorithm.scan.ChainScan;
 import io.rankwire.internal.algorithm.scan.DirectScan;
 import io.rankwire.internal.algorithm.scan.DoublingScan;
@@ -47,16 +40,15 @@ public final class Algorithms {
                 all.add(new ByAllReduce("tree", collective, new TreeAllReduce()));
                 all.add(new ByAllReduce("leaders", collective, new LeaderAllReduce()));
             }
-            case BCAST ->
-                addRooted(all, List.of(new KnomialBcast(), new ChainBcast(), new ScatterAllGatherBcast()), false);
+            case BCAST -> addRooted(all, collective, Rooted.bcasts(true));
             case REDUCE -> {
-                addRooted(all, List.of(new KnomialReduce(), new ChainReduce(), new ReduceScatterGatherReduce()), true);
-                addByAllReduce(all, collective, new HalvingDoublingAllReduce(), new HierarchicalAllReduce());
+                addRooted(all, collective, Rooted.reduces(true));
+                addByAllReduce(all, collective, new HalvingDoublingAllReduce());
             }
             case ALL_REDUCE -> {
-                all.addAll(AllReduces.flat());
+                all.addAll(AllReduces.flat(true));
                 all.add(new LeaderAllReduce());
-                all.add(new HierarchicalAllReduce());
+                all.add(new Hierarchical(collective));
             }
             case GATHER, SCATTER -> {
                 all.add(new LinearBlocks());
@@ -64,11 +56,11 @@ public final class Algorithms {
             }
             case ALL_GATHER -> {
                 all.addAll(AllGather.flat());
-                all.add(new HierarchicalAllGather());
+                all.add(new Hierarchical(collective));
             }
             case REDUCE_SCATTER -> {
-                all.addAll(ReduceScatter.flat());
-                all.add(new HierarchicalReduceScatter());
+                all.addAll(ReduceScatter.flat(true));
+                all.add(new Hierarchical(collective));
                 addByAllReduce(all, collective, new TreeAllReduce(), new HalvingDoublingAllReduce());
             }
             case ALL_TO_ALL -> {
@@ -119,9 +111,10 @@ public final class Algorithms {
                 + String.join(", ", names(collective)));
     }
 
-    private static void addRooted(List<Algorithm> all, List<VectorAlgorithm> flat, boolean reduces) {
+    private static void addRooted(List<Algorithm> all, Collective collective, List<VectorAlgorithm> flat) {
         all.addAll(flat);
-        all.add(new HierarchicalRooted(flat, reduces));
+        all.add(new LeaderRooted(flat, collective == Collective.REDUCE));
+        all.add(new Hierarchical(collective));
     }
 
     private static void addByAllReduce(List<Algorithm> all, Collective collective, VectorAlgorithm... allReduces) {

@@ -56,6 +56,40 @@ class ProofTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"BCAST", "REDUCE", "ALL_REDUCE", "ALL_GATHER", "REDUCE_SCATTER"})
+    void theHierarchyIsAPipelineInWhichEveryRankCarriesAShare(Collective collective) {
+        for (int hosts : new int[] {2, 5, 12}) {
+            for (Order order : new Order[] {Order.ANY, Order.CANONICAL}) {
+                int size = 4 * hosts;
+                int[] layout = Clusters.packed(size, 4);
+                Settings settings = order == Order.ANY ? Settings.defaults() : Clusters.REPRODUCIBLE;
+                Planner planner = Clusters.planner(settings, layout, Clusters.fatTree(hosts, 4, 4));
+                long count = Scenario.hasBlocks(collective) ? 67 : 1031;
+                var scenario = new Scenario(collective, size, count, 1 << 15, true, Scenario.Blocks.EVEN, 2, hosts);
+                IntFunction<Plan> planOf = rank -> planner.planWith("hierarchical", scenario.call(rank), rank);
+                prove(scenario, planOf, order);
+                for (int rank = 0; rank < size; rank++) {
+                    assertThat(roundsOnBothSides(planOf.apply(rank).schedule(), layout, rank))
+                            .as("rank %d of %s", rank, scenario)
+                            .isGreaterThan(1);
+                }
+            }
+        }
+    }
+
+    /** Those in which a rank has transfers both within its host and beyond it. */
+    private static long roundsOnBothSides(Schedule schedule, int[] layout, int rank) {
+        return schedule.rounds().stream()
+                .filter(round -> round.stream()
+                                .filter(step -> step.peer() >= 0 && step.count() > 0)
+                                .map(step -> layout[step.peer()] == layout[rank])
+                                .distinct()
+                                .count()
+                        == 2)
+                .count();
+    }
+
     /** Trial 0 admits every flat algorithm. The others draw the order that is needed, too. */
     private static List<String> proveAll(Collective collective, int size, int trial) {
         long seed = size * 1_000_003L + trial * 101L + collective.ordinal();

@@ -1,16 +1,15 @@
 package io.rankwire.internal.algorithm.allgather;
 
-import io.rankwire.internal.algorithm.Algorithm;
 import io.rankwire.internal.algorithm.Part;
+import io.rankwire.internal.algorithm.Phase;
 import io.rankwire.internal.algorithm.Split;
-import io.rankwire.internal.algorithm.Team;
 import io.rankwire.internal.schedule.Call;
 import io.rankwire.internal.schedule.Place;
 import java.util.List;
 
 /** An allGather that other algorithms can run on any team. */
-public abstract class AllGather extends Algorithm {
-    AllGather(String name) {
+public abstract class AllGather extends Phase {
+    protected AllGather(String name) {
         super(name);
     }
 
@@ -18,9 +17,6 @@ public abstract class AllGather extends Algorithm {
     public static List<AllGather> flat() {
         return List.of(new DoublingAllGather(), new CirculantAllGather(), new RingAllGather(), new DirectAllGather());
     }
-
-    /** A bound on the rounds that it takes. It never falls as the team grows. */
-    public abstract int rounds(Team team);
 
     /**
      * Writes this member's steps.

@@ -7,20 +7,23 @@ import io.rankwire.internal.algorithm.allgather.RingAllGather;
 import io.rankwire.internal.algorithm.reducescatter.CirculantReduceScatter;
 import io.rankwire.internal.algorithm.reducescatter.DirectReduceScatter;
 import io.rankwire.internal.algorithm.reducescatter.RingReduceScatter;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The allReduce algorithms that need no tiers. */
 public final class AllReduces {
     private AllReduces() {}
 
-    public static List<VectorAlgorithm> flat() {
-        return List.of(
+    /** Only those for a {@code whole} call cut segments of their own. */
+    public static List<VectorAlgorithm> flat(boolean whole) {
+        List<VectorAlgorithm> all = new ArrayList<>(List.of(
                 new DoublingAllReduce(),
                 new HalvingDoublingAllReduce(),
                 new BlockwiseAllReduce(new CirculantReduceScatter(), new CirculantAllGather()),
                 new BlockwiseAllReduce(new RingReduceScatter(), new RingAllGather()),
-                new BlockwiseAllReduce(new DirectReduceScatter(), new DirectAllGather()),
-                new TreeAllReduce(),
-                new DoubleTreeAllReduce());
+                new BlockwiseAllReduce(new DirectReduceScatter(whole), new DirectAllGather()),
+                new TreeAllReduce()));
+        if (whole) all.add(new DoubleTreeAllReduce());
+        return all;
     }
 }

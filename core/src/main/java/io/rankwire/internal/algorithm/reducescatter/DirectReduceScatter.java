@@ -15,8 +15,12 @@ public final class DirectReduceScatter extends ReduceScatter {
 
     private static final int MAX_SLICES = 32;
 
-    public DirectReduceScatter() {
+    private final int maxSlices;
+
+    /** One that does not serve a {@code whole} call is given a segment, and takes that in one round. */
+    public DirectReduceScatter(boolean whole) {
         super("direct");
+        maxSlices = whole ? MAX_SLICES : 1;
     }
 
     @Override
@@ -26,20 +30,20 @@ public final class DirectReduceScatter extends ReduceScatter {
 
     @Override
     public int rounds(Team team) {
-        return MAX_SLICES + 1;
+        return maxSlices;
     }
 
     @Override
     public double cost(Team team, double bytes) {
-        return cost(team, bytes, team.pricing().incast(bytes / team.size() / slices(bytes)));
+        return costWith(team, bytes, team.pricing().incast(bytes / team.size() / slices(bytes)));
     }
 
     @Override
     public double costAlone(Team team, double bytes) {
-        return cost(team, bytes, 1);
+        return costWith(team, bytes, 1);
     }
 
-    private static double cost(Team team, double bytes, double incast) {
+    private double costWith(Team team, double bytes, double incast) {
         int slices = slices(bytes);
         double staged = bytes * Math.max(0, team.size() - 2) / team.size();
         return slices * team.pricing().everyone(team.size() - 1, incast * bytes / team.size() / slices, true)
@@ -70,7 +74,7 @@ public final class DirectReduceScatter extends ReduceScatter {
         }
     }
 
-    private static int slices(double bytes) {
-        return Math.clamp((long) Math.ceil(bytes / SLICE_BYTES), 1, MAX_SLICES);
+    private int slices(double bytes) {
+        return Math.clamp((long) Math.ceil(bytes / SLICE_BYTES), 1, maxSlices);
     }
 }

@@ -1,8 +1,8 @@
 package io.rankwire.internal.algorithm.reducescatter;
 
-import io.rankwire.internal.algorithm.Algorithm;
 import io.rankwire.internal.algorithm.Order;
 import io.rankwire.internal.algorithm.Part;
+import io.rankwire.internal.algorithm.Phase;
 import io.rankwire.internal.algorithm.Split;
 import io.rankwire.internal.algorithm.Team;
 import io.rankwire.internal.schedule.Call;
@@ -11,22 +11,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A reduceScatter that other algorithms can run on any team. */
-public abstract class ReduceScatter extends Algorithm {
+public abstract class ReduceScatter extends Phase {
     protected ReduceScatter(String name) {
         super(name);
     }
 
-    /** Those that need no tiers. */
-    public static List<ReduceScatter> flat() {
+    /** Those that need no tiers. Only those for a {@code whole} call cut slices of their own. */
+    public static List<ReduceScatter> flat(boolean whole) {
         return List.of(
                 new HalvingReduceScatter(),
                 new CirculantReduceScatter(),
                 new RingReduceScatter(),
-                new DirectReduceScatter());
+                new DirectReduceScatter(whole));
     }
-
-    /** A bound on the rounds that it takes. It never falls as the team grows. */
-    public abstract int rounds(Team team);
 
     /**
      * Writes this member's steps.

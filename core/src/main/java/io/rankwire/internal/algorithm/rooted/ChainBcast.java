@@ -1,31 +1,18 @@
 package io.rankwire.internal.algorithm.rooted;
 
 import io.rankwire.internal.algorithm.Part;
-import io.rankwire.internal.algorithm.Pipeline;
 import io.rankwire.internal.algorithm.Split;
-import io.rankwire.internal.algorithm.Team;
-import io.rankwire.internal.algorithm.VectorAlgorithm;
 import io.rankwire.internal.schedule.Place;
 
 /** Segments follow each other from the root round the ring, so every link carries the vector once. */
-public final class ChainBcast extends VectorAlgorithm {
-    public ChainBcast() {
-        super("chain");
-    }
-
-    @Override
-    public int rounds(Team team) {
-        return team.size() + Pipeline.MAX_SEGMENTS;
-    }
-
-    @Override
-    public double cost(Team team, double bytes) {
-        return Pipeline.chainCost(team, bytes, false);
+final class ChainBcast extends Chain {
+    ChainBcast(boolean whole) {
+        super(whole, false);
     }
 
     @Override
     public void write(Part part, Place in, Place out, long count, int root) {
-        int segments = Pipeline.chainSegments(part.team(), part.bytes(count), false);
+        int segments = segments(part.team(), part.bytes(count));
         Split split = Split.even(count, segments);
         int position = part.ahead(-root);
         for (int segment = 0; segment < segments; segment++) {

@@ -2,16 +2,14 @@ package io.rankwire.internal.algorithm.rooted;
 
 import io.rankwire.internal.algorithm.Order;
 import io.rankwire.internal.algorithm.Part;
-import io.rankwire.internal.algorithm.Pipeline;
 import io.rankwire.internal.algorithm.Split;
 import io.rankwire.internal.algorithm.Team;
-import io.rankwire.internal.algorithm.VectorAlgorithm;
 import io.rankwire.internal.schedule.Place;
 
 /** Segments follow each other round the ring to the root, taking in each member's share. */
-public final class ChainReduce extends VectorAlgorithm {
-    public ChainReduce() {
-        super("chain");
+final class ChainReduce extends Chain {
+    ChainReduce(boolean whole) {
+        super(whole, true);
     }
 
     @Override
@@ -20,18 +18,8 @@ public final class ChainReduce extends VectorAlgorithm {
     }
 
     @Override
-    public int rounds(Team team) {
-        return team.size() + Pipeline.MAX_SEGMENTS;
-    }
-
-    @Override
-    public double cost(Team team, double bytes) {
-        return Pipeline.chainCost(team, bytes, true);
-    }
-
-    @Override
     public void write(Part part, Place in, Place out, long count, int root) {
-        int segments = Pipeline.chainSegments(part.team(), part.bytes(count), true);
+        int segments = segments(part.team(), part.bytes(count));
         Split split = Split.even(count, segments);
         int position = part.ahead(-root - 1);
         if (part.size() == 1) part.copy(0, out, in, count);

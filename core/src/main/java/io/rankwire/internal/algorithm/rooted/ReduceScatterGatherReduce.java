@@ -11,11 +11,12 @@ import io.rankwire.internal.schedule.Place;
 import java.util.List;
 
 /** The quickest reduceScatter, whose blocks then go up a binomial tree. */
-public final class ReduceScatterGatherReduce extends VectorAlgorithm {
-    private final List<ReduceScatter> reduceScatters = ReduceScatter.flat();
+final class ReduceScatterGatherReduce extends VectorAlgorithm {
+    private final List<ReduceScatter> reduceScatters;
 
-    public ReduceScatterGatherReduce() {
+    ReduceScatterGatherReduce(boolean whole) {
         super("reduce-scatter-gather");
+        reduceScatters = ReduceScatter.flat(whole);
     }
 
     @Override

@@ -28,7 +28,8 @@ public final class ChainScan extends Algorithm {
 
     @Override
     public double cost(Team team, double bytes) {
-        return Pipeline.chainCost(team, bytes, true);
+        int segments = Pipeline.chainSegments(team, bytes, true);
+        return Pipeline.chainStage(team, bytes / segments, true).nanos(segments);
     }
 
     @Override

@@ -1,18 +1,22 @@
-package io.rankwire.internal.algorithm;
+package io.rankwire.internal.algorithm.hierarchy;
 
+import io.rankwire.internal.algorithm.Pricing;
+import io.rankwire.internal.algorithm.Split;
+import io.rankwire.internal.algorithm.Team;
+import io.rankwire.internal.algorithm.Tiers;
 import java.util.Arrays;
 
 /**
  * A team's blocks packed by lane, and within a lane by group, so that both a lane and one group's share of it are single
  * runs. Where a group has more members than there are lanes, member j's block rides in lane j mod lanes.
  */
-public final class Lanes {
+final class Lanes {
     private final Tiers tiers;
     private final long[] offsets;
     private final long[][] groupTotals;
     private final long[] laneTotals;
 
-    public Lanes(Team team, Split blocks) {
+    Lanes(Team team, Split blocks) {
         tiers = team.requireTiers();
         offsets = new long[team.size()];
         groupTotals = new long[tiers.lanes()][tiers.groups() + 1];
@@ -31,39 +35,45 @@ public final class Lanes {
     }
 
     /** Where a member's block lies. */
-    public long offset(int member) {
+    long offset(int member) {
         return offsets[member];
     }
 
     /** The vector by lane, for the members of a group. */
-    public Split byLane(int group) {
+    Split byLane(int group) {
         long[] totals = Arrays.copyOf(laneTotals, tiers.size(group) + 1);
         Arrays.fill(totals, laneTotals.length, totals.length, laneTotals[tiers.lanes()]);
         return Split.ofTotals(totals);
     }
 
     /** One lane by group. */
-    public Split byGroup(int lane) {
+    Split byGroup(int lane) {
         return Split.ofTotals(groupTotals[lane]);
     }
 
     /** The part of a vector of even blocks that is in the first lane, which has the most riders. */
-    public static double largestShare(Team team) {
+    static double largestShare(Team team) {
         Tiers tiers = team.requireTiers();
         return (double) tiers.mostInALane() / team.size();
     }
 
     /** That part over what a member of the largest group holds on average. */
-    public static double skew(Team team) {
+    static double skew(Team team) {
         return Math.max(
                 1, largestShare(team) * team.requireTiers().largestGroup().size());
     }
 
+    /** One if some blocks ride in another member's lane. */
+    static int riderRounds(Tiers tiers) {
+        return tiers.largestGroup().size() > tiers.lanes() ? 1 : 0;
+    }
+
     /** The time for blocks to reach or leave their lanes, and to be packed or unpacked. */
-    public static double handlingCost(Team team, double bytes) {
+    static double handlingCost(Team team, double bytes) {
         Tiers tiers = team.requireTiers();
         Team group = tiers.largestGroup();
         int riders = Math.ceilDiv(group.size(), tiers.lanes()) - 1;
-        return team.pricing().copy(bytes) + group.pricing().fan(1, riders, bytes / team.size(), false);
+        return team.pricing().copy(bytes + team.size() * Pricing.LOCAL_STEP_BYTES)
+                + group.pricing().fan(1, riders, bytes / team.size(), false);
     }
 }

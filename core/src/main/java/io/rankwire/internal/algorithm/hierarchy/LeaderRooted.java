@@ -1,4 +1,4 @@
-package io.rankwire.internal.algorithm.rooted;
+package io.rankwire.internal.algorithm.hierarchy;
 
 import io.rankwire.internal.algorithm.Order;
 import io.rankwire.internal.algorithm.Part;
@@ -11,13 +11,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A bcast or reduce in two phases: among one leader for each group, and within the groups. The root leads its own. */
-public final class HierarchicalRooted extends VectorAlgorithm {
+public final class LeaderRooted extends VectorAlgorithm {
     private final List<VectorAlgorithm> flat;
     private final boolean reduces;
 
     /** Takes the quickest of {@code flat} for each phase. */
-    public HierarchicalRooted(List<VectorAlgorithm> flat, boolean reduces) {
-        super("hierarchical");
+    public LeaderRooted(List<VectorAlgorithm> flat, boolean reduces) {
+        super("leaders");
         this.flat = flat;
         this.reduces = reduces;
     }

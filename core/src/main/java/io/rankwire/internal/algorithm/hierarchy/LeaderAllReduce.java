@@ -1,10 +1,11 @@
-package io.rankwire.internal.algorithm.allreduce;
+package io.rankwire.internal.algorithm.hierarchy;
 
 import io.rankwire.internal.algorithm.Order;
 import io.rankwire.internal.algorithm.Part;
 import io.rankwire.internal.algorithm.Team;
 import io.rankwire.internal.algorithm.Tiers;
 import io.rankwire.internal.algorithm.VectorAlgorithm;
+import io.rankwire.internal.algorithm.allreduce.AllReduces;
 import io.rankwire.internal.algorithm.rooted.KnomialBcast;
 import io.rankwire.internal.algorithm.rooted.KnomialReduce;
 import io.rankwire.internal.schedule.Call;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class LeaderAllReduce extends VectorAlgorithm {
     private final KnomialReduce up = new KnomialReduce();
     private final KnomialBcast down = new KnomialBcast();
-    private final List<VectorAlgorithm> flat = AllReduces.flat();
+    private final List<VectorAlgorithm> flat = AllReduces.flat(true);
 
     public LeaderAllReduce() {
         super("leaders");
