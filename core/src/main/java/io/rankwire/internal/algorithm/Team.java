@@ -25,6 +25,7 @@ public final class Team {
     private int @Nullable [] indexOfRank;
     private @Nullable Pricing pricing;
     private @Nullable Tiers tiers;
+    private @Nullable Team unordered;
     private boolean divided;
 
     Team(Placement placement, int[] ranks, boolean inRankOrder, int firstLevel, double[] company) {
@@ -104,6 +105,12 @@ public final class Team {
     /** This team with one member replaced by a rank near it. */
     public Team with(int index, int rank) {
         return new Team(this, index, rank);
+    }
+
+    /** The same members, free to be divided wherever a host or switch ends. */
+    public Team unordered() {
+        if (unordered == null) unordered = new Team(placement, ranks, false, firstLevel, company);
+        return unordered;
     }
 
     public Pricing pricing() {

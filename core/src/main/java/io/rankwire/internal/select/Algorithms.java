@@ -13,6 +13,7 @@ import io.rankwire.internal.algorithm.barrier.DisseminationBarrier;
 import io.rankwire.internal.algorithm.hierarchy.Hierarchical;
 import io.rankwire.internal.algorithm.hierarchy.LeaderAllReduce;
 import io.rankwire.internal.algorithm.hierarchy.LeaderRooted;
+import io.rankwire.internal.algorithm.hierarchy.SubtreeAllReduce;
 import io.rankwire.internal.algorithm.reducescatter.ReduceScatter;
 import io.rankwire.internal.algorithm.rooted.KnomialBlocks;
 import io.rankwire.internal.algorithm.rooted.LinearBlocks;
@@ -43,12 +44,13 @@ public final class Algorithms {
             case BCAST -> addRooted(all, collective, Rooted.bcasts(true));
             case REDUCE -> {
                 addRooted(all, collective, Rooted.reduces(true));
-                addByAllReduce(all, collective, new HalvingDoublingAllReduce());
+                addByAllReduce(all, collective, new HalvingDoublingAllReduce(), new SubtreeAllReduce());
             }
             case ALL_REDUCE -> {
                 all.addAll(AllReduces.flat(true));
                 all.add(new LeaderAllReduce());
                 all.add(new Hierarchical(collective));
+                all.add(new SubtreeAllReduce());
             }
             case GATHER, SCATTER -> {
                 all.add(new LinearBlocks());
@@ -61,7 +63,8 @@ public final class Algorithms {
             case REDUCE_SCATTER -> {
                 all.addAll(ReduceScatter.flat(true));
                 all.add(new Hierarchical(collective));
-                addByAllReduce(all, collective, new TreeAllReduce(), new HalvingDoublingAllReduce());
+                addByAllReduce(
+                        all, collective, new TreeAllReduce(), new HalvingDoublingAllReduce(), new SubtreeAllReduce());
             }
             case ALL_TO_ALL -> {
                 all.add(new PairwiseAllToAll("direct", ALL_TO_ALL_WINDOW));

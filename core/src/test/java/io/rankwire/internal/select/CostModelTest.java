@@ -114,7 +114,7 @@ class CostModelTest {
 
     @Test
     void aReproducibleAllReduceTakesAtMostTwiceTheTime() {
-        for (int perHost : new int[] {1, 2, 4, 8}) {
+        for (int perHost : new int[] {1, 2, 3, 4, 6, 8, 12, 48}) {
             for (int hosts : new int[] {1, 2, 3, 7, 16, 17, 33}) {
                 int[] layout = packed(hosts * perHost, perHost);
                 Planner fixed = planner(Clusters.REPRODUCIBLE, layout, crossbar());
@@ -124,6 +124,20 @@ class CostModelTest {
                             .as("%d hosts of %d, %d bytes", hosts, perHost, bytes)
                             .isLessThanOrEqualTo(2 * predicted(free, ALL_REDUCE, bytes));
                 }
+            }
+        }
+    }
+
+    @Test
+    void theSchedulesAgreeWhereHostsCutTheCanonicalOrder() {
+        for (int[] layout : List.of(packed(15, 3), packed(60, 6), packed(108, 12))) {
+            Planner fixed = planner(Clusters.REPRODUCIBLE, layout, crossbar());
+            Planner free = planner(layout);
+            for (long bytes : new long[] {1 << 20, 64 << 20}) {
+                Call call = Load.call(ALL_REDUCE, bytes, layout.length, true);
+                assertThat(Replay.nanos(fixed.placement(), fixed, fixed.choose(call), call))
+                        .as("%d ranks, %d bytes", layout.length, bytes)
+                        .isLessThan(2 * Replay.nanos(free.placement(), free, free.choose(call), call));
             }
         }
     }

@@ -25,14 +25,18 @@ record Recipe<P extends Phase>(P across, int segments, double nanos) {
         for (P across : choices) {
             Stage between = across.stage(lane, share);
             if (!across.suits(lane) || (segments > 1 && segments * between.rounds() > MAX_STEPS)) continue;
-            // The longer stage reaches its full flow only when a segment has passed through all its rounds.
-            double overlapped = Math.max(0, segments - (1 + Math.max(within.rounds(), between.rounds())) / 2.0);
-            double nanos = within.nanos(segments)
-                    + between.nanos(segments)
-                    - overlapped * Math.min(within.furtherNs(), between.furtherNs());
+            double nanos = nanos(segments, within, between);
             if (best == null || nanos < best.nanos) best = new Recipe<>(across, segments, nanos);
         }
         return Objects.requireNonNull(best);
+    }
+
+    static double nanos(int segments, Stage within, Stage across) {
+        // The longer stage reaches its full flow only when a segment has passed through all its rounds.
+        double overlapped = Math.max(0, segments - (1 + Math.max(within.rounds(), across.rounds())) / 2.0);
+        return within.nanos(segments)
+                + across.nanos(segments)
+                - overlapped * Math.min(within.furtherNs(), across.furtherNs());
     }
 
     /** The most segments worth pricing, if each takes this many steps within a group. */
