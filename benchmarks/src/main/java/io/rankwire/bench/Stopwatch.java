@@ -4,7 +4,6 @@ import io.rankwire.Communicator;
 import io.rankwire.Op;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
-import java.util.Arrays;
 import org.HdrHistogram.Histogram;
 
 /** Times workloads as {@code native/mpi_baseline.c} does: batches between barriers, each timed on its slowest rank. */
@@ -41,8 +40,7 @@ public final class Stopwatch {
         long runs = steadyRuns(workload);
         double[] batches = new double[BATCHES];
         for (int i = 0; i < BATCHES; i++) batches[i] = secondsPerRun(workload, runs);
-        Arrays.sort(batches);
-        return batches[BATCHES / 2];
+        return Median.of(batches);
     }
 
     /** How many runs fill 30 ms, once four such batches in a row have passed in which no rank compiled code. */

@@ -6,12 +6,12 @@ import io.rankwire.Job;
 import io.rankwire.Rankwire;
 import io.rankwire.Request;
 import io.rankwire.Span;
+import io.rankwire.bench.Median;
 import io.rankwire.bench.Memory;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
-import java.util.Arrays;
 import java.util.Locale;
 
 /** How much of an asynchronous 16 MiB transfer is hidden while one end computes for twice as long, and the other end waits. */
@@ -51,7 +51,7 @@ public final class Overlap {
 
     /** The busy rank's time from the start of its call to the end of its wait. */
     private static long medianNs(Communicator world, Span data, int busy, long computingNs) {
-        long[] times = new long[TRIALS];
+        double[] times = new double[TRIALS];
         MemorySegment bytes = data.segment();
         for (int trial = 0; trial < TRIALS; trial++) {
             if (world.rank() == 0) bytes.set(ValueLayout.JAVA_BYTE, BYTES - 1, (byte) trial);
@@ -66,11 +66,10 @@ public final class Overlap {
             } else {
                 world.send(data, 1, 0);
             }
-            times[trial] = System.nanoTime() - startNs;
+            times[trial] = (double) (System.nanoTime() - startNs);
             if (bytes.get(ValueLayout.JAVA_BYTE, BYTES - 1) != (byte) trial) throw new AssertionError("wrong data");
         }
-        Arrays.sort(times);
-        return world.bcast(times[TRIALS / 2], busy);
+        return world.bcast((long) Median.of(times), busy);
     }
 
     /** Takes so much of this thread's own processor time, so that a core lost to the library shows. */

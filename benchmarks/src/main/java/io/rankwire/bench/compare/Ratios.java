@@ -1,5 +1,6 @@
 package io.rankwire.bench.compare;
 
+import io.rankwire.bench.Median;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -108,12 +109,8 @@ final class Ratios {
         return times.getOrDefault(cell, Map.of()).getOrDefault(contender, List.of());
     }
 
-    /** Of nothing it is NaN, which sorts last. */
     private static double median(List<Double> values) {
-        List<Double> sorted = values.stream().sorted().toList();
-        return sorted.isEmpty()
-                ? Double.NaN
-                : (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+        return Median.of(values.stream().mapToDouble(Double::doubleValue).toArray());
     }
 
     private static String time(double microseconds) {

@@ -3,6 +3,7 @@ package io.rankwire.bench.tune;
 import io.rankwire.Communicator;
 import io.rankwire.bench.Case;
 import io.rankwire.bench.Element;
+import io.rankwire.bench.Median;
 import io.rankwire.bench.Memory;
 import io.rankwire.bench.Operation;
 import io.rankwire.bench.Reduction;
@@ -65,7 +66,7 @@ record Race(Communicator world, Collective collective, long count, Memory memory
             }
         }
         // Each time is set against the winner's in the same round, which takes the machine's changing speed out.
-        double[] winner = Collections.min(List.of(seconds), Comparator.comparingDouble(Race::median));
+        double[] winner = Collections.min(List.of(seconds), Comparator.comparingDouble(Median::of));
         Map<String, Double> medians = new LinkedHashMap<>();
         for (int i = 0; i < names.size(); i++) {
             if (buffers.on(copies.get(i)).countWrong() > 0)
@@ -73,7 +74,7 @@ record Race(Communicator world, Collective collective, long count, Memory memory
             copies.get(i).close();
             double[] ratios = new double[ROUNDS];
             for (int round = 0; round < ROUNDS; round++) ratios[round] = seconds[i][round] / winner[round];
-            medians.put(names.get(i), 1e9 * median(winner) * median(ratios));
+            medians.put(names.get(i), 1e9 * Median.of(winner) * Median.of(ratios));
         }
         return medians;
     }
@@ -81,10 +82,6 @@ record Race(Communicator world, Collective collective, long count, Memory memory
     private static boolean isHopeless(double[] own, double[][] all) {
         return IntStream.range(0, FIRST_ROUNDS)
                 .allMatch(round -> Arrays.stream(all).anyMatch(other -> own[round] > HOPELESS * other[round]));
-    }
-
-    private static double median(double[] rounds) {
-        return Arrays.stream(rounds).sorted().toArray()[ROUNDS / 2];
     }
 
     private Call call() {
