@@ -20,7 +20,7 @@ public sealed interface Job extends AutoCloseable permits RankJob {
     /**
      * Allocates zeroed, aligned native memory, which takes the fastest path of every transport. Any thread may use it,
      * through {@link Span#segment()}, and the garbage collector frees it. It counts against {@code
-     * -XX:MaxDirectMemorySize}.
+     * -XX:MaxDirectMemorySize}. From 128 KiB it lies in pages of 2 MiB, which smaller pieces share until the last is gone.
      *
      * @param type of the elements
      * @param count how many

@@ -2,16 +2,13 @@ package io.rankwire.internal.api;
 
 import io.rankwire.DataType;
 import io.rankwire.Span;
+import io.rankwire.internal.memory.Allocator;
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.BooleanRegion;
 import io.rankwire.internal.memory.BufferPool;
-import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.memory.SegmentRegion;
-import io.rankwire.internal.os.HugePages;
-import io.rankwire.internal.os.Platform;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -65,12 +62,7 @@ public final class Spans {
         if (count < 0 || count > Long.MAX_VALUE / 2 / elementBytes) {
             throw new IllegalArgumentException("cannot allocate " + count + " " + type);
         }
-        long bytes = count * elementBytes;
-        boolean huge = Platform.LINUX && bytes >= HugePages.BYTES / 2;
-        long alignment = huge ? HugePages.BYTES : bytes >= 4096 ? 4096 : Raw.CACHE_LINE;
-        MemorySegment memory = Arena.ofAuto().allocate(Raw.align(bytes, alignment), alignment);
-        if (huge) HugePages.request(memory);
-        return new RegionSpan(new SegmentRegion(memory), 0, count, type, false);
+        return new RegionSpan(new SegmentRegion(Allocator.allocate(count * elementBytes)), 0, count, type, false);
     }
 
     static void copy(RegionSpan source, Span span) {

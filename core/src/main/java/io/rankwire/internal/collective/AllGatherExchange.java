@@ -25,6 +25,11 @@ final class AllGatherExchange extends Exchange {
     }
 
     @Override
+    long unsharedBytes() {
+        return size == 2 ? call.blockBytes(call.call.outputBlocks, self) : 0;
+    }
+
+    @Override
     void fill(long index, long address) {
         long bytes = pieceOf(call.blockBytes(call.call.outputBlocks, self), piece, index);
         if (bytes > 0) call.input.copyTo(call.inputOffset + index * piece, address, bytes);

@@ -34,6 +34,11 @@ final class BcastExchange extends Exchange {
     }
 
     @Override
+    long unsharedBytes() {
+        return size == 2 ? bytes : 0;
+    }
+
+    @Override
     void fill(long index, long address) {
         call.output.copyTo(call.outputOffset + index * piece, address, pieceOf(bytes, piece, index));
     }

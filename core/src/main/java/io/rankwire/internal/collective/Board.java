@@ -19,7 +19,7 @@ public final class Board {
     static final int CELLS = 8;
     static final int INLINE_BYTES = 992;
 
-    /** The forms of a sheet: payload in the cell, payload in the slot, or none since the slots are taken. */
+    /** The forms of a sheet: payload in the cell, payload in the slot, or none since its poster wants messages. */
     static final int INLINE = 0;
 
     static final int BULK = 1;

@@ -98,12 +98,16 @@ public final class Boards {
     }
 
     int slotBytes() {
-        return (int) Math.min(MAX_SLOT_BYTES, (CommonMemory.areaBytes(memory.ranks()) - BULK) / Board.CELLS);
+        return (int) Math.min(MAX_SLOT_BYTES, bulkBytes() / Board.CELLS);
     }
 
     /** A power of two, and at least one for each cell. */
     int slots() {
-        return (int) ((CommonMemory.areaBytes(memory.ranks()) - BULK) / slotBytes());
+        return (int) (bulkBytes() / slotBytes());
+    }
+
+    private long bulkBytes() {
+        return CommonMemory.areaBytes(memory.ranks()) - BULK;
     }
 
     long bulk(int index) {

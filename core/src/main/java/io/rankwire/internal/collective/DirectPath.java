@@ -3,6 +3,7 @@ package io.rankwire.internal.collective;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
 import io.rankwire.internal.messaging.Task;
+import io.rankwire.spi.RemoteMemory;
 import io.rankwire.spi.Transport;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -13,7 +14,8 @@ import java.util.stream.IntStream;
  * memory once, and all others read it there.
  *
  * <p>A rank has one set of bulk slots. If another communicator holds it, waiting could deadlock, so the rank says so in
- * its first sheet and all members run the call's schedule instead, which gives the same bits.
+ * its first sheet and all members run the call's schedule instead, which gives the same bits. It does the same if
+ * messages would copy its memory once where sheets copy it twice.
  */
 @SuppressWarnings("NullAway.Init") // begin() sets the call and its exchange.
 final class DirectPath implements Task {
@@ -167,7 +169,10 @@ final class DirectPath implements Task {
     private boolean post() {
         long sheet = firstSheet + posted;
         if (!isRead(board, sheet - Board.CELLS)) return call.failure() != null;
-        if (posted == 0 && exchange.inBulk && !claimBulk()) return false;
+        if (posted == 0 && exchange.inBulk) {
+            busy = messagesCopyOnce();
+            if (!busy && !claimBulk()) return false;
+        }
         if (!busy) exchange.fill(posted, board.payload(self, sheet, exchange.inBulk));
         if (call.memoryAlive()) {
             board.post(
@@ -177,6 +182,12 @@ final class DirectPath implements Task {
             collectives.stepFailed(call, Failure.MEMORY_CLOSED);
         }
         return true;
+    }
+
+    private boolean messagesCopyOnce() {
+        if (exchange.unsharedBytes() == 0 || call.output.address() == 0 || call.plan.forced()) return false;
+        RemoteMemory memory = engine.remoteMemoryOf(board.rankOf(self == 0 ? 1 : 0));
+        return memory != null && exchange.unsharedBytes() >= memory.worthwhileBytes();
     }
 
     /** Takes the bulk slots or sets {@link #busy}, or returns false if they are sure to be free soon. */

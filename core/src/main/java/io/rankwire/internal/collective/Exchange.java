@@ -44,6 +44,11 @@ abstract class Exchange {
         return member != self;
     }
 
+    /** The size of this member's blocks if each has just one reader, so that posting them saves no copy; or else 0. */
+    long unsharedBytes() {
+        return 0;
+    }
+
     /** How many sheets may have been posted once so many are consumed. */
     long postable(long consumed) {
         return Math.min(sheets, consumed + AHEAD);

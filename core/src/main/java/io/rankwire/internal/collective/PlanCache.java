@@ -36,6 +36,10 @@ final class PlanCache {
             return plan.algorithm();
         }
 
+        boolean forced() {
+            return plan.forced();
+        }
+
         Step[][] rounds() {
             if (rounds == null) {
                 var schedule = plan.schedule();

@@ -31,6 +31,11 @@ final class ScatterExchange extends Exchange {
     }
 
     @Override
+    long unsharedBytes() {
+        return call.call.collective == Collective.ALL_TO_ALL && !call.call.inPlace ? call.blockBytes(null, self) : 0;
+    }
+
+    @Override
     void fill(long index, long address) {
         Partition blocks = call.call.inputBlocks;
         for (int member = 0; member < size; member++) {

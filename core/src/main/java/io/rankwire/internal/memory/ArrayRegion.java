@@ -8,9 +8,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import io.rankwire.internal.os.BulkCopy;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A primitive array other than {@code boolean[]}.
@@ -22,6 +24,7 @@ public final class ArrayRegion extends Region {
     private final Object array;
     private final int shift;
     private final long capacity;
+    private @Nullable Tails tails;
 
     /** Wraps an array whose elements have {@code elementBytes} each. */
     public ArrayRegion(Object array, int elementBytes) {
@@ -50,7 +53,8 @@ public final class ArrayRegion extends Region {
 
     @Override
     public void copyTo(long offset, long address, long bytes) {
-        if (Raw.UNSAFE != null) Raw.move(Raw.UNSAFE, array, position(offset, bytes), null, address, bytes);
+        if (BulkCopy.pays(bytes)) BulkCopy.copy(tail(offset), address, bytes);
+        else if (Raw.UNSAFE != null) Raw.move(Raw.UNSAFE, array, position(offset, bytes), null, address, bytes);
         else copyToSegment(offset, address, bytes);
     }
 
@@ -64,6 +68,12 @@ public final class ArrayRegion extends Region {
     private long position(long offset, long bytes) {
         if ((offset | bytes | (capacity - offset - bytes)) < 0) throw new IndexOutOfBoundsException(offset);
         return offset + (shift == 3 ? Unsafe.ARRAY_LONG_BASE_OFFSET : Unsafe.ARRAY_INT_BASE_OFFSET);
+    }
+
+    private MemorySegment tail(long offset) {
+        Tails known = tails;
+        if (known == null) tails = known = new Tails(segment());
+        return known.from(offset);
     }
 
     private void copyToSegment(long offset, long address, long bytes) {

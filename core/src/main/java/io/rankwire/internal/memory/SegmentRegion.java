@@ -1,5 +1,6 @@
 package io.rankwire.internal.memory;
 
+import io.rankwire.internal.os.BulkCopy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -58,8 +59,10 @@ public final class SegmentRegion extends Region {
 
     @Override
     public void copyTo(long offset, long address, long bytes) {
+        if (!scope.isAlive()) return;
         if (closeable || base == 0) checkedCopy(segment, offset, Raw.ALL, address, bytes);
-        else if (scope.isAlive()) Raw.copy(base + offset, address, bytes);
+        else if (BulkCopy.pays(bytes)) BulkCopy.copy(base + offset, address, bytes);
+        else Raw.copy(base + offset, address, bytes);
     }
 
     @Override

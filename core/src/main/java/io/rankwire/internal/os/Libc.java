@@ -65,7 +65,7 @@ public final class Libc {
         return result != -1 ? result : (int) callWithErrno(function, a, b, c, d, e, f);
     }
 
-    private static RuntimeException unchecked(Throwable thrown) {
+    static RuntimeException unchecked(Throwable thrown) {
         if (thrown instanceof Error error) throw error;
         return (RuntimeException) thrown;
     }

@@ -59,7 +59,7 @@ public final class Cluster {
         return new Planner(
                 this,
                 worldRanks,
-                new SharedMemory(sharedMemory, placement.links().withinHost(), placement.speed(), tuning != null));
+                new SharedMemory(sharedMemory, placement.links().withinHost(), placement.speed()));
     }
 
     public Placement placement() {

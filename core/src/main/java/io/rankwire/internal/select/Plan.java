@@ -11,18 +11,25 @@ public final class Plan {
     private final int rank;
     private final String algorithm;
     private final @Nullable Offload offload;
+    private final boolean forced;
     private @Nullable Schedule schedule;
 
-    Plan(Planner planner, Call call, int rank, String algorithm, @Nullable Offload offload) {
+    Plan(Planner planner, Call call, int rank, String algorithm, @Nullable Offload offload, boolean forced) {
         this.planner = planner;
         this.call = call;
         this.rank = rank;
         this.algorithm = algorithm;
         this.offload = offload;
+        this.forced = forced;
     }
 
     public String algorithm() {
         return algorithm;
+    }
+
+    /** Whether the algorithm was asked for by name. */
+    public boolean forced() {
+        return forced;
     }
 
     /** Whether the engine should do without messages, by the {@link Offload} that {@link #algorithm} names. */

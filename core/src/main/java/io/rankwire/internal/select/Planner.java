@@ -44,22 +44,22 @@ public final class Planner {
 
     /** The plan for a user's call. Throws {@link IllegalArgumentException} if a forced algorithm cannot serve it. */
     public Plan plan(Call call, int rank) {
-        return planOf(choose(call), call, rank);
+        return planOf(choose(call), call, rank, forced(call) != null);
     }
 
     /** The plan for a call of the library's own, which no setting forces. */
     public Plan planUnforced(Call call, int rank) {
-        return planOf(quickest(call), call, rank);
+        return planOf(quickest(call), call, rank, false);
     }
 
     /** The plan by a given algorithm. Throws {@link IllegalArgumentException} if that cannot serve the call. */
     public Plan planWith(String algorithm, Call call, int rank) {
-        return planOf(requireFit(algorithm, call), call, rank);
+        return planOf(requireFit(algorithm, call), call, rank, true);
     }
 
     /** The name of the algorithm that {@link #plan} takes. */
     public String choose(Call call) {
-        String forced = overrides.getOrDefault(call.collective(), cluster.forced(call.collective()));
+        String forced = forced(call);
         return forced == null ? quickest(call) : requireFit(forced, call);
     }
 
@@ -108,18 +108,18 @@ public final class Planner {
         return algorithm.refusal(team, call) == null ? algorithm.costAlone(team, bytes) : Double.NaN;
     }
 
-    private Plan planOf(String name, Call call, int rank) {
-        return new Plan(this, call, rank, name, offload(name));
+    private @Nullable String forced(Call call) {
+        return overrides.getOrDefault(call.collective(), cluster.forced(call.collective()));
+    }
+
+    private Plan planOf(String name, Call call, int rank, boolean forced) {
+        return new Plan(this, call, rank, name, offload(name), forced);
     }
 
     private String quickest(Call call) {
         boolean unrivalled = sharedMemory.available()
                 && SharedMemory.covers(call.collective())
                 && sharedMemory.refusal(call) == null
-                && !SharedMemory.sharesNothing(
-                        call.collective(),
-                        worldRanks.length,
-                        Load.of(call, worldRanks.length).bytes())
                 && worldRanks.length > 1
                 && worldRanks.length <= SharedMemory.UNRIVALLED_RANKS
                 && cluster.tuning() == null;

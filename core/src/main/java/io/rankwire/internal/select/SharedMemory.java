@@ -9,30 +9,14 @@ import io.rankwire.internal.topology.Link;
 import org.jspecify.annotations.Nullable;
 
 /** The direct path on one host: each rank posts its data once, and the others read it there. */
-record SharedMemory(boolean available, Link link, HostSpeed speed, boolean tuned) implements Offload {
+record SharedMemory(boolean available, Link link, HostSpeed speed) implements Offload {
     static final String NAME = "shared-memory";
 
-    /** Up to this many ranks it wins, unless a sheet has one reader and is long, so a job can start without pricing the others. */
+    /** Up to this many ranks it wins, so a job can start without pricing the others. */
     static final int UNRIVALLED_RANKS = 32;
 
     /** Reads of the ranks' cache lines overlap, so each adds only this part of a latency. */
     private static final double LINE_SHARE = 1.0 / 16;
-
-    /** From this size the kernel can copy a message once, where a sheet is always copied twice. */
-    private static final double SINGLE_COPY_BYTES = 64 << 10;
-
-    /** Whether each long block has just one reader, so that posting it saves no copy. */
-    static boolean sharesNothing(Collective collective, int size, double bytes) {
-        boolean oneReader = switch (collective) {
-            case BCAST, ALL_GATHER -> size == 2;
-            default -> collective == Collective.ALL_TO_ALL;
-        };
-        return oneReader && blockOf(collective, size, bytes) > SINGLE_COPY_BYTES;
-    }
-
-    private static double blockOf(Collective collective, int size, double bytes) {
-        return collective == Collective.BCAST ? bytes : bytes / size;
-    }
 
     static boolean covers(Collective collective) {
         return collective == Collective.BARRIER
@@ -74,10 +58,6 @@ record SharedMemory(boolean available, Link link, HostSpeed speed, boolean tuned
         double step =
                 (1 + lines * LINE_SHARE) * link.latencyNs() + team.pricing().turn() + work * slowdown;
         double pass = bytes / link.bytesPerNs() * slowdown;
-        if (sharesNothing(collective, size, bytes)) {
-            // A jump would bend the line between two tuned sizes, so there the second copy comes in by degrees.
-            return step + pass * (tuned ? 2 - SINGLE_COPY_BYTES / blockOf(collective, size, bytes) : 2);
-        }
         double reduction = bytes / speed.reduceBytesPerNs() * slowdown;
         double others = (size - 1.0) / size;
         return switch (collective) {

@@ -149,12 +149,6 @@ class CostModelTest {
                     Clusters.world(Cluster.of(Clusters.facts(DEFAULTS, new int[ranks], 2), Clusters.LINKS), true);
             for (Collective collective : Collective.values()) {
                 for (long bytes = 8; bytes < 1 << 28 && SharedMemory.covers(collective); bytes *= 8) {
-                    if (SharedMemory.sharesNothing(collective, ranks, (double) bytes)) {
-                        assertThat(planner.choose(Load.call(collective, bytes, ranks, true)))
-                                .as("%s of %d bytes on %d ranks", collective, bytes, ranks)
-                                .isNotEqualTo("shared-memory");
-                        continue;
-                    }
                     Candidate direct = planner.candidates(Load.call(collective, bytes, ranks, true))
                             .getFirst();
                     assertThat(direct.name()).isEqualTo("shared-memory");

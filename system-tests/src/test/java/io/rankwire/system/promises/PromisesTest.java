@@ -52,6 +52,21 @@ class PromisesTest {
         assertThat(number(out, "receiver bytes per round")).isLessThan(3 * 40 + 16);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"2", "3"})
+    void longBlocksGoAsMessagesWhereThatSavesACopy(String ranks) {
+        assertThat(scenario("mixed-blocks", "-n", ranks).run().succeeded().lines())
+                .containsExactly("sheets", "messages", "messages");
+        String forced = "RANKWIRE_ALGORITHM=alltoall=shared-memory,allgather=shared-memory,bcast=shared-memory";
+        for (String setting : List.of(forced, "RANKWIRE_SINGLE_COPY=false")) {
+            assertThat(scenario("mixed-blocks", "-n", ranks, "-x", setting)
+                            .run()
+                            .succeeded()
+                            .lines())
+                    .containsExactly("sheets", "sheets", "sheets");
+        }
+    }
+
     @Test
     void countsPastTwoGibibytes() {
         assertThat(scenario("huge", "-n", "2").run().succeeded().lines()).containsExactly("huge ok");

@@ -11,6 +11,7 @@ import io.rankwire.RankFailedException;
 import io.rankwire.Rankwire;
 import io.rankwire.Request;
 import io.rankwire.Span;
+import io.rankwire.Traffic;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 
 /** The programs of {@link PromisesTest}, chosen by name. Each checks its own data, and prints what the test judges. */
 public final class Scenario {
@@ -42,6 +44,7 @@ public final class Scenario {
                 case "flood" -> scenario.flood();
                 case "huge" -> scenario.huge();
                 case "long" -> scenario.longMessage();
+                case "mixed-blocks" -> scenario.mixedBlocks();
                 case "throw" -> scenario.throwWithSendsPending();
                 case "killed-sender" -> scenario.killedSender();
                 case "killed-in-collective" -> scenario.killedInCollective();
@@ -109,6 +112,41 @@ public final class Scenario {
                 System.out.println("huge ok");
             }
         }
+    }
+
+    /** Long blocks in heap arrays on all ranks, in native memory on some, and on all. Prints which went as messages. */
+    private void mixedBlocks() {
+        int block = 70_001;
+        int size = world.size();
+        for (int natives : new int[] {0, 1, size}) {
+            int[] values = new int[size * block];
+            Arrays.setAll(values, i -> rank * values.length + i);
+            Span in = rank < natives ? job.allocate(DataType.INT, values.length) : Span.of(new int[values.length]);
+            Span out = rank < natives ? job.allocate(DataType.INT, values.length) : Span.of(new int[values.length]);
+            Span.of(values).copyTo(in);
+            long before = bytesSent();
+            for (int round = 0; round < 3; round++) {
+                world.allToAll(in, out);
+                expect(out, i -> i / block * values.length + rank * block + i % block);
+                world.allGather(in.slice(0, block), out);
+                expect(out, i -> i / block * values.length + i % block);
+                int root = round % size;
+                in.copyTo(out);
+                world.bcast(out, root);
+                expect(out, i -> root * values.length + i);
+            }
+            if (rank == 0) System.out.println(bytesSent() - before > block ? "messages" : "sheets");
+        }
+    }
+
+    private long bytesSent() {
+        return job.traffic().stream().mapToLong(Traffic::bytesSent).sum();
+    }
+
+    private static void expect(Span span, IntUnaryOperator expected) {
+        int[] values = new int[(int) span.count()];
+        span.copyTo(Span.of(values));
+        for (int i = 0; i < values.length; i++) check(values[i] == expected.applyAsInt(i), "an element");
     }
 
     private void longMessage() {

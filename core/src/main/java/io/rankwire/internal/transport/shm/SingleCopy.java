@@ -2,6 +2,7 @@ package io.rankwire.internal.transport.shm;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.rankwire.internal.memory.Allocator;
 import io.rankwire.internal.os.Libc;
 import io.rankwire.internal.os.ProcessMemory;
 import io.rankwire.spi.Buffer;
@@ -14,9 +15,6 @@ import java.util.Optional;
 final class SingleCopy implements RemoteMemory {
     /** One call copies no more than this, so that other traffic gets its turn. */
     private static final long PIECE_BYTES = 2 << 20;
-
-    /** About where the system calls took as long as two copies through the slots, in jrun bench. */
-    private static final long WORTHWHILE_BYTES = 64 << 10;
 
     private final ProcessMemory memory = new ProcessMemory();
     private final int process;
@@ -47,7 +45,7 @@ final class SingleCopy implements RemoteMemory {
 
     @Override
     public long worthwhileBytes() {
-        return WORTHWHILE_BYTES;
+        return Allocator.LONG_BYTES;
     }
 
     @Override

@@ -1,0 +1,63 @@
+package io.rankwire.internal.os;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Objects;
+
+/**
+ * The C library's {@code memcpy}, for filling memory that another core has read before.
+ *
+ * <p>The JVM's copy fetches each line from that core just to overwrite it. The processor's string copy, which the C library
+ * uses where it is quick, does not. Between two dies of an EPYC, 1 MiB took 52 µs in place of 194, and within one 37 for 45.
+ */
+public final class BulkCopy {
+    /** The C library copies less than about this as the JVM does. */
+    private static final long MIN_BYTES = 4096;
+
+    /** Linking and compiling the call takes about 30 ms, which copies of this much would have saved at best. */
+    private static final long PAYBACK_BYTES = 256 << 20;
+
+    /** Threads may race on it, which only puts the change off. */
+    private static long copiedWithout;
+
+    private static final class Memcpy {
+        static final MemorySegment FUNCTION = Libc.function("memcpy");
+
+        /** A collection waits for the call, as it does for the JVM's copy. */
+        @SuppressWarnings("restricted")
+        static final MethodHandle FROM_HEAP = Linker.nativeLinker()
+                .downcallHandle(
+                        FUNCTION,
+                        FunctionDescriptor.ofVoid(JAVA_LONG, ADDRESS, JAVA_LONG),
+                        Linker.Option.critical(true));
+    }
+
+    private BulkCopy() {}
+
+    /** Whether a copy that is about to be made should go through this class. */
+    public static boolean pays(long bytes) {
+        if (bytes < MIN_BYTES || !Platform.LINUX) return false;
+        if (copiedWithout >= PAYBACK_BYTES) return true;
+        copiedWithout += bytes;
+        return false;
+    }
+
+    public static void copy(long from, long to, long bytes) {
+        Libc.call(Memcpy.FUNCTION, to, from, bytes, 0, 0, 0);
+    }
+
+    /** Copies from the start of a segment, which may be an array's. */
+    public static void copy(MemorySegment from, long to, long bytes) {
+        Objects.checkFromIndexSize(0, bytes, from.byteSize());
+        try {
+            Memcpy.FROM_HEAP.invokeExact(to, from, bytes);
+        } catch (Throwable thrown) {
+            throw Libc.unchecked(thrown);
+        }
+    }
+}
