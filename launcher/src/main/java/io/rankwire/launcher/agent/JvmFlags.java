@@ -34,6 +34,10 @@ final class JvmFlags {
             "collective.*::fill",
             "collective.*::consume");
 
+    /** These parts of the JDK are hot while a rank starts and rarely again. Compiling them later took a sixth off 16 starts. */
+    private static final List<String> COMPILED_LATE = List.of(
+            "jdk.internal.classfile.*::*,100.0", "java.util.zip.ZipFile*::*,100.0", "java.lang.invoke.*::*,10.0");
+
     private JvmFlags() {}
 
     /** The flags that start a JVM from an ahead-of-time cache, or none if the user's options rule that out. */
@@ -41,11 +45,13 @@ final class JvmFlags {
         if (!Stream.of(chosen.split(" +(?=-|$)", -1)).allMatch(SUITS_CACHE.asMatchPredicate())) return List.of();
         // A JVM that cannot use a cache says so on standard output, which is the program's.
         // Mapping the cache at a random address would make each rank write to all its pages.
+        // Its profiles would have each rank compile what was hot in the rehearsal, whatever the program does.
         return List.of(
                 "-XX:AOTCache=" + file,
                 "-Xlog:aot*=off,cds*=off",
                 "-XX:+UnlockDiagnosticVMOptions",
-                "-XX:ArchiveRelocationMode=0");
+                "-XX:ArchiveRelocationMode=0",
+                "-XX:-AOTReplayTraining");
     }
 
     /**
@@ -82,6 +88,7 @@ final class JvmFlags {
             flags.addAll(List.of("-XX:Tier4InvocationThreshold=50000", "-XX:Tier4CompileThreshold=150000"));
         flags.add("-XX:CompileCommand=quiet");
         for (String method : NOT_INLINED) flags.add("-XX:CompileCommand=dontinline,io.rankwire.internal." + method);
+        for (String methods : COMPILED_LATE) flags.add("-XX:CompileCommand=CompileThresholdScaling," + methods);
         return flags;
     }
 }
