@@ -120,11 +120,11 @@ final class Background {
             alert = false; // So that an application which comes and goes says so.
             long nowNs = scheduler.nanoTime();
             engine.runTimers(nowNs);
-            engine.disarm();
+            engine.watch.disarm();
             boolean worked = engine.progressInBackground() > 0;
             if (worked) lastWorkNs = nowNs;
             boolean linger = !scheduler.isVirtual() && nowNs - lastWorkNs < LINGER_NS && engine.hasUnattendedWork();
-            long sleepNs = worked || linger ? 0 : engine.arm(thread);
+            long sleepNs = worked || linger ? 0 : engine.watch.arm(thread);
             lock.unlock();
             if (sleepNs > 0) scheduler.park(sleepNs);
             else if (linger && !worked && !scheduler.giveWay(0, 0)) scheduler.park(LINGER_NS);
@@ -132,6 +132,6 @@ final class Background {
             hurried = false;
             lock.lock();
         }
-        engine.disarmFor(thread);
+        engine.watch.disarmFor(thread);
     }
 }

@@ -21,9 +21,6 @@ public final class Engine {
     /** The longest payload of a notice. */
     public static final int NOTICE_BYTES = Lane.WHOLE_BYTES;
 
-    /** No sleep is longer, so timers set meanwhile are late by no more than this. */
-    private static final long MAX_SLEEP_NS = 500_000_000;
-
     /** From this size, a transfer that is left behind wakes the background thread at once. */
     private static final long HURRY_BYTES = 1 << 20;
 
@@ -43,6 +40,7 @@ public final class Engine {
     final BufferPool pool = new BufferPool();
     final Contexts contexts = new Contexts(this);
     final Departures departures = new Departures(this);
+    final Watch watch;
     final Waiters waiters;
     final Outbound outbound;
     final Inbound inbound;
@@ -51,9 +49,6 @@ public final class Engine {
 
     @Nullable
     Observer observer;
-
-    /** The thread that sleeps on the armed transports. */
-    private volatile @Nullable Thread watcher;
 
     private int detachedOperations;
     private boolean closing;
@@ -72,6 +67,7 @@ public final class Engine {
         this.scheduler = scheduler;
         peers = new Peer[network.routes().size()];
         poller = new Poller(network.transports(), new Dispatcher(this));
+        watch = new Watch(poller, agenda, scheduler);
         waiters = new Waiters(this, lock, scheduler);
         background = new Background(this, lock, scheduler);
         outbound = new Outbound(this, pool.take(NOTICE_BYTES));
@@ -209,7 +205,7 @@ public final class Engine {
     /** Drives progress once, for a caller that does not wait. Returns whether there was anything to do. */
     public boolean poll() {
         runTimers(scheduler.nanoTime());
-        if (waiters.count() == 0) disarm();
+        if (waiters.count() == 0) watch.disarm();
         return progress(true) > 0;
     }
 
@@ -270,7 +266,7 @@ public final class Engine {
 
     /** The launcher's word that a rank has closed, with what its {@link #close} returned. Needs no lock. */
     public void closed(int rank, byte[] note) {
-        if (agenda.post(() -> departures.onClosed(rank, note))) wakeWatcher();
+        if (agenda.post(() -> departures.onClosed(rank, note))) watch.wake(); // The news can wait for the next poll.
     }
 
     /** Ends everything, and returns the note for the peers' {@link #closed}. Only the first call may be made. */
@@ -356,9 +352,8 @@ public final class Engine {
 
     private void handOver() {
         if (waiters.pollers() > 0) return;
-        Thread sleeper = watcher;
-        if (sleeper != null) {
-            if (hasOwnWork()) scheduler.unpark(sleeper);
+        if (watch.isArmed()) {
+            if (hasOwnWork()) watch.wake();
         } else if (waiters.count() > 0) {
             waiters.wakeOne();
         } else if (!transportsClosed) {
@@ -366,33 +361,8 @@ public final class Engine {
         }
     }
 
-    /** Has the transports wake a thread. Returns how long it may sleep, which is 0 if there is work already. */
-    long arm(Thread sleeper) {
-        watcher = sleeper;
-        long limitNs = Math.min(poller.arm(), MAX_SLEEP_NS);
-        return Math.min(limitNs, agenda.arm(scheduler.nanoTime()));
-    }
-
-    void disarm() {
-        if (watcher == null) return;
-        watcher = null;
-        poller.disarm();
-    }
-
-    void disarmFor(Thread sleeper) {
-        if (sleeper.equals(watcher)) disarm();
-    }
-
     void wake() {
-        Thread sleeper = watcher;
-        if (sleeper != null) scheduler.unpark(sleeper);
-        else background.summon();
-    }
-
-    /** For news that can wait for the next poll, if nobody is asleep. */
-    private void wakeWatcher() {
-        Thread sleeper = watcher;
-        if (sleeper != null) scheduler.unpark(sleeper);
+        if (!watch.wake()) background.summon();
     }
 
     void disconnect(Peer peer) {
@@ -408,7 +378,7 @@ public final class Engine {
     }
 
     void closeTransports() {
-        disarm();
+        watch.disarm();
         transportsClosed = true;
         poller.close();
     }

@@ -66,7 +66,7 @@ final class Waiters {
     }
 
     boolean awaitBriefly(Operation operation) {
-        engine.disarm();
+        engine.watch.disarm();
         return pollers() < MAX_POLLERS && spin(operation);
     }
 
@@ -114,7 +114,7 @@ final class Waiters {
 
     /** Returns whether there was work on waking. */
     private boolean sleep(Waiter waiter, long leftNs) {
-        long limitNs = pollers() > 1 ? Long.MAX_VALUE : engine.arm(waiter.thread);
+        long limitNs = pollers() > 1 ? Long.MAX_VALUE : engine.watch.arm(waiter.thread);
         if (limitNs > 0) {
             sleepers++;
             waiter.operation.addListener(waiter);
@@ -124,7 +124,7 @@ final class Waiters {
             waiter.operation.removeListener(waiter);
             sleepers--;
         }
-        engine.disarm();
+        engine.watch.disarm();
         return engine.progress(true) > 0;
     }
 
