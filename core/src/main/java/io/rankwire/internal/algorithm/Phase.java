@@ -12,6 +12,11 @@ public abstract class Phase extends Algorithm {
      */
     public abstract int rounds(Team team);
 
+    /** About how many exchanges a member takes part in. */
+    public int steps(Team team) {
+        return rounds(team);
+    }
+
     /** What it takes for each of many segments of {@code bytes}, which start in consecutive rounds. */
     public Stage stage(Team team, double bytes) {
         return new Stage(rounds(team), cost(team, bytes));

@@ -172,6 +172,22 @@ class CostModelTest {
         }
     }
 
+    @Test
+    void aPipelineOverManyHostsStaysShort() {
+        for (int[] layout : List.of(packed(4096, 8), packed(6144, 6), packed(65538, 2))) {
+            Planner planner = planner(Clusters.REPRODUCIBLE, layout, crossbar());
+            for (Collective collective : List.of(ALL_REDUCE, Collective.REDUCE, Collective.REDUCE_SCATTER)) {
+                Call call = Load.call(collective, 1 << 30, layout.length, true);
+                int steps = planner.planWith("hierarchical", call, 0).schedule().rounds().stream()
+                        .mapToInt(List::size)
+                        .sum();
+                assertThat(steps)
+                        .as("%s on %d", collective, layout.length)
+                        .isLessThan(Math.max(40_000, 50 * layout.length));
+            }
+        }
+    }
+
     private static double predicted(Planner planner, Collective collective, long bytes) {
         Call call = Load.call(collective, bytes, planner.placement().size(), true);
         return planner.candidates(call).stream()

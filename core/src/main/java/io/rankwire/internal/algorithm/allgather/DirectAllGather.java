@@ -17,6 +17,11 @@ public final class DirectAllGather extends AllGather {
     }
 
     @Override
+    public int steps(Team team) {
+        return team.size();
+    }
+
+    @Override
     public double cost(Team team, double bytes) {
         return costAlone(team, bytes * team.pricing().incast(bytes / team.size()));
     }

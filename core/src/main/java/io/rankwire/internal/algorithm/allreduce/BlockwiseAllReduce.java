@@ -31,6 +31,11 @@ public final class BlockwiseAllReduce extends VectorAlgorithm {
     }
 
     @Override
+    public int steps(Team team) {
+        return first.steps(team) + second.steps(team);
+    }
+
+    @Override
     public double cost(Team team, double bytes) {
         return first.cost(team, bytes) + second.cost(team, bytes);
     }

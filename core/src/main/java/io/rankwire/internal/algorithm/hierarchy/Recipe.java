@@ -23,9 +23,9 @@ record Recipe<P extends Phase>(P across, int segments, double nanos) {
         Team lane = tiers.lane(0);
         Recipe<P> best = null;
         for (P across : choices) {
-            Stage between = across.stage(lane, share);
-            if (!across.suits(lane) || (segments > 1 && segments * between.rounds() > MAX_STEPS)) continue;
-            double nanos = nanos(segments, within, between);
+            if (!across.suits(lane)) continue;
+            boolean tooLong = segments > 1 && (long) segments * across.steps(lane) > MAX_STEPS;
+            double nanos = tooLong ? Double.POSITIVE_INFINITY : nanos(segments, within, across.stage(lane, share));
             if (best == null || nanos < best.nanos) best = new Recipe<>(across, segments, nanos);
         }
         return Objects.requireNonNull(best);

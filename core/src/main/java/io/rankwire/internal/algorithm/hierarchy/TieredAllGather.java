@@ -38,6 +38,11 @@ final class TieredAllGather extends AllGather {
     }
 
     @Override
+    public int steps(Team team) {
+        return recipe.lanes().segments() * team.size();
+    }
+
+    @Override
     public double cost(Team team, double bytes) {
         return recipe.lanes().nanos();
     }

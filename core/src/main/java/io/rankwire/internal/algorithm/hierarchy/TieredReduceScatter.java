@@ -45,6 +45,11 @@ final class TieredReduceScatter extends ReduceScatter {
     }
 
     @Override
+    public int steps(Team team) {
+        return recipe.lanes().segments() * team.size();
+    }
+
+    @Override
     public double cost(Team team, double bytes) {
         return recipe.lanes().nanos();
     }

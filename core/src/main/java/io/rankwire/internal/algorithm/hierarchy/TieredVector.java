@@ -86,6 +86,13 @@ final class TieredVector extends VectorAlgorithm {
     }
 
     @Override
+    public int steps(Team team) {
+        Tiers tiers = team.requireTiers();
+        return recipe.segments()
+                * (tiers.largestGroup().size() + recipe.across().steps(tiers.lane(0)));
+    }
+
+    @Override
     public double cost(Team team, double bytes) {
         return recipe.nanos();
     }

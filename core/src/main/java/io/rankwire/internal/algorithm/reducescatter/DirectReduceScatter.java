@@ -34,6 +34,11 @@ public final class DirectReduceScatter extends ReduceScatter {
     }
 
     @Override
+    public int steps(Team team) {
+        return maxSlices * team.size();
+    }
+
+    @Override
     public double cost(Team team, double bytes) {
         return costWith(team, bytes, team.pricing().incast(bytes / team.size() / slices(bytes)));
     }

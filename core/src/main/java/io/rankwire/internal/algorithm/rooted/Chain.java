@@ -23,6 +23,11 @@ abstract class Chain extends VectorAlgorithm {
     }
 
     @Override
+    public final int steps(Team team) {
+        return whole ? Pipeline.MAX_SEGMENTS : 1;
+    }
+
+    @Override
     public final double cost(Team team, double bytes) {
         return Pipeline.chainStage(team, bytes / segments(team, bytes), reduces).nanos(segments(team, bytes));
     }
