@@ -20,7 +20,8 @@ public sealed interface Job extends AutoCloseable permits RankJob {
     /**
      * Allocates zeroed, aligned native memory, which takes the fastest path of every transport. Any thread may use it,
      * through {@link Span#segment()}, and the garbage collector frees it. It counts against {@code
-     * -XX:MaxDirectMemorySize}. From 128 KiB it lies in pages of 2 MiB, which smaller pieces share until the last is gone.
+     * -XX:MaxDirectMemorySize}. From 128 KiB it lies in pages of 2 MiB. Smaller pieces share one, which counts
+     * in full for as long as any of them is reachable.
      *
      * @param type of the elements
      * @param count how many

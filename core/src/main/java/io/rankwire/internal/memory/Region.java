@@ -38,6 +38,11 @@ public abstract class Region implements Buffer {
         return false;
     }
 
+    /** Whether only the copy methods are safe on it: it is {@link #closeable}, or lies in a file that could shrink. */
+    public boolean guarded() {
+        return closeable();
+    }
+
     /** Whether one thread owns this memory, and may free it unnoticed whenever it is outside the library. */
     public boolean confined() {
         return false;

@@ -10,11 +10,11 @@ public final class Regions {
     public static void copy(Region from, long fromOffset, Region to, long toOffset, long bytes, BufferPool pool) {
         if (from instanceof ArrayRegion source && to instanceof ArrayRegion target) {
             source.copyTo(fromOffset, target, toOffset, bytes);
-        } else if (to.address() != 0 && !to.closeable()) {
+        } else if (to.address() != 0 && !to.guarded()) {
             from.copyTo(fromOffset, to.address() + toOffset, bytes);
-        } else if (from.address() != 0 && !from.closeable()) {
+        } else if (from.address() != 0 && !from.guarded()) {
             to.copyFrom(toOffset, from.address() + fromOffset, bytes);
-        } else if (from instanceof SegmentRegion source && to instanceof SegmentRegion target && source.closeable()) {
+        } else if (from instanceof SegmentRegion source && to instanceof SegmentRegion target && source.guarded()) {
             source.copyTo(fromOffset, target, toOffset, bytes);
         } else {
             long bounce = pool.take(BOUNCE_BYTES);

@@ -13,6 +13,7 @@ public final class SegmentRegion extends Region {
     private final MemorySegment.Scope scope;
     private final long base;
     private final boolean closeable;
+    private final boolean guarded;
     private final boolean confined;
 
     public SegmentRegion(MemorySegment segment) {
@@ -20,6 +21,7 @@ public final class SegmentRegion extends Region {
         this.scope = segment.scope();
         this.base = segment.isNative() ? segment.address() : 0;
         this.closeable = scope.getClass() == SHARED_SCOPE;
+        this.guarded = closeable || segment.isMapped();
         this.confined = !segment.isAccessibleBy(STRANGER);
     }
 
@@ -43,6 +45,11 @@ public final class SegmentRegion extends Region {
     }
 
     @Override
+    public boolean guarded() {
+        return guarded;
+    }
+
+    @Override
     public boolean confined() {
         return confined;
     }
@@ -61,7 +68,7 @@ public final class SegmentRegion extends Region {
     public void copyTo(long offset, long address, long bytes) {
         if (!scope.isAlive()) return;
         if (closeable || base == 0) checkedCopy(segment, offset, Raw.ALL, address, bytes);
-        else if (BulkCopy.pays(bytes)) BulkCopy.copy(base + offset, address, bytes);
+        else if (!guarded && BulkCopy.pays(bytes)) BulkCopy.copy(base + offset, address, bytes);
         else Raw.copy(base + offset, address, bytes);
     }
 

@@ -45,7 +45,7 @@ final class Workbench {
         if (array != null) return offset >>> shift;
         if (region instanceof RawRegion raw) return raw.address() + offset;
         long address = region.address();
-        return address == 0 || region.closeable() ? OPAQUE : address + offset;
+        return address == 0 || region.guarded() ? OPAQUE : address + offset;
     }
 
     ArrayRegion first() {

@@ -1,17 +1,26 @@
 package io.rankwire.internal.memory;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankwire.internal.os.BulkCopy;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -65,6 +74,24 @@ class BulkCopyTest {
                 assertThatIndexOutOfBoundsException().isThrownBy(() -> region.copyTo(range[0], address, range[1]));
             }
         }
+    }
+
+    @Test
+    void aFileThatShrankDoesNotEndTheJvm(@TempDir Path folder) throws IOException {
+        try (var file = FileChannel.open(folder.resolve("data"), CREATE, READ, WRITE);
+                var pool = new BufferPool()) {
+            Region mapped = new SegmentRegion(file.map(MapMode.READ_WRITE, 0, BYTES, Arena.ofAuto()));
+            Region plain = new SegmentRegion(Allocator.allocate(BYTES));
+            file.truncate(0);
+            assertThatThrownBy(() -> copyAndPause(mapped, plain, pool)).isInstanceOf(InternalError.class);
+            assertThatThrownBy(() -> copyAndPause(plain, mapped, pool)).isInstanceOf(InternalError.class);
+        }
+    }
+
+    /** The JVM may put its error off until the thread next comes back from the kernel. */
+    private static void copyAndPause(Region from, Region to, BufferPool pool) throws InterruptedException {
+        Regions.copy(from, 0, to, 0, BYTES, pool);
+        Thread.sleep(1);
     }
 
     @Test

@@ -86,7 +86,8 @@ final class JvmFlags {
         // method has run for about as long as it takes to optimise. Long loops are optimised as early as ever.
         if (cores == 1 && !chosen.contains("-XX:Tier4"))
             flags.addAll(List.of("-XX:Tier4InvocationThreshold=50000", "-XX:Tier4CompileThreshold=150000"));
-        // Each asynchronous call allocates and then fences, which waits for the new memory unless it was fetched in time.
+        // Each asynchronous call allocates and then fences, which waits for the new memory unless it was fetched in
+        // time.
         if (!chosen.contains("-XX:AllocatePrefetchDistance=")) flags.add("-XX:AllocatePrefetchDistance=512");
         flags.add("-XX:CompileCommand=quiet");
         for (String method : NOT_INLINED) flags.add("-XX:CompileCommand=dontinline,io.rankwire.internal." + method);
