@@ -55,6 +55,8 @@ public final class Baseline {
     /** Serves a {@link Contender}. */
     private void takeTurns(String pipe) throws IOException {
         if (Boolean.getBoolean("mixed")) MixedUse.run(world);
+        world.barrier();
+        answer(0);
         Set<Operation> warm = EnumSet.noneOf(Operation.class);
         try (var orders = new RandomAccessFile(pipe, "r")) {
             for (String order = next(orders); !order.equals("end"); ) {

@@ -13,7 +13,8 @@ import java.util.List;
 /**
  * A job that stays up and times one batch whenever it is its turn, so that all contenders meet the machine in the same
  * mood. Between turns its ranks sleep on a named pipe, from which each reads one order: {@code OPERATION BYTES}, or
- * {@code end}, filled up with spaces. Rank 0 answers with a line of microseconds.
+ * {@code end}, filled up with spaces. Rank 0 prints a line once all ranks are up, and answers with a line of
+ * microseconds.
  */
 final class Contender implements AutoCloseable {
     static final int ORDER_BYTES = 32;
@@ -37,12 +38,21 @@ final class Contender implements AutoCloseable {
         answers = process.inputReader();
     }
 
+    /** A job that is still starting would slow another's first turn, which fixes the length of its batches. */
+    void awaitStart() throws IOException, InterruptedException {
+        nextLine("its start");
+    }
+
     /** The first turn at a cell also warms it up. */
     double microseconds(Cell cell) throws IOException, InterruptedException {
         order(cell.operation() + " " + cell.bytes());
-        String answer = Commands.inTime(answers::readLine);
-        if (answer == null) throw new IOException(name + " ended during " + cell);
-        return Double.parseDouble(answer);
+        return Double.parseDouble(nextLine(cell.toString()));
+    }
+
+    private String nextLine(String task) throws IOException, InterruptedException {
+        String line = Commands.inTime(answers::readLine);
+        if (line == null) throw new IOException(name + " ended during " + task);
+        return line;
     }
 
     @Override

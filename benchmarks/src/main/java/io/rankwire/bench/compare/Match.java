@@ -43,6 +43,7 @@ record Match(Map<String, List<String>> programs, int ranks, int rounds, Ratios r
         }
         var program = List.copyOf(programs.entrySet()).get(started.size());
         try (var contender = new Contender(program.getKey(), program.getValue(), ranks)) {
+            contender.awaitStart();
             started.add(contender);
             startNext(started, cells);
         }
