@@ -20,7 +20,7 @@ public sealed interface Job extends AutoCloseable permits RankJob {
     /**
      * Allocates zeroed, aligned native memory, which takes the fastest path of every transport. Any thread may use it,
      * through {@link Span#segment()}, and the garbage collector frees it. It counts against {@code
-     * -XX:MaxDirectMemorySize}. From 128 KiB it lies in pages of 2 MiB. Smaller pieces share one, which counts
+     * -XX:MaxDirectMemorySize}. Above 64 KiB it lies in pages of 2 MiB. Smaller pieces share one, which counts
      * in full for as long as any of them is reachable.
      *
      * @param type of the elements

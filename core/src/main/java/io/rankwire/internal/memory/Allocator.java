@@ -10,8 +10,11 @@ import java.lang.foreign.MemorySegment;
  * the kernel copies from three times as fast. Pieces of less than half such a page share one, and it goes with the last.
  */
 public final class Allocator {
-    /** From this size the kernel's copy between huge pages beats two copies through shared memory, in jrun bench. */
-    public static final long LONG_BYTES = 128 << 10;
+    /**
+     * From this size the kernel's copy between huge pages beats two copies through shared memory, in jrun bench. A
+     * message of just 64 KiB is still eager, and so copied twice.
+     */
+    public static final long LONG_BYTES = (64 << 10) + 1;
 
     private static final int PAGE = 4096;
 
