@@ -69,9 +69,9 @@ public final class RemoteAgent implements AgentHandle {
 
     @Override
     public void send(Frame frame) {
-        // Before the greeting the input is the shell's, and nothing is running that a frame could be for.
+        // No frame may overtake the order. Until then there is no rank, and each hears of earlier ends when it joins.
         if (frame.kind() == Kind.STOP && !running) finish();
-        else if (greeted && outbox != null) outbox.send(frame);
+        else if (running && outbox != null) outbox.send(frame);
     }
 
     @Override
