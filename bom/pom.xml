@@ -5,7 +5,7 @@
   <!-- It has no parent, whose version of JUnit it would force on its users. -->
   <groupId>io.rankwire</groupId>
   <artifactId>rankwire-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Rankwire bill of materials</name>

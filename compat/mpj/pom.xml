@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.rankwire</groupId>
     <artifactId>rankwire-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
