@@ -209,6 +209,12 @@ final class SeededJob {
         public void tell(Frame.Kind kind, byte[] body) {}
 
         @Override
+        public void fail(Throwable cause) {
+            failures.add(cause);
+            if (!ended.get(rank())) announce(rank(), events -> events.died(rank(), "failed"));
+        }
+
+        @Override
         public void abort(int status, String reason) {
             throw new AssertionError(reason);
         }

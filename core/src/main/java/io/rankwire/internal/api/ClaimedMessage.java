@@ -48,6 +48,8 @@ public final class ClaimedMessage implements Message {
             var request =
                     new TransferRequest(member, TransferRequest.Kind.RECEIVE, data, status.source(), status.tag());
             return request.start(claim);
+        } catch (Error e) {
+            throw member.engine.fail(e);
         } finally {
             member.engine.leave();
         }

@@ -51,6 +51,8 @@ public abstract sealed class Epochs permits RankWindow {
             target = new Target(engine, member.context, requireNonNull(parts[member.rank]), this::fail);
             // A rank that is gone may have held a lock.
             channel.collectives.watchDepartures(this::fail);
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }
@@ -73,6 +75,8 @@ public abstract sealed class Epochs permits RankWindow {
             for (int other : members)
                 access.receive(other, COMPLETED, Range.NONE).send(other, POSTED, Range.NONE);
             return new WindowRequest(member, access.seal());
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }
@@ -147,6 +151,8 @@ public abstract sealed class Epochs permits RankWindow {
             engine.enter();
             try {
                 target.stop();
+            } catch (Error e) {
+                throw engine.fail(e);
             } finally {
                 engine.leave();
             }
@@ -195,6 +201,8 @@ public abstract sealed class Epochs permits RankWindow {
                 fenced = false;
                 locked.set(other);
                 access = origin.lock(call + " of rank " + other, other, exclusive);
+            } catch (Error e) {
+                throw engine.fail(e);
             } finally {
                 engine.leave();
             }
@@ -231,6 +239,8 @@ public abstract sealed class Epochs permits RankWindow {
         try {
             steps.accept(access);
             access.seal();
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }

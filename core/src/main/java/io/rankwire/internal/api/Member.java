@@ -40,6 +40,7 @@ final class Member {
         if (!closed && !engine.isClosing()) return;
         boolean jobClosed = engine.isClosing();
         engine.leave();
+        engine.checkRunning(call + " on " + context.name());
         throw arguments.wrong(call, jobClosed ? "the job is closed" : "the communicator is closed");
     }
 

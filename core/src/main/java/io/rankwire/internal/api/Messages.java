@@ -58,6 +58,8 @@ final class Messages {
             } finally {
                 giveBack(send);
             }
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
             Reference.reachabilityFence(data);
@@ -71,6 +73,8 @@ final class Messages {
         try {
             return new TransferRequest(member, synchronous ? Kind.SEND_SYNC : Kind.SEND, data, destination, tag)
                     .start(0);
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
             Reference.reachabilityFence(data);
@@ -89,6 +93,8 @@ final class Messages {
             awaitOrWithdraw(receive);
             check(receive);
             return statusOf(receive, data == null ? null : data.element);
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             giveBack(receive);
             engine.leave();
@@ -101,6 +107,8 @@ final class Messages {
         try {
             Kind kind = data == null ? Kind.PROBE : Kind.RECEIVE;
             return new TransferRequest(member, kind, data == null ? NOTHING : data, source, tag).start(0);
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }
@@ -125,6 +133,8 @@ final class Messages {
             }
             check(probe);
             return Optional.of(new ClaimedMessage(member, statusOf(probe, null), probe.claim()));
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             giveBack(probe);
             engine.leave();
@@ -151,6 +161,8 @@ final class Messages {
             boolean receiveFailedFirst = send.failure() == null || Failure.CANCELLED.equals(send.failure());
             check(receiveFailedFirst ? receive : send);
             return statusOf(receive, in.element);
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             giveBack(send);
             giveBack(receive);
@@ -169,6 +181,8 @@ final class Messages {
                     new TransferRequest(member, Kind.SEND, out, destination, tag));
             request.restart();
             return request;
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }

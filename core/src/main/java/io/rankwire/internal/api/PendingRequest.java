@@ -44,6 +44,8 @@ public abstract sealed class PendingRequest implements Request
         member.enter("start");
         try {
             return restart();
+        } catch (Error e) {
+            throw member.engine.fail(e);
         } finally {
             member.engine.leave();
         }
@@ -54,6 +56,8 @@ public abstract sealed class PendingRequest implements Request
         member.engine.enter();
         try {
             member.engine.awaitBriefly(operation);
+        } catch (Error e) {
+            throw member.engine.fail(e);
         } finally {
             member.engine.leave();
         }
@@ -63,6 +67,8 @@ public abstract sealed class PendingRequest implements Request
         member.engine.enter();
         try {
             member.engine.await(operation, Long.MAX_VALUE, false);
+        } catch (Error e) {
+            throw member.engine.fail(e);
         } finally {
             member.engine.leave();
         }
@@ -87,6 +93,8 @@ public abstract sealed class PendingRequest implements Request
             try {
                 engine.await(operation, timeoutNs, true);
                 if (!operation.isDone()) throw gaveUp(operation, timeoutNs);
+            } catch (Error e) {
+                throw engine.fail(e);
             } finally {
                 engine.leave();
             }
@@ -103,10 +111,12 @@ public abstract sealed class PendingRequest implements Request
             engine.enter();
             try {
                 if (!engine.poll() && !operation.isDone()) engine.giveWay();
+            } catch (Error e) {
+                throw engine.fail(e);
             } finally {
                 engine.leave();
             }
-            if (!operation.isDone()) return false;
+            if (!operation.isDone()) return engine.isHalted();
         }
         settle();
         return true;
@@ -124,11 +134,15 @@ public abstract sealed class PendingRequest implements Request
         engine.enter();
         boolean done = operation.isDone();
         try {
-            if (!done) {
+            if (!done && engine.isHalted()) {
+                future.completeExceptionally(engine.haltException(operation.title()));
+            } else if (!done) {
                 engine.inspector().addFuture(operation);
                 operation.addListener(
                         _ -> Thread.ofVirtual().name("rankwire-future").start(() -> complete(future)));
             }
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }

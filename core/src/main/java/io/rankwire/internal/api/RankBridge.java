@@ -46,6 +46,8 @@ public final class RankBridge extends MessageMethods implements Bridge, Context.
         both.member.enter("bridge");
         try {
             own[0] = engine.contexts().reserve();
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }
@@ -60,6 +62,8 @@ public final class RankBridge extends MessageMethods implements Bridge, Context.
         both.member.enter("bridge");
         try {
             engine.contexts().open(context, bridge);
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }
@@ -88,6 +92,8 @@ public final class RankBridge extends MessageMethods implements Bridge, Context.
             if (!member.closed && !member.engine.isClosing())
                 member.engine.contexts().close(member.context);
             member.closed = true;
+        } catch (Error e) {
+            throw member.engine.fail(e);
         } finally {
             member.engine.leave();
         }

@@ -98,6 +98,8 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
         try {
             if (!member.closed) collectives.close();
             member.closed = true;
+        } catch (Error e) {
+            throw member.engine.fail(e);
         } finally {
             member.engine.leave();
         }
@@ -160,6 +162,8 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
         try {
             failAll(new Failure(Failure.Kind.OTHER, -1, "rank " + member.rank + " was interrupted in " + title));
             member.engine.await(operation, Long.MAX_VALUE, false);
+        } catch (Error e) {
+            throw member.engine.fail(e);
         } finally {
             member.engine.leave();
         }
@@ -170,6 +174,8 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
         member.enter("tune");
         try {
             return question.apply(planner);
+        } catch (Error e) {
+            throw member.engine.fail(e);
         } finally {
             member.engine.leave();
         }

@@ -145,6 +145,8 @@ public sealed class RankGraph implements Graph permits RankGrid {
         try {
             request.restart();
             return request;
+        } catch (Error e) {
+            throw member.engine.fail(e);
         } finally {
             member.engine.leave();
         }

@@ -147,7 +147,7 @@ public final class RankJob implements Job {
         world = openWorld(network);
         engine.inspector().watch(awaited -> bootstrap.tell(Frame.Kind.STALLED, awaited.toByteArray()));
         instruments = new Instruments(engine, bootstrap);
-        engine.start(alarm);
+        engine.start(alarm, bootstrap::fail);
         bootstrap.listen(new Events());
         startInstruments(settings);
     }
@@ -226,6 +226,7 @@ public final class RankJob implements Job {
             engine.leave();
             bootstrap.close(note);
         }
+        engine.checkHaltWasShown("close");
     }
 
     public boolean isClosed() {
@@ -287,12 +288,34 @@ public final class RankJob implements Job {
 
     void abort(int status, String reason) {
         bootstrap.abort(status, reason);
+        engine.ended("this rank has aborted the job with status " + status + ": " + reason);
+        engine.checkRunning("abort");
     }
 
     private final class Events implements JobEvents {
         @Override
         public void died(int rank, String cause) {
             engine.died(rank, cause);
+        }
+
+        @Override
+        public void unreachable(int rank, String cause) {
+            engine.unreachable(rank, cause);
+        }
+
+        @Override
+        public void ended(String reason) {
+            engine.ended(reason);
+        }
+
+        @Override
+        public void failed(Throwable cause) {
+            engine.failed(cause);
+        }
+
+        @Override
+        public void breakCycle() {
+            engine.breakCycle();
         }
 
         @Override

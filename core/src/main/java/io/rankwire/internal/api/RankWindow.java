@@ -189,6 +189,8 @@ public final class RankWindow extends Epochs implements Window {
             if (target == Communicator.NO_RANK) return new Access(member.engine, member.context, call).seal();
             checkOpen(call, target);
             return origin.move(call, target, start, data.range(), put);
+        } catch (Error e) {
+            throw member.engine.fail(e);
         } finally {
             member.engine.leave();
         }
@@ -212,6 +214,8 @@ public final class RankWindow extends Epochs implements Window {
             var command = new Command(kind, operator, model.element, 0, start, model.bytes());
             access = origin.update(
                     call, target, command, data.range(), previous == null ? Range.NONE : previous.range());
+        } catch (Error e) {
+            throw member.engine.fail(e);
         } finally {
             member.engine.leave();
         }

@@ -42,6 +42,8 @@ final class Recovery {
         try {
             companions.removeIf(earlier -> earlier.member.closed);
             companions.add(companion);
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }
@@ -56,6 +58,8 @@ final class Recovery {
             var cause = new Failure(Failure.Kind.REVOKED, death == null ? -1 : death.rank(), detail);
             collectives.revoke(cause);
             for (RankCommunicator companion : companions) companion.failAll(cause);
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }
@@ -65,6 +69,8 @@ final class Recovery {
         member.enter("agree");
         try {
             return vote("agree", new byte[] {flag ? YES : NO}).values().stream().allMatch(vote -> vote.get(0) == YES);
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }
@@ -82,6 +88,8 @@ final class Recovery {
                     offers.keySet().stream().mapToInt(Integer::intValue).toArray(),
                     survivor -> Splitter.Offer.read(
                             requireNonNull(offers.get(survivor)).position(1)));
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }

@@ -84,6 +84,8 @@ public final class Requests {
             if (!quorum.isDone() && (sliceNs == leftNs || Thread.currentThread().isInterrupted())) {
                 throw PendingRequest.gaveUp(quorum, timeoutNs);
             }
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }

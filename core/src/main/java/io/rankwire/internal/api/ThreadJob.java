@@ -64,6 +64,7 @@ public final class ThreadJob {
     private void runToEnd() {
         var lookout = new ThreadLookout(bootstraps, settings, report -> fail(new RankwireException(report)));
         for (ThreadBootstrap bootstrap : bootstraps) {
+            bootstrap.onFailure(cause -> fail(attributed(cause, bootstrap.rank())));
             threads.add(Thread.ofPlatform()
                     .name("rank-" + bootstrap.rank())
                     .daemon()

@@ -51,6 +51,11 @@ public final class ThreadLookout implements Monitor.Owner {
     }
 
     @Override
+    public void breakCycle(BitSet chosen) {
+        chosen.stream().forEach(rank -> ranks.get(rank).breakCycle());
+    }
+
+    @Override
     public @Nullable String absence(int rank) {
         return ranks.get(rank).hasEnded() ? "has ended" : null;
     }

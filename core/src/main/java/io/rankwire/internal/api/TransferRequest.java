@@ -73,6 +73,8 @@ final class TransferRequest extends PendingRequest {
             engine.withdraw(transfer, Failure.CANCELLED);
             engine.awaitWithdrawal(transfer);
             return transfer.isDone() && Failure.CANCELLED.equals(transfer.failure());
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }

@@ -40,6 +40,9 @@ public interface Bootstrap {
     /** Ends every rank of the job with this exit status. Does not return normally. */
     void abort(int status, String reason);
 
+    /** Leaves the job as a rank that has failed, and shows the cause. The process goes on. It may be repeated. */
+    void fail(Throwable cause);
+
     /** Leaves the job in good order. The others get {@code note} in {@link JobEvents#closed}. */
     void close(byte[] note);
 }

@@ -134,6 +134,10 @@ final class Coordinator {
         if (lookout != null) lookout.observe(frame);
         switch (frame.kind()) {
             case ABORT -> abort(frame);
+            case FAILED ->
+                meeting.died(
+                        frame.rank(),
+                        "it failed: " + frame.text().lines().findFirst().orElse(""));
             case DIED -> meeting.died(frame.rank(), "its process ended, or its host was cut off");
             default -> meeting.accept(frame);
         }

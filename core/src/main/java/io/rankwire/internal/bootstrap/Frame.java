@@ -75,7 +75,9 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         /** From a rank: more of its timeline. */
         TRACE,
         /** From a rank: its totals so far. */
-        TOTALS
+        TOTALS,
+        /** To all ranks: those of them that must give up a wait, to break a cycle. */
+        BREAK_CYCLE
     }
 
     public static Frame of(Kind kind, int rank, int value) {

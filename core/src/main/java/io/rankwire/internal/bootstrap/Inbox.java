@@ -81,6 +81,14 @@ final class Inbox {
         events = null;
     }
 
+    void breakCycle() {
+        JobEvents listener;
+        synchronized (this) {
+            listener = events;
+        }
+        if (listener != null) listener.breakCycle();
+    }
+
     Snapshot status(Predicate<Thread> ours) {
         JobEvents listener;
         synchronized (this) {

@@ -41,6 +41,11 @@ public abstract class Lookout implements Monitor.Owner {
     }
 
     @Override
+    public final void breakCycle(BitSet ranks) {
+        broadcast(new Frame(Frame.Kind.BREAK_CYCLE, -1, 0, ranks.toByteArray()));
+    }
+
+    @Override
     public final void ask(int round, BitSet ranks) {
         broadcast(new Frame(Frame.Kind.STATUS, -1, round, ranks.toByteArray()));
     }

@@ -5,6 +5,8 @@ import io.rankwire.RankwireException;
 import io.rankwire.internal.bootstrap.Frame.Kind;
 import io.rankwire.internal.status.Census;
 import io.rankwire.internal.status.Snapshot;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.ProtocolException;
 import java.util.BitSet;
 import java.util.Collections;
@@ -112,6 +114,17 @@ final class RendezvousClient implements Bootstrap, Runnable {
     }
 
     @Override
+    public void fail(Throwable cause) {
+        var trace = new StringWriter();
+        cause.printStackTrace(new PrintWriter(trace));
+        if (!seat.launched) System.err.print("rankwire: rank " + seat.rank + " failed: " + trace);
+        failed(1, trace.toString());
+        closed.set(true);
+        inbox.stopListening();
+        if (!seat.launched) link.close();
+    }
+
+    @Override
     public void abort(int status, String reason) {
         Frame abort = Frame.of(Kind.ABORT, seat.rank, status, reason);
         System.out.flush();
@@ -162,6 +175,9 @@ final class RendezvousClient implements Bootstrap, Runnable {
             case STATUS -> {
                 if (BitSet.valueOf(frame.body()).get(seat.rank))
                     link.send(new Frame(Kind.STATUS, seat.rank, frame.value(), status().encode()));
+            }
+            case BREAK_CYCLE -> {
+                if (BitSet.valueOf(frame.body()).get(seat.rank)) inbox.breakCycle();
             }
             case ABORT -> halt(frame);
             case DIED -> {

@@ -22,6 +22,8 @@ public final class ThreadBootstrap implements Bootstrap {
     private final AtomicBoolean ended = new AtomicBoolean();
     private volatile int blamed = -1;
     private Consumer<BitSet> onStall = _ -> {};
+    private Consumer<Throwable> onFailure =
+            cause -> System.getLogger("io.rankwire").log(System.Logger.Level.ERROR, "a rank has failed", cause);
     private @Nullable String simulatedHost;
 
     private ThreadBootstrap(Group group, int rank) {
@@ -102,8 +104,24 @@ public final class ThreadBootstrap implements Bootstrap {
         return inbox.status(thread -> !thread.equals(asker) && group.ranksByThread.getOrDefault(thread, rank) == rank);
     }
 
+    /** Passes on {@link JobEvents#breakCycle}. */
+    public void breakCycle() {
+        inbox.breakCycle();
+    }
+
     public boolean hasEnded() {
         return ended.get();
+    }
+
+    /** Has {@code listener} hear of this rank's failure before the other ranks do. Call it before the rank starts. */
+    public void onFailure(Consumer<Throwable> listener) {
+        onFailure = listener;
+    }
+
+    @Override
+    public void fail(Throwable cause) {
+        onFailure.accept(cause);
+        die("it failed: " + cause);
     }
 
     /** Has {@code listener} hear of this rank's stalls. Call it before the rank starts. */

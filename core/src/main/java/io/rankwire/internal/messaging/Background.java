@@ -71,9 +71,23 @@ final class Background {
     }
 
     private void run() {
+        try {
+            dozeAndServe();
+        } catch (Throwable thrown) {
+            engine.failed(thrown);
+        }
+        if (lock.isHeldByThisThread()) lock.unlock();
+        while (!stopped && !windDown()) scheduler.park(IDLE_DOZE_NS);
+    }
+
+    private void dozeAndServe() {
         long dozeNs = IDLE_DOZE_NS;
         long seen = -1;
-        while (!stopped) {
+        while (!stopped && !engine.isHalted()) {
+            if (!HeapGauge.hasRoom()) {
+                scheduler.park(IDLE_DOZE_NS);
+                continue;
+            }
             long startNs = scheduler.nanoTime();
             if (!summoned) scheduler.park(dozeNs);
             if (hurried && dozeNs > FIRST_DOZE_NS) {
@@ -85,25 +99,35 @@ final class Background {
             boolean called = summoned;
             summoned = false;
             if (lock.tryLock()) {
-                try {
-                    boolean away = engine.applicationPasses == seen && scheduler.nanoTime() - startNs >= dozeNs;
-                    if (called || away) serve();
-                    seen = engine.applicationPasses;
-                    if (engine.hasUnattendedWork()) alertQuietly();
-                    else if (++calmDozes > ALERT_DOZES) alert = false;
-                    dozeNs = alert ? Math.min(2 * dozeNs, ALERT_DOZE_NS) : IDLE_DOZE_NS;
-                } catch (RuntimeException | Error e) {
-                    // Ending would leave futures hanging in silence.
-                    System.getLogger("io.rankwire").log(System.Logger.Level.ERROR, "background progress failed", e);
-                    dozeNs = IDLE_DOZE_NS;
-                } finally {
-                    lock.unlock();
-                }
+                boolean away = engine.applicationPasses == seen && scheduler.nanoTime() - startNs >= dozeNs;
+                if (called || away) serve();
+                seen = engine.applicationPasses;
+                if (engine.hasUnattendedWork()) alertQuietly();
+                else if (++calmDozes > ALERT_DOZES) alert = false;
+                dozeNs = alert ? Math.min(2 * dozeNs, ALERT_DOZE_NS) : IDLE_DOZE_NS;
+                lock.unlock();
             } else {
                 // The holder may leave work behind without a word, if it finds this thread alert.
                 dozeNs = Math.min(2 * dozeNs, alert || called ? ALERT_DOZE_NS : IDLE_DOZE_NS);
                 seen = -1;
             }
+        }
+    }
+
+    /** Returns false if it must be tried again, as when the heap is still full. */
+    private boolean windDown() {
+        try {
+            // A thread whose stack overflowed may never have let go of the lock, and then the cause must still be told.
+            boolean locked = lock.tryLock(IDLE_DOZE_NS);
+            try {
+                if (locked) engine.seal();
+            } finally {
+                if (locked) lock.unlock();
+                engine.halt.report();
+            }
+            return locked;
+        } catch (Throwable again) {
+            return false;
         }
     }
 
@@ -117,6 +141,7 @@ final class Background {
         long seen = engine.applicationPasses;
         long lastWorkNs = scheduler.nanoTime();
         while (!stopped && engine.applicationPasses == seen && engine.waiters.count() == 0) {
+            if (engine.isHalted() || !HeapGauge.hasRoom()) break;
             alert = false; // So that an application which comes and goes says so.
             long nowNs = scheduler.nanoTime();
             engine.runTimers(nowNs);

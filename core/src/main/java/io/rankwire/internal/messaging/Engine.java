@@ -9,13 +9,14 @@ import io.rankwire.spi.Lane;
 import io.rankwire.spi.RemoteMemory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's progress engine: a state machine that never blocks, and that whichever thread is inside drives.
  *
  * <p>Callers bracket their use with {@link #enter()} and {@link #leave()}. Only {@link #await} lets go of the lock in
- * between.
+ * between. An {@link Error} in between may have left anything half done, so they pass it to {@link #fail}.
  */
 public final class Engine {
     /** The longest payload of a notice. */
@@ -40,6 +41,7 @@ public final class Engine {
     final BufferPool pool = new BufferPool();
     final Contexts contexts = new Contexts(this);
     final Departures departures = new Departures(this);
+    final Halt halt = new Halt();
     final Watch watch;
     final Waiters waiters;
     final Outbound outbound;
@@ -51,7 +53,7 @@ public final class Engine {
     Observer observer;
 
     private int detachedOperations;
-    private boolean closing;
+    private volatile boolean closing;
     private boolean transportsClosed;
 
     /** Changes whenever the application polls. */
@@ -76,8 +78,9 @@ public final class Engine {
         inspector = new Inspector(this, lock, scheduler);
     }
 
-    /** Starts the background thread. Needs no lock. */
-    public void start(Alarm alarm) {
+    /** Starts the background thread. {@code onFailure} hears of what has halted the engine. Needs no lock. */
+    public void start(Alarm alarm, Consumer<Throwable> onFailure) {
+        halt.reportTo(onFailure);
         background.start(rank);
         alarm.attach(this);
     }
@@ -111,21 +114,75 @@ public final class Engine {
         return limits.crowded();
     }
 
+    /** Whether it is closing, closed or halted, and so starts nothing more. */
     public boolean isClosing() {
         return closing;
     }
 
+    public boolean isHalted() {
+        return halt.cause != null;
+    }
+
+    /** Halts the engine, for a caller that throws the result. Allocates nothing, and calls nothing. */
+    public <T extends Throwable> T fail(T error) {
+        if (halt.cause == null) halt.cause = error;
+        halt.shown = true;
+        closing = true;
+        return error;
+    }
+
+    /** Halts the engine for an error on one of the library's own threads. Needs no lock, and allocates nothing. */
+    public void failed(Throwable error) {
+        if (halt.cause == null) halt.cause = error;
+        closing = true;
+        background.summon();
+    }
+
+    /** Halts the engine because the job is over. Needs no lock. */
+    public void ended(String reason) {
+        failed(new Halt.JobOver(reason));
+    }
+
+    /** What a call throws once the engine has halted. */
+    public RuntimeException haltException(String call) {
+        return halt.exception(call);
+    }
+
+    /** Throws if the engine has halted. */
+    public void checkRunning(String call) {
+        if (halt.cause != null) throw halt.exception(call);
+    }
+
+    /** Throws if the engine has halted and no call has said so. */
+    public void checkHaltWasShown(String call) {
+        if (!halt.shown) checkRunning(call);
+    }
+
     public void enter() {
+        if (lock.tryLock() || (isHalted() && lock.isHeldByThisThread())) return;
         lock.lock();
     }
 
     /** Makes sure that somebody attends to what is left behind, and lets go of the lock. */
     public void leave() {
+        if (halt.cause != null) {
+            leaveHalted();
+            return;
+        }
         try {
             if (waiters.count() > 0 || hasUnattendedWork()) handOver();
+        } catch (Error e) {
+            throw fail(e);
         } finally {
             lock.unlock();
         }
+    }
+
+    /** An error may have struck while a waiting thread had let go of the lock. */
+    private void leaveHalted() {
+        if (lock.isHeldByThisThread()) lock.unlock();
+        background.summon();
+        halt.awaitSeal(scheduler);
     }
 
     /** Sends a user's message at once if it is small and nothing is in its way, and otherwise returns false. */
@@ -136,13 +193,23 @@ public final class Engine {
     }
 
     public void start(Send send) {
-        if (!send.collective) starting(send);
-        outbound.start(send);
+        try {
+            if (!send.collective) starting(send);
+            outbound.start(send);
+        } catch (RuntimeException | Error e) {
+            fail(e);
+            throw e;
+        }
     }
 
     public void start(Receive receive) {
-        if (!receive.collective) starting(receive);
-        inbound.start(receive);
+        try {
+            if (!receive.collective) starting(receive);
+            inbound.start(receive);
+        } catch (RuntimeException | Error e) {
+            fail(e);
+            throw e;
+        }
     }
 
     /** Says that the caller will not wait for a transfer that it is about to start. */
@@ -165,7 +232,7 @@ public final class Engine {
 
     /** Fails a transfer with {@code cause} if it is unmatched. For a send that may take a round trip. */
     public void withdraw(Transfer transfer, Failure cause) {
-        if (transfer.isDone()) return;
+        if (transfer.isDone() || isHalted()) return;
         if (transfer instanceof Send send) outbound.withdraw(send, cause);
         else inbound.withdraw((Receive) transfer, cause);
     }
@@ -194,7 +261,9 @@ public final class Engine {
 
     /** Drives progress until the operation is done, the time is up, or the thread is interrupted and may be. */
     public void await(Operation operation, long timeoutNs, boolean interruptible) {
-        if (!operation.isDone()) waiters.await(operation, timeoutNs, interruptible);
+        if (operation.isDone()) return;
+        if (!isHalted()) waiters.await(operation, timeoutNs, interruptible);
+        if (isHalted()) checkRunning(operation.title());
     }
 
     /** Drives progress for some microseconds at most, or until the operation is done. */
@@ -264,6 +333,16 @@ public final class Engine {
         if (agenda.post(() -> departures.onDied(rank, cause))) wake();
     }
 
+    /** The launcher's word that a rank is cut off. Needs no lock. */
+    public void unreachable(int rank, String cause) {
+        if (agenda.post(() -> departures.onDied(rank, cause))) wake();
+    }
+
+    /** The launcher's word that this rank is in a cycle of waits. Needs no lock. */
+    public void breakCycle() {
+        if (agenda.post(inspector::breakCycle)) wake();
+    }
+
     /** The launcher's word that a rank has closed, with what its {@link #close} returned. Needs no lock. */
     public void closed(int rank, byte[] note) {
         if (agenda.post(() -> departures.onClosed(rank, note))) watch.wake(); // The news can wait for the next poll.
@@ -272,12 +351,39 @@ public final class Engine {
     /** Ends everything, and returns the note for the peers' {@link #closed}. Only the first call may be made. */
     public byte[] close(long timeoutNs) {
         closing = true;
-        byte[] note = new Shutdown(this).run(timeoutNs);
-        while (agenda.advanceTasks() > 0) {} // Collectives end when their transfers have.
-        agenda.clear();
-        background.stop();
-        pool.close();
-        return note;
+        try {
+            if (isHalted()) return new byte[0];
+            byte[] note = new Shutdown(this).run(timeoutNs);
+            while (agenda.advanceTasks() > 0) {} // Collectives end when their transfers have.
+            return note;
+        } catch (Error e) {
+            throw fail(e);
+        } finally {
+            release();
+        }
+    }
+
+    private void release() {
+        try {
+            halt.report();
+            if (isHalted()) seal();
+        } finally {
+            halt.sealed = true;
+            background.stop();
+            closeTransports();
+            agenda.clear();
+            pool.close();
+        }
+    }
+
+    /** After a halt: shuts peers and devices out of this rank's memory, and then ends all waits. */
+    void seal() {
+        for (int other = 0; other < peers.length && !halt.sealed; other++) {
+            if (peers[other] != null) poller.disconnect(other);
+        }
+        halt.sealed = true;
+        waiters.wakeAll();
+        inspector.failFutures(halt.failure());
     }
 
     Peer peer(int rank) {
@@ -322,10 +428,16 @@ public final class Engine {
     }
 
     private int pass(boolean all) {
-        if (transportsClosed) return 0;
-        int work = poller.poll(all);
-        if (outbound.hasWork()) work += outbound.pump();
-        return work + agenda.advance();
+        if (transportsClosed || halt.cause != null) return 0;
+        try {
+            int work = poller.poll(all);
+            if (outbound.hasWork()) work += outbound.pump();
+            return work + agenda.advance();
+        } catch (RuntimeException | Error e) {
+            if (halt.cause == null) halt.cause = e;
+            closing = true;
+            throw e;
+        }
     }
 
     int pollTransports() {
@@ -338,7 +450,7 @@ public final class Engine {
     }
 
     void runTimers(long nowNs) {
-        if (!transportsClosed) agenda.runTimers(nowNs);
+        if (!transportsClosed && !isHalted()) agenda.runTimers(nowNs);
     }
 
     boolean hasUnattendedWork() {

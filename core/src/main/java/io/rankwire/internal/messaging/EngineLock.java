@@ -41,6 +41,10 @@ final class EngineLock {
         holder.setRelease(0);
     }
 
+    boolean isHeldByThisThread() {
+        return holder.get() == Thread.currentThread().threadId();
+    }
+
     boolean isWanted() {
         return wanted;
     }

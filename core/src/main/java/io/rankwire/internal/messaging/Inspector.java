@@ -28,6 +28,7 @@ public final class Inspector {
     private final Map<Operation, Long> futures = new LinkedHashMap<>();
 
     private final Operation.Listener forgetFuture = done -> futures.remove(done);
+    private final List<Runnable> cycleBreakers = new ArrayList<>();
     private Consumer<BitSet> onStall = _ -> {};
 
     /** The stall that was last told of. */
@@ -55,6 +56,23 @@ public final class Inspector {
         if (futures.putIfAbsent(operation, scheduler.nanoTime()) == null) operation.addListener(forgetFuture);
     }
 
+    /** Has {@code giveUp} run if this rank turns out to be in a cycle of waits, until it is removed. */
+    public void addCycleBreaker(Runnable giveUp) {
+        cycleBreakers.add(giveUp);
+    }
+
+    public void removeCycleBreaker(Runnable giveUp) {
+        cycleBreakers.remove(giveUp);
+    }
+
+    void breakCycle() {
+        List.copyOf(cycleBreakers).forEach(Runnable::run);
+    }
+
+    void failFutures(Failure cause) {
+        for (Operation operation : List.copyOf(futures.keySet())) engine.finish(operation, cause);
+    }
+
     public List<Tally> tallies() {
         return engine.peersInContact().stream()
                 .filter(peer -> peer.envelopesSent + peer.envelopesReceived > 0)
@@ -66,6 +84,7 @@ public final class Inspector {
     public Snapshot snapshot(Predicate<Thread> ours) {
         if (!lock.tryLock(TICK_NS)) return outside("busy inside Rankwire", new Census(Set.of(), ours), List.of());
         try {
+            if (engine.isHalted()) return Snapshot.of(engine.halt.failure().detail());
             toldAwaited = null;
             List<Pending> pending = pending();
             Set<Thread> waiting = new HashSet<>();

@@ -90,8 +90,10 @@ final class Waiters {
             engine.runTimers(nowNs);
             if (engine.observer != null) sample(waiter, nowNs);
             long leftNs = timeoutNs - (nowNs - waiter.sinceNs);
-            if (operation.isDone() || leftNs <= 0 || (interruptible && waiter.thread.isInterrupted()))
-                return interrupted;
+            if (operation.isDone()
+                    || engine.isHalted()
+                    || leftNs <= 0
+                    || (interruptible && waiter.thread.isInterrupted())) return interrupted;
 
             boolean needed = pollers() <= MAX_POLLERS;
             lock.unlock();
@@ -100,7 +102,7 @@ final class Waiters {
             if (keepPolling && fullSpins > 0) spins = scheduler.nanoTime() - nowNs > LONE_YIELD_NS ? 0 : fullSpins;
 
             boolean worked = engine.progress(true) > 0;
-            if (!worked && !keepPolling && !operation.isDone()) {
+            if (!worked && !keepPolling && !operation.isDone() && !engine.isHalted()) {
                 if (!interruptible) interrupted |= Thread.interrupted(); // Or parking would not last.
                 worked = sleep(waiter, leftNs);
             }
@@ -159,6 +161,10 @@ final class Waiters {
     /** Wakes a sleeper, of which there is one, to poll for the rest. */
     void wakeOne() {
         if (first != null) scheduler.unpark(first.thread);
+    }
+
+    void wakeAll() {
+        for (Waiter waiter = first; waiter != null; waiter = waiter.next) scheduler.unpark(waiter.thread);
     }
 
     boolean includes(Thread thread) {

@@ -44,6 +44,9 @@ public final class Monitor {
 
         void warn(String report);
 
+        /** Has these ranks give up the waits that can be. */
+        void breakCycle(BitSet ranks);
+
         /** Must end the job. */
         void deadlocked(String report);
     }

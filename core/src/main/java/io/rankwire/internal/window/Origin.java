@@ -78,6 +78,7 @@ public final class Origin {
             while (!part.tryUpdate(whole, data, previous) && !engine.isClosing()) {
                 if (!engine.poll()) engine.giveWay();
             }
+            engine.checkRunning(call);
             if (engine.isClosing()) access.fail(Failure.JOB_CLOSED);
             return access.seal();
         }

@@ -61,6 +61,26 @@ class BootstrapTest {
             }
 
             @Override
+            public void unreachable(int rank, String cause) {
+                heard.add("rank " + rank + " is unreachable: " + cause);
+            }
+
+            @Override
+            public void ended(String reason) {
+                heard.add("ended: " + reason);
+            }
+
+            @Override
+            public void failed(Throwable cause) {
+                heard.add("failed: " + cause);
+            }
+
+            @Override
+            public void breakCycle() {
+                heard.add("break the cycle");
+            }
+
+            @Override
             public void closed(int rank, byte[] note) {
                 heard.add(rank + " left " + note[0]);
             }

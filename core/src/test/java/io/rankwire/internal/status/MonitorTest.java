@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** The monitor against scripted snapshots, on a clock of the test's. */
 class MonitorTest implements Monitor.Owner {
+    private final BitSet broken = new BitSet();
     private static final long SECOND = 1_000_000_000;
 
     private final Map<Integer, Supplier<Snapshot>> ranks = new HashMap<>();
@@ -114,5 +115,10 @@ class MonitorTest implements Monitor.Owner {
     @Override
     public void deadlocked(String report) {
         said.add(report);
+    }
+
+    @Override
+    public void breakCycle(BitSet ranks) {
+        broken.or(ranks);
     }
 }

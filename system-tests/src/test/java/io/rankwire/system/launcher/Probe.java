@@ -102,6 +102,26 @@ public final class Probe implements JobEvents {
     }
 
     @Override
+    public void unreachable(int rank, String cause) {
+        events.add("rank " + rank + " is unreachable: " + cause);
+    }
+
+    @Override
+    public void ended(String reason) {
+        events.add("ended: " + reason);
+    }
+
+    @Override
+    public void failed(Throwable cause) {
+        events.add("failed: " + cause);
+    }
+
+    @Override
+    public void breakCycle() {
+        events.add("break the cycle");
+    }
+
+    @Override
     public void closed(int peer, byte[] note) {
         events.add("closed " + peer);
     }
