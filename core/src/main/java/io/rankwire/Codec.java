@@ -88,12 +88,13 @@ public sealed interface Codec<T> permits ValueCodec {
     }
 
     /**
-     * Makes a codec that uses Java serialization, for graphs up to 1,000 objects deep.
+     * Makes a codec that uses Java serialization, for graphs up to 1,000 objects deep. It looks for classes in the
+     * loader of {@code type}, then in the context class loaders of the receiving thread and of the one that calls this.
      *
      * @param <T> the type
      * @param type of the values
      * @param filter must allow each class in them, as {@code ObjectInputFilter.Config.createFilter("com.acme.*;java.base/*")}
-     *     does; one that it leaves undecided is refused
+     *     does; one that it leaves undecided is refused, and the receiver's exception names it
      * @return the codec
      */
     static <T> Codec<T> serialized(Class<T> type, ObjectInputFilter filter) {
