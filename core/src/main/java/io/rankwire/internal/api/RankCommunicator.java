@@ -28,9 +28,9 @@ public final class RankCommunicator extends CollectiveMethods implements Communi
     private final Recovery recovery;
 
     /** Opens the context, under the engine's lock. */
-    RankCommunicator(RankJob job, Context context, int[] ranks, @Nullable Board board) {
+    RankCommunicator(RankJob job, Context context, int[] ranks, boolean sharesMemory, @Nullable Board board) {
         var self = new Member(job, context, context.size());
-        Planner chooser = job.cluster().planner(ranks, board != null);
+        Planner chooser = job.cluster().planner(ranks, sharesMemory);
         var opened = new Collectives(job.engine(), context, chooser, job.reducers(), board);
         super(self, new CollectiveCalls(self, opened));
         member = self;

@@ -186,7 +186,8 @@ public final class RankJob implements Job {
             boards.reserve();
             board = boards.open(ranks, bootstrap.rank(), zeros, boards.firstSheet());
         }
-        return new RankCommunicator(this, new Context("world", bootstrap.rank(), ranks, zeros), ranks, board);
+        var context = new Context("world", bootstrap.rank(), ranks, zeros);
+        return new RankCommunicator(this, context, ranks, board != null, board);
     }
 
     @Override

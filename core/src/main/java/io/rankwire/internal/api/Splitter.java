@@ -138,7 +138,8 @@ final class Splitter {
         if (name.length() > NAME_LIMIT) name = "..." + name.substring(name.length() - NAME_LIMIT);
         Boards boards = parent.job.boards();
         Board board = boards == null ? null : boards.open(ranks, self, numbers, firstSheet);
-        return new RankCommunicator(parent.job, new Context(name, self, ranks, ids), ranks, board);
+        boolean sharesMemory = boards != null && boards.couldServe(ranks, numbers);
+        return new RankCommunicator(parent.job, new Context(name, self, ranks, ids), ranks, sharesMemory, board);
     }
 
     /** The parent's members with this color, by key and then by rank. */

@@ -18,8 +18,11 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class Boards {
-    /** Offered when a rank has no board to spare, after which the communicator uses messages alone. */
+    /** Offered by a rank that has no common memory. */
     public static final int NONE = -1;
+
+    /** Offered by a rank that has no board to spare, after which the communicator uses messages alone. */
+    private static final int ALL_TAKEN = -2;
 
     /** Each member reads every other's sheet, which beyond this costs more than the rounds of a schedule. */
     private static final int MAX_MEMBERS = 128;
@@ -55,7 +58,7 @@ public final class Boards {
         return memory.indexOf(rank) >= 0;
     }
 
-    /** Sets a board aside for a new communicator, and returns its number or {@link #NONE}. */
+    /** Sets a board aside for a new communicator, and returns the number to offer. */
     public int reserve() {
         for (Board board : List.copyOf(retired)) {
             if (board.laggard(board.lastPosted()) >= 0) continue;
@@ -68,7 +71,7 @@ public final class Boards {
                 return number;
             }
         }
-        return NONE;
+        return ALL_TAKEN;
     }
 
     /** The lowest sheet number that a new communicator may start with. It starts with the highest of its members'. */
@@ -76,16 +79,28 @@ public final class Boards {
         return highestSheet + GAP;
     }
 
+    /**
+     * Whether a communicator's members could share a board, given their offers. Only this may enter the choice of an
+     * algorithm: whether they get one depends on how soon the boards of closed communicators were read.
+     */
+    public boolean couldServe(int[] ranks, int[] numbers) {
+        for (int i = 0; i < ranks.length; i++) {
+            if (!reaches(ranks[i]) || numbers[i] == NONE) return false;
+        }
+        return ranks.length > 1 && ranks.length <= MAX_MEMBERS;
+    }
+
     /** The board of a communicator, or null unless all its members are on this host and have one. */
     public @Nullable Board open(int[] ranks, int member, int[] numbers, long firstSheet) {
         int[] indices = new int[ranks.length];
         long[] addresses = new long[ranks.length];
+        boolean possible = couldServe(ranks, numbers);
         for (int i = 0; i < ranks.length; i++) {
-            indices[i] = memory.indexOf(ranks[i]);
-            if (indices[i] < 0 || numbers[i] == NONE || ranks.length == 1 || ranks.length > MAX_MEMBERS) {
-                if (numbers[member] != NONE) taken[numbers[member]] = false;
+            if (!possible || numbers[i] == ALL_TAKEN) {
+                if (numbers[member] >= 0) taken[numbers[member]] = false;
                 return null;
             }
+            indices[i] = memory.indexOf(ranks[i]);
             addresses[i] = memory.area(indices[i]) + FIRST_BOARD + (long) numbers[i] * Board.BYTES;
         }
         return new Board(this, numbers[member], member, ranks, indices, addresses, firstSheet);

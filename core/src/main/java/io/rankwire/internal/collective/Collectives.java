@@ -38,7 +38,7 @@ public final class Collectives implements Context.Listener {
     private boolean closed;
     private Consumer<Failure> onDeparture = _ -> {};
 
-    /** Opens the context. {@code board} is there if all members share memory. */
+    /** Opens the context. Without a board, a call that is planned for one runs a schedule that gives the same bits. */
     public Collectives(Engine engine, Context context, Planner planner, Reducers reducers, @Nullable Board board) {
         this.engine = engine;
         this.context = context;
@@ -79,8 +79,8 @@ public final class Collectives implements Context.Listener {
         else newest.later = invocation;
         newest = invocation;
         agreement.watch();
-        if (direct != null && invocation.plan.direct) direct.start(invocation);
-        else if (switches != null && invocation.plan.direct) switches.start(this, invocation);
+        if (direct != null && invocation.plan.inSharedMemory) direct.start(invocation);
+        else if (switches != null && invocation.plan.inNetwork) switches.start(this, invocation);
         else runSchedule(invocation);
     }
 

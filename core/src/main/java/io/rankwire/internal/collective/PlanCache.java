@@ -24,12 +24,14 @@ final class PlanCache {
         private final Plan plan;
         private Step @Nullable [][] rounds;
         private long scratchBytes;
-        final boolean direct;
+        final boolean inSharedMemory;
+        final boolean inNetwork;
 
         private Entry(CallKey key, Plan plan) {
             this.key = key;
             this.plan = plan;
-            this.direct = plan.direct();
+            this.inNetwork = plan.inNetwork();
+            this.inSharedMemory = plan.direct() && !inNetwork;
         }
 
         String algorithm() {

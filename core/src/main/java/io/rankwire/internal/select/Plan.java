@@ -37,6 +37,11 @@ public final class Plan {
         return offload != null;
     }
 
+    /** Whether that offload is the switches', and not shared memory. */
+    public boolean inNetwork() {
+        return offload instanceof InNetwork;
+    }
+
     /** The steps, written on first use. For a direct plan they are a stand-in that combines in the same order. */
     public Schedule schedule() {
         if (schedule == null) {
