@@ -27,7 +27,10 @@ public sealed interface Op permits BuiltinOp, UserOp {
     /** As {@link Math#max}, so NaN wins. */
     Op MAX = new BuiltinOp(Operator.MAX);
 
-    /** The {@link #SUM} in the elements' own type, divided by the number of ranks in it. Integers round toward zero. */
+    /**
+     * The mean over the ranks in the result, which never overflows. For integers it is exact, and then rounded toward zero.
+     * Floating-point values are added with at least the precision of a {@code float}, and doubles with their own.
+     */
     Op AVERAGE = new BuiltinOp(Operator.AVERAGE);
 
     /** {@code &} on integers. */

@@ -31,8 +31,7 @@ record ReferenceOp(Op op, DataType type, int width, int[] inputs, BinaryOperator
                 value = model.apply(value, Arrays.copyOfRange(vectors[rank], at, at + width));
             }
             for (int i = 0; i < width; i++) {
-                double stored = Values.stored(type, value[i]);
-                result[at + i] = op.equals(Op.AVERAGE) ? Values.stored(type, stored / contributors) : stored;
+                result[at + i] = Values.stored(type, op.equals(Op.AVERAGE) ? value[i] / contributors : value[i]);
             }
         }
         return result;

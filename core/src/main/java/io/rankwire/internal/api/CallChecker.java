@@ -7,6 +7,7 @@ import io.rankwire.internal.collective.CallKey;
 import io.rankwire.internal.collective.Invocation;
 import io.rankwire.internal.collective.Signature;
 import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.schedule.Collective;
 import io.rankwire.internal.schedule.Partition;
@@ -161,14 +162,14 @@ final class CallChecker {
         int code = Signature.NO_OPERATION;
         CallKey key = call.call;
         key.commutative = true;
-        call.divisor = 0;
+        call.mean = null;
         if (op instanceof BuiltinOp(Operator operator)) {
             if (!operator.supports(type))
                 throw arguments.wrong(collective.method(), operator + " is not defined on " + type);
             width = operator.width();
             code = Signature.codeOf(operator);
             call.reducer = member.job.reducers().of(operator, type);
-            if (operator == Operator.AVERAGE) call.divisor = contributions(collective, root);
+            if (operator == Operator.AVERAGE && member.size > 1) describeMean(call, collective, type, root);
         } else if (op instanceof UserOp own) {
             if (own.type() != type)
                 throw arguments.wrong(collective.method(), "the span holds " + type + ", but it was given " + own);
@@ -187,9 +188,19 @@ final class CallChecker {
         key.root = root;
         key.uneven = uneven;
         call.type = type;
-        call.dividedBytes = count * type.bytes();
         call.signature = Signature.of(collective, type, code, uneven, root, agreedCount);
         return width;
+    }
+
+    private void describeMean(Invocation call, Collective collective, ElementType type, int root) {
+        Mean mean = member.job.reducers().mean(type);
+        if (member.size > mean.maxRanks()) {
+            throw arguments.wrong(
+                    collective.method(),
+                    "AVERAGE on " + type + " takes at most " + mean.maxRanks() + " ranks; use a wider type");
+        }
+        call.mean = mean;
+        call.divisor = contributions(collective, root);
     }
 
     /** How many ranks' contributions are in this rank's result. */

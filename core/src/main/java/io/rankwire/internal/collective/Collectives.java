@@ -4,7 +4,9 @@ import io.rankwire.internal.messaging.Awaited;
 import io.rankwire.internal.messaging.Context;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Reducers;
+import io.rankwire.internal.schedule.Collective;
 import io.rankwire.internal.select.Planner;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -31,6 +33,7 @@ public final class Collectives implements Context.Listener {
     private final ArrayDeque<ScheduleRun> spareRuns = new ArrayDeque<>();
 
     private @Nullable SwitchPath switches;
+    private PlanCache.@Nullable Entry votePlan;
     private @Nullable Invocation oldest;
     private @Nullable Invocation newest;
     private @Nullable Failure failure;
@@ -80,8 +83,7 @@ public final class Collectives implements Context.Listener {
         newest = invocation;
         agreement.watch();
         if (direct != null && invocation.plan.inSharedMemory) direct.start(invocation);
-        else if (switches != null && invocation.plan.inNetwork) switches.start(this, invocation);
-        else runSchedule(invocation);
+        else runWithoutBoard(invocation);
     }
 
     /** Fails the communicator on all members, because this one cannot finish a call. */
@@ -132,33 +134,56 @@ public final class Collectives implements Context.Listener {
         if (direct != null) awaited.mark(direct.progress());
     }
 
-    void runSchedule(Invocation invocation) {
+    void runWithoutBoard(Invocation invocation) {
+        Mean mean = invocation.mean;
+        if (mean == null) {
+            runPlan(invocation);
+            return;
+        }
+        if (invocation.averaging == null) invocation.averaging = new Averaging(this, invocation);
+        invocation.averaging.start(mean);
+    }
+
+    /** Runs a call as it is described now, in the switches or by its schedule. */
+    void runPlan(Invocation invocation) {
+        if (switches != null && invocation.plan.inNetwork) {
+            switches.start(this, invocation);
+            return;
+        }
         ScheduleRun run = spareRuns.isEmpty() ? new ScheduleRun(this) : spareRuns.pop();
         invocation.run = run;
         run.start(invocation);
     }
 
-    /** Ends a call whose memory no peer can reach any more. */
+    /** The plan of an allReduce of one int, in place. */
+    PlanCache.Entry votePlan() {
+        if (votePlan == null) {
+            var key = new CallKey();
+            key.collective = Collective.ALL_REDUCE;
+            key.count = 1;
+            key.unitBytes = Integer.BYTES;
+            key.commutative = true;
+            key.inPlace = true;
+            key.internal = true;
+            votePlan = plans.planFor(key);
+        }
+        return votePlan;
+    }
+
+    /** Ends a call whose memory no peer can reach any more, or takes an average to its next phase. */
     void finish(Invocation invocation) {
         ScheduleRun run = invocation.run;
         if (run != null) {
             invocation.run = null;
             if (spareRuns.size() < SPARE_RUNS) spareRuns.push(run);
         }
+        if (invocation.averaging != null && invocation.averaging.advance()) return;
         if (invocation.earlier == null) oldest = invocation.later;
         else invocation.earlier.later = invocation.later;
         if (invocation.later == null) newest = invocation.earlier;
         else invocation.later.earlier = invocation.earlier;
         invocation.earlier = null;
         invocation.later = null;
-        if (invocation.divisor > 1 && invocation.failure() == null) {
-            reducers.divide(
-                    invocation.type,
-                    invocation.output,
-                    invocation.outputOffset,
-                    invocation.dividedBytes,
-                    invocation.divisor);
-        }
         if (!invocation.memoryAlive()) invocation.fail(Failure.MEMORY_CLOSED);
         engine.finish(invocation);
         if (closed && oldest == null) release();

@@ -135,7 +135,7 @@ final class DirectPath implements Task {
     private void begin(Invocation invocation) {
         Exchange chosen = exchanges.prepare(invocation);
         if (chosen == null) {
-            collectives.runSchedule(invocation);
+            collectives.runWithoutBoard(invocation);
             return;
         }
         if (!invocation.equals(call)) call = invocation;
@@ -230,7 +230,7 @@ final class DirectPath implements Task {
         if (busy) {
             board.finishWith(firstSheet + exchange.sheets - 1);
             end();
-            collectives.runSchedule(call);
+            collectives.runWithoutBoard(call);
             return true;
         }
         exchange.consume(consumed++, sheet);

@@ -1,7 +1,10 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.memory.ArrayRegion;
+import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Reducers;
 
 /**
@@ -48,28 +51,65 @@ final class Fold {
     void run(Invocation invocation, long inputOffset, long outputOffset, long bytes) {
         if (!invocation.equals(call)) call = invocation;
         ownOffset = inputOffset;
+        Mean mean = invocation.mean;
+        if (mean != null) {
+            average(mean, outputOffset, bytes);
+            return;
+        }
         boolean whole = operands.length == 2 || bytes <= BLOCK_BYTES;
         long block = whole ? bytes : wholeUnits(BLOCK_BYTES, invocation.call.unitBytes);
         for (done = 0; done < bytes; done += block) {
             length = Math.min(block, bytes - done);
-            reduceBlock(outputOffset + done);
+            reduceBlock(call.output, outputOffset + done);
         }
     }
 
-    /** Counts in binary: each member goes on the stack, and each carry combines the two entries on top. */
-    private void reduceBlock(long outputOffset) {
+    /** All operands are at hand, so it can try the plain way, and go over a block again if a sum was not finite. */
+    private void average(Mean mean, long outputOffset, long bytes) {
+        int elementBytes = call.call.unitBytes;
+        for (done = 0; done < bytes; done += BLOCK_BYTES) {
+            length = Math.min(BLOCK_BYTES, bytes - done);
+            int count = (int) length / elementBytes;
+            if (mean.hasPlainWay()) {
+                ArrayRegion sums = reducers.partial(call.type, 0);
+                reduceBlock(sums, 0);
+                if (mean.divideIfFinite(sums, call.output, outputOffset + done, count, operands.length)) continue;
+            }
+            int most = BLOCK_BYTES / mean.wideBytes();
+            for (int first = 0; first < count; first += most)
+                averageWide(mean, done + (long) first * elementBytes, outputOffset, Math.min(most, count - first));
+        }
+    }
+
+    /** In the order of {@link #reduceBlock}, with the wide forms on the stack of partial results. */
+    private void averageWide(Mean mean, long at, long outputOffset, int count) {
+        ElementType type = mean.wideType();
+        int depth = 0;
+        for (int member = 0; member < operands.length; member++) {
+            Region top = reducers.partial(type, depth++);
+            if (member == self) mean.widen(call.input, ownOffset + at, top, 0, count);
+            else mean.widen(left.at(operands[member]), at, top, 0, count);
+            for (int merges = mergesAfter(member, depth); merges > 0; merges--) {
+                depth--;
+                Region sums = reducers.partial(type, depth - 1);
+                mean.wideSum()
+                        .combine(sums, 0, sums, 0, reducers.partial(type, depth), 0, (long) count * mean.wideBytes());
+            }
+        }
+        mean.narrow(reducers.partial(type, 0), 0, call.output, outputOffset + at, count, operands.length);
+    }
+
+    private void reduceBlock(Region target, long targetOffset) {
         int last = operands.length - 1;
         int depth = 0;
         for (int member = 0; member <= last; member++) {
             stack[depth++] = member;
-            for (int merges = member == last ? depth - 1 : Integer.numberOfTrailingZeros(~member);
-                    merges > 0;
-                    merges--) {
+            for (int merges = mergesAfter(member, depth); merges > 0; merges--) {
                 depth--;
                 boolean result = member == last && depth == 1;
                 call.combine(
-                        result ? call.output : reducers.partial(call.type, depth - 1),
-                        result ? outputOffset : 0,
+                        result ? target : reducers.partial(call.type, depth - 1),
+                        result ? targetOffset : 0,
                         regionAt(depth - 1, left),
                         offsetAt(depth - 1),
                         regionAt(depth, right),
@@ -78,6 +118,11 @@ final class Fold {
                 stack[depth - 1] = PARTIAL;
             }
         }
+    }
+
+    /** Counts in binary: each member goes on the stack, and each carry combines the two entries on top. */
+    private int mergesAfter(int member, int depth) {
+        return member == operands.length - 1 ? depth - 1 : Integer.numberOfTrailingZeros(~member);
     }
 
     private Region regionAt(int level, RawRegion view) {

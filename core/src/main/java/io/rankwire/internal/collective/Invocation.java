@@ -7,6 +7,7 @@ import io.rankwire.internal.messaging.Failure;
 import io.rankwire.internal.messaging.Observer;
 import io.rankwire.internal.messaging.Operation;
 import io.rankwire.internal.messaging.Transfer;
+import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Reducer;
 import io.rankwire.internal.schedule.Partition;
 import java.util.List;
@@ -24,10 +25,11 @@ public final class Invocation extends Operation {
     public long outputOffset;
     public @Nullable Reducer reducer;
 
-    /** What the first {@link #dividedBytes} of the output are divided by at the end, for an average; or 0. */
-    public int divisor;
+    /** Set for an average over more than one member, whose {@link #reducer} is a plain sum. */
+    public @Nullable Mean mean;
 
-    public long dividedBytes;
+    /** For an average: how many members' elements are in this one's result. 0 if it gets none. */
+    public int divisor;
 
     private final Collectives owner;
     PlanCache.Entry plan;
@@ -39,6 +41,10 @@ public final class Invocation extends Operation {
     /** Its schedule's execution, while there is one. */
     @Nullable
     ScheduleRun run;
+
+    /** Made for the first average that does not run on a board. */
+    @Nullable
+    Averaging averaging;
 
     /** Its place in the switches, while it has one. */
     Switches.@Nullable Ticket ticket;

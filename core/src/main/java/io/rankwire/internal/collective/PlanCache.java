@@ -23,7 +23,7 @@ final class PlanCache {
         private final CallKey key;
         private final Plan plan;
         private Step @Nullable [][] rounds;
-        private long scratchBytes;
+        private long scratchUnits;
         final boolean inSharedMemory;
         final boolean inNetwork;
 
@@ -49,14 +49,14 @@ final class PlanCache {
                 rounds = new Step[listed.size()][];
                 for (int i = 0; i < rounds.length; i++)
                     rounds[i] = listed.get(i).toArray(new Step[0]);
-                scratchBytes = schedule.scratchUnits() * key.unitBytes;
+                scratchUnits = schedule.scratchUnits();
             }
             return rounds;
         }
 
         /** Known once {@link #rounds()} has been called. */
-        long scratchBytes() {
-            return scratchBytes;
+        long scratchUnits() {
+            return scratchUnits;
         }
     }
 

@@ -55,7 +55,7 @@ final class ScheduleRun implements Task, Operation.Listener {
         nextRound = 0;
         rounds = invocation.plan.rounds();
         try {
-            scratch.at(engine.pool().take(invocation.plan.scratchBytes()));
+            scratch.at(engine.pool().take(scratchBytes()));
         } catch (OutOfMemoryError e) {
             scratch.at(0);
             collectives.abandon(call, "on rank " + collectives.self + ", " + e.getMessage(), e);
@@ -86,7 +86,7 @@ final class ScheduleRun implements Task, Operation.Listener {
             endRound();
             if (call.failure() != null || nextRound == rounds.length) {
                 queued = false;
-                if (scratch.address() != 0) engine.pool().give(scratch.address(), call.plan.scratchBytes());
+                if (scratch.address() != 0) engine.pool().give(scratch.address(), scratchBytes());
                 collectives.finish(call);
                 return 1;
             }
@@ -225,6 +225,10 @@ final class ScheduleRun implements Task, Operation.Listener {
         if (incoming.reducing.thrown != null) collectives.operatorThrew(call, incoming.reducing.thrown);
         engine.pool().give(incoming.staging.address(), bytes);
         incoming.staging.at(0);
+    }
+
+    private long scratchBytes() {
+        return call.plan.scratchUnits() * call.call.unitBytes;
     }
 
     private Region region(Place place) {

@@ -5,12 +5,15 @@ import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
 import io.rankwire.internal.messaging.Task;
+import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.select.InNetwork;
 import io.rankwire.internal.select.Planner;
 import io.rankwire.spi.Transport;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Hands one communicator's calls to the switches, where those support the call and the selector prefers them. */
 public final class SwitchPath {
@@ -30,10 +33,17 @@ public final class SwitchPath {
 
     boolean supports(Invocation call) {
         if (call.call.collective == Collective.BARRIER) return true;
+        Operator operator = operatorOf(call);
+        if (call.call.collective != Collective.ALL_REDUCE || operator == null) return false;
+        Mean mean = call.mean;
+        if (mean == null) return switches.supports(operator, call.type);
+        return switches.supports(operator, mean.wideType()) && call.call.count * mean.wideBytes() <= InNetwork.MAX_BYTES;
+    }
+
+    /** Of an average, the switches see only the sum. */
+    private static @Nullable Operator operatorOf(Invocation call) {
         Operator operator = Signature.operator(call.signature);
-        return call.call.collective == Collective.ALL_REDUCE
-                && operator != null
-                && switches.supports(operator, call.type);
+        return operator == Operator.AVERAGE ? Operator.SUM : operator;
     }
 
     void start(Collectives collectives, Invocation call) {
@@ -50,7 +60,8 @@ public final class SwitchPath {
                 ranks,
                 collectives.context.idAt(0),
                 call.sequence,
-                Signature.operator(call.signature),
+                call.signature,
+                operatorOf(call),
                 call.type,
                 vector.length);
         call.ticket = switches.contribute(reduction, collectives.self, vector);

@@ -26,12 +26,14 @@ public interface Switches {
      *
      * @param ranks the members' ranks in the job
      * @param contextId the first member's id for the communicator, which it never uses for another
+     * @param signature keeps calls apart that differ only before and after the switches, as a sum and an average do
      * @param operator null for a barrier
      */
     record Reduction(
             List<Integer> ranks,
             int contextId,
             int sequence,
+            long signature,
             @Nullable Operator operator,
             ElementType type,
             int bytes) {}

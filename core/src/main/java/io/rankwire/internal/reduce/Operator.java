@@ -8,7 +8,7 @@ public enum Operator {
     PRODUCT,
     MIN,
     MAX,
-    /** Combines as {@link #SUM}; {@link Reducers#divide} finishes it. */
+    /** Combines as {@link #SUM}, within the steps of a {@link Mean}. */
     AVERAGE,
     BIT_AND,
     BIT_OR,

@@ -2,7 +2,6 @@ package io.rankwire.internal.reduce;
 
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.ElementType;
-import io.rankwire.internal.memory.Region;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +15,7 @@ public final class Reducers implements AutoCloseable {
 
     private final @Nullable Reducer[] reducers = new Reducer[OPERATORS * TYPES];
     private final @Nullable Workbench[] benches = new Workbench[TYPES];
+    private final @Nullable Mean[] means = new Mean[TYPES];
 
     /** The reducer for a built-in operator. {@link Operator#AVERAGE} combines as a sum. */
     public Reducer of(Operator operator, ElementType type) {
@@ -40,26 +40,19 @@ public final class Reducers implements AutoCloseable {
     }
 
     /** One of a stack of blocks for partial results, in the kind of memory that the kernels work on without a copy. */
-    public Region partial(ElementType type, int level) {
+    public ArrayRegion partial(ElementType type, int level) {
         return bench(type).partial(level);
     }
 
-    /** Divides each element in place, which turns a sum into an average. */
-    public void divide(ElementType type, Region region, long offset, long bytes, int divisor) {
-        Workbench bench = bench(type);
-        int shift = bench.carrier.shift;
-        Object array = bench.array(region, offset);
-        if (array != null) {
-            Division.divide(type, array, (int) (offset >>> shift), (int) ((offset + bytes) >>> shift), divisor);
-            return;
+    /** What an average needs besides its sum. */
+    public Mean mean(ElementType type) {
+        Mean mean = means[type.ordinal()];
+        if (mean == null) {
+            ElementType wide = Widening.wideType(type);
+            mean = new Mean(type, bench(type), bench(wide), of(Operator.SUM, wide));
+            means[type.ordinal()] = mean;
         }
-        ArrayRegion block = bench.first();
-        for (long done = 0; done < bytes; done += Workbench.BLOCK_BYTES) {
-            int length = (int) Math.min(Workbench.BLOCK_BYTES, bytes - done);
-            bench.copy(region, offset + done, block, 0, length);
-            Division.divide(type, block.array(), 0, length >> shift, divisor);
-            bench.copy(block, 0, region, offset + done, length);
-        }
+        return mean;
     }
 
     /** Leaves the scratch blocks to the collector. */
@@ -67,6 +60,7 @@ public final class Reducers implements AutoCloseable {
     public void close() {
         Arrays.fill(reducers, null);
         Arrays.fill(benches, null);
+        Arrays.fill(means, null);
     }
 
     private Workbench bench(ElementType type) {

@@ -63,6 +63,14 @@ final class Workbench {
         return second;
     }
 
+    /** An array that has at most a block of a region from index 0: the region's own, or else {@code block}'s. */
+    Object fromStart(Region region, long offset, ArrayRegion block, int bytes) {
+        Object array = offset == 0 ? array(region, 0) : null;
+        if (array != null) return array;
+        copy(region, offset, block, 0, bytes);
+        return block.array();
+    }
+
     /** Copies at most a block, in one pass wherever the two regions allow it. */
     void copy(Region from, long fromOffset, Region to, long toOffset, int bytes) {
         Object fromArray = array(from, fromOffset);

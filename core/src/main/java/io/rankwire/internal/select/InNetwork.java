@@ -20,7 +20,7 @@ public record InNetwork(double bytesPerNs, int maxSegments, int minSegmentBytes,
     /** Stands in where none was offered, so that forcing it is refused with a reason. */
     static final InNetwork ABSENT = new InNetwork(0, 1, 1, 0);
 
-    private static final long MAX_BYTES = 1 << 30;
+    public static final long MAX_BYTES = 1 << 30;
 
     static boolean covers(Collective collective) {
         return collective == Collective.ALL_REDUCE || collective == Collective.BARRIER;

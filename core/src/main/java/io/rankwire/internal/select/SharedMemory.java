@@ -45,7 +45,7 @@ record SharedMemory(boolean available, Link link, HostSpeed speed) implements Of
     @Override
     public @Nullable String refusal(Call call) {
         if (call.uneven() && call.collective() == Collective.ALL_TO_ALL) return "it needs counts that all ranks know";
-        return available ? null : "it needs 2 to 128 ranks that share memory";
+        return available ? null : "it needs 2 to 128 ranks on one host, which share memory";
     }
 
     @Override

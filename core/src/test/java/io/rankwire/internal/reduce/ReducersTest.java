@@ -17,6 +17,7 @@ import java.nio.ByteOrder;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ReducersTest {
@@ -55,15 +56,38 @@ class ReducersTest {
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "BOOLEAN")
-    void divides(ElementType type) {
+    void averagesInAnyMemory(ElementType type) {
+        Mean mean = reducers.mean(type);
         for (int trial = 0; trial < 12; trial++) {
             double[] quotients = values(type, trial % 2 == 0 ? 5 : 9000);
             double[] sums = quotients.clone();
             for (int i = 0; i < sums.length; i++) sums[i] *= 3;
             Operand operand = operand(type, encode(type, sums));
-            reducers.divide(type, operand.region, operand.offset, (long) sums.length * type.bytes(), 3);
+            Operand wide = operand(mean.wideType(), new byte[sums.length * mean.wideBytes()]);
+            mean.widen(operand.region, operand.offset, wide.region, wide.offset, sums.length);
+            mean.narrow(wide.region, wide.offset, operand.region, operand.offset, sums.length, 3);
+            assertThat(read(operand, sums.length * type.bytes())).isEqualTo(encode(type, quotients));
+            if (!mean.hasPlainWay()) continue;
+            operand = operand(type, encode(type, sums));
+            assertThat(mean.leavesHeadroom(operand.region, operand.offset, sums.length)).isTrue();
+            mean.divide(operand.region, operand.offset, sums.length, 3);
             assertThat(read(operand, sums.length * type.bytes())).isEqualTo(encode(type, quotients));
         }
+    }
+
+    /** Doubling a sum 16 times gives that of 65,536 ranks with one value, here each type's lowest and highest. */
+    @ParameterizedTest
+    @CsvSource({"SHORT, -32768, 32767", "CHAR, 0, 65535", "BFLOAT16, -0x1.fep127, 0x1.fep127"})
+    void theNarrowTypesHaveRoomForTheirMostRanks(ElementType type, double lowest, double highest) {
+        Mean mean = reducers.mean(type);
+        byte[] limits = encode(type, new double[] {lowest, highest});
+        Operand values = operand(type, limits);
+        Region sums = reducers.partial(mean.wideType(), 0);
+        mean.widen(values.region, values.offset, sums, 0, 2);
+        for (int ranks = 1; ranks < mean.maxRanks(); ranks *= 2)
+            mean.wideSum().combine(sums, 0, sums, 0, sums, 0, 2L * mean.wideBytes());
+        mean.narrow(sums, 0, values.region, values.offset, 2, 65_536);
+        assertThat(read(values, limits.length)).isEqualTo(limits);
     }
 
     @Test

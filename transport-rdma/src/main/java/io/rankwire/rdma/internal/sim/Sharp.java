@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class Sharp {
     private static final Set<Operator> OPERATORS = Set.of(
             Operator.SUM,
-            Operator.AVERAGE,
             Operator.MIN,
             Operator.MAX,
             Operator.BIT_AND,
