@@ -99,6 +99,8 @@ final class CollectiveCalls {
                 case Integer.BYTES -> Raw.getInt(address);
                 default -> Raw.ALL.get(ValueLayout.JAVA_BYTE, address);
             };
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }
@@ -130,6 +132,8 @@ final class CollectiveCalls {
             if (slot == null) return startAsync(call, input, output);
             run(slot, mode == Mode.INTERNAL);
             return finished;
+        } catch (Error e) {
+            throw engine.fail(e);
         } finally {
             engine.leave();
         }

@@ -53,6 +53,14 @@ final class Splitter {
 
     /** Takes a single allGather. */
     RankCommunicator split(String call, int color, int key) {
+        try {
+            return gatherOffers(call, color, key);
+        } catch (Error e) {
+            throw parent.engine.fail(e); // The others have, or wait for, a communicator that this rank would lack.
+        }
+    }
+
+    private RankCommunicator gatherOffers(String call, int color, int key) {
         if (color < 0) throw parent.arguments.wrong(call, "the color is " + color + "; it must be from 0");
         String name;
         byte[] mine;
@@ -61,6 +69,8 @@ final class Splitter {
             name = call + ++children + (call.equals("split") ? "(" + color + ")" : "");
             mine = offer().writeTo(
                             ByteBuffer.allocate(ENTRY_BYTES).putInt(color).putInt(key));
+        } catch (Error e) {
+            throw parent.engine.fail(e);
         } finally {
             parent.engine.leave();
         }
@@ -73,6 +83,8 @@ final class Splitter {
                     name,
                     membersOf(color, entries),
                     member -> Offer.read(entries.position(ENTRY_BYTES * member + 2 * Integer.BYTES)));
+        } catch (Error e) {
+            throw parent.engine.fail(e);
         } finally {
             parent.engine.leave();
         }
@@ -107,6 +119,8 @@ final class Splitter {
                     call + number,
                     members,
                     member -> Offer.read(requireNonNull(offers.get(voters.memberOf(parent.context.rankOf(member))))));
+        } catch (Error e) {
+            throw parent.engine.fail(e);
         } finally {
             parent.engine.leave();
         }

@@ -46,6 +46,23 @@ final class ValueCollectives {
     }
 
     static <T> T bcast(RankCommunicator comm, @Nullable T value, ValueCodec<T> codec, int root) {
+        try {
+            return bcastSizeThenValue(comm, value, codec, root);
+        } catch (Error e) {
+            throw comm.member.engine.fail(e); // The others may be waiting for this rank's next step.
+        }
+    }
+
+    /** With no root, an allGather. */
+    static <T> List<T> gather(RankCommunicator comm, T value, ValueCodec<T> codec, @Nullable Integer root) {
+        try {
+            return gatherSizesThenValues(comm, value, codec, root);
+        } catch (Error e) {
+            throw comm.member.engine.fail(e);
+        }
+    }
+
+    private static <T> T bcastSizeThenValue(RankCommunicator comm, @Nullable T value, ValueCodec<T> codec, int root) {
         comm.member.arguments.root("bcast", root);
         Encoded mine = comm.rank() == root ? Encoded.of(codec, value) : new Encoded(NOTHING, null);
         long[] facts = {mine.bytes(), -codec.limitBytes()};
@@ -61,8 +78,8 @@ final class ValueCollectives {
         return room.decode(root);
     }
 
-    /** With no root, an allGather. */
-    static <T> List<T> gather(RankCommunicator comm, T value, ValueCodec<T> codec, @Nullable Integer root) {
+    private static <T> List<T> gatherSizesThenValues(
+            RankCommunicator comm, T value, ValueCodec<T> codec, @Nullable Integer root) {
         String call = root == null ? "allGather" : "gather";
         if (root != null) comm.member.arguments.root(call, root);
         Encoded mine = Encoded.of(codec, value);

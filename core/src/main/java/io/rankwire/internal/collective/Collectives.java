@@ -195,7 +195,10 @@ public final class Collectives implements Context.Listener {
         else abandon(invocation, "on rank " + self + ", " + cause.detail(), cause.cause());
     }
 
+    /** An error of the JVM's may have struck in the library's own code, so that one fails the rank. */
     void operatorThrew(Invocation invocation, Throwable thrown) {
+        if (thrown instanceof VirtualMachineError e) throw e;
+        engine.checkRunning(invocation.title());
         abandon(invocation, "the operation threw " + thrown + " on rank " + self, thrown);
     }
 

@@ -60,8 +60,8 @@ public final class Watcher implements AutoCloseable {
             }
             try {
                 source.await();
-            } catch (IOException e) {
-                Daemons.sleep(1); // The rank's own poll meets the same error, and reports it.
+            } catch (IOException | OutOfMemoryError e) {
+                Daemons.sleep(1); // If it lasts, the rank's own poll meets the same error, and reports it.
             }
             if (armed.getAndSet(false) && !closed) wake.run();
         }

@@ -15,7 +15,7 @@ public final class NetworkSettings {
             "AERON_DIR",
             "",
             Path::of,
-            "A folder for Aeron's buffers. By default `/dev/shm` if they fit there, or else the temporary folder.");
+            "A folder for Aeron's buffers on a system without memory files, which Linux has. By default the temporary folder.");
 
     static final List<Setting<?>> ALL = List.of(NET_DEVICES, AERON_DIR);
 
