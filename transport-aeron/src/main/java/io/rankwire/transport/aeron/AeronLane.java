@@ -91,7 +91,7 @@ final class AeronLane implements Lane, ControlledFragmentHandler {
         Raw.putLong(frame + 16, word2);
         try {
             if (taken > 0) payload.copyTo(offset, frame + HEADER_BYTES, taken);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             claim.abort();
             throw e;
         }

@@ -7,7 +7,7 @@ import io.rankwire.internal.net.NetPath;
 import io.rankwire.internal.net.SelectorSource;
 import io.rankwire.internal.net.Watcher;
 import io.rankwire.internal.settings.JobSettings;
-import io.rankwire.internal.settings.NetworkSettings;
+import io.rankwire.internal.settings.PortRange;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
@@ -17,7 +17,6 @@ import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportUnavailableException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,6 +51,7 @@ final class AeronTransport implements Transport {
     private final Sizes sizes;
     private final byte[] nonce = Secrets.random();
     private final SelectorSource source;
+    private final Shelter shelter;
     private final Driver driver;
     private final Switchboard switchboard;
     private final Watcher watcher;
@@ -67,14 +67,15 @@ final class AeronTransport implements Transport {
     private long controlNs;
     private long checkedNs;
 
-    private AeronTransport(TransportContext context, Settings settings)
+    private AeronTransport(TransportContext context, Settings settings, Shelter shelter)
             throws IOException, TransportUnavailableException {
         this.context = context;
+        this.shelter = shelter;
         directory = new Directory(context);
         hostTimeoutNs = settings.get(JobSettings.HOST_TIMEOUT).toNanos();
         sizes = Sizes.of(context.size());
         source = new SelectorSource();
-        driver = new Driver(new Folder(context, settings, sizes), sizes, source);
+        driver = new Driver(LogFiles.of(settings, shelter), sizes, source);
         switchboard = new Switchboard(this, context, directory, driver, sizes, this::keysOf);
         watcher = new Watcher("rankwire-aeron-" + context.rank(), source, context::wake);
         exitFlush = new ExitFlush(context::wake);
@@ -84,22 +85,27 @@ final class AeronTransport implements Transport {
     }
 
     static Transport open(TransportContext context) throws TransportUnavailableException {
+        var shelter = new Shelter("rankwire-aeron-setup-" + context.rank());
+        return shelter.call(() -> start(context, shelter));
+    }
+
+    private static Transport start(TransportContext context, Shelter shelter) throws TransportUnavailableException {
         Settings settings = Settings.defaults().withAll(context.settings());
         AeronTransport transport = null;
         try {
-            transport = new AeronTransport(context, settings);
-            transport.driver.start(transport.switchboard);
-            int streamId = transport.keysOf(context.rank()).streamId();
-            transport.port =
-                    transport.driver.listen(transport.directory, settings.get(JobSettings.PORT_RANGE), streamId);
+            transport = new AeronTransport(context, settings, shelter);
+            transport.listen(settings.get(JobSettings.PORT_RANGE));
             return transport;
         } catch (IOException | RuntimeException e) {
             if (transport != null) transport.close();
-            String remedy = e instanceof FileSystemException
-                    ? "; set " + NetworkSettings.AERON_DIR.variable() + " to a folder that can be written"
-                    : "";
-            throw new TransportUnavailableException("cannot start Aeron: " + e + remedy, e);
+            throw new TransportUnavailableException("cannot start Aeron: " + e, e);
         }
+    }
+
+    private void listen(PortRange ports) throws IOException {
+        // No two rails to a peer share a device.
+        driver.start(switchboard, (context.size() - 1) * Math.max(1, directory.devices().size()));
+        port = driver.listen(directory, ports, keysOf(context.rank()).streamId());
     }
 
     @Override
@@ -151,7 +157,7 @@ final class AeronTransport implements Transport {
             if (pass.readsControl) controlNs = pass.nowNs;
             unsettled = driver.invoke() > 0;
             if (switchboard.hasWork()) {
-                switchboard.connect();
+                shelter.run(switchboard::connect);
                 activeNs = pass.nowNs;
                 unsettled = true;
             }
@@ -199,10 +205,12 @@ final class AeronTransport implements Transport {
 
     @Override
     public void close() {
-        watcher.close();
-        exitFlush.close();
-        for (AeronLane lane : switchboard.lanes) lane.watch.close();
-        CloseHelper.quietCloseAll(source, driver);
+        shelter.run(() -> {
+            watcher.close();
+            exitFlush.close();
+            for (AeronLane lane : switchboard.lanes) lane.watch.close();
+            CloseHelper.quietCloseAll(source, driver);
+        });
     }
 
     /** A lane has frames that only a later pass will send. */

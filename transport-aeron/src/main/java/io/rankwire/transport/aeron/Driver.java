@@ -8,7 +8,7 @@ import io.aeron.Subscription;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
 import io.aeron.exceptions.AeronException;
-import io.aeron.exceptions.RegistrationException;
+import io.aeron.logbuffer.LogBufferDescriptor;
 import io.rankwire.internal.net.Directory;
 import io.rankwire.internal.net.SelectorSource;
 import io.rankwire.internal.settings.JobSettings;
@@ -21,12 +21,14 @@ import java.nio.channels.SelectionKey;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.agrona.CloseHelper;
-import org.agrona.concurrent.AgentInvoker;
-import org.agrona.concurrent.NoOpIdleStrategy;
+import org.agrona.concurrent.Agent;
 import org.agrona.concurrent.NoOpLock;
 import org.jspecify.annotations.Nullable;
 
-/** An Aeron driver and its one client. Neither has a thread: they run when they are invoked. */
+/**
+ * An Aeron driver and its one client. Neither has a thread: they run when they are invoked. Only {@link #invoke} and {@link
+ * #invokeClient} may be called outside the {@link Shelter}.
+ */
 @SuppressWarnings("NullAway.Init") // start() sets the fields.
 final class Driver implements AutoCloseable {
     /** Aeron takes silence for death, and a rank may be paused for any time. {@link HostWatch} judges instead. */
@@ -38,11 +40,10 @@ final class Driver implements AutoCloseable {
     record Outbound(ExclusivePublication publication, Outlet outlet) {}
 
     final Pass pass = new Pass();
-    private final Folder folder;
+    private final LogFiles logs;
     private final Sizes sizes;
     private final SelectorSource source;
-    private MediaDriver media;
-    private AgentInvoker invoker;
+    private Agent media;
     private Aeron client;
     private Subscription subscription;
     private Inlet inlet;
@@ -50,32 +51,23 @@ final class Driver implements AutoCloseable {
     private int newestTermId;
     private String lastError = "no reason given";
 
-    Driver(Folder folder, Sizes sizes, SelectorSource source) {
-        this.folder = folder;
+    Driver(LogFiles logs, Sizes sizes, SelectorSource source) {
+        this.logs = logs;
         this.sizes = sizes;
         this.source = source;
     }
 
-    void start(Inlet.Gate gate) throws IOException {
-        var driverContext = driverContext(gate);
+    /** {@code lanes} is the most that there can be. */
+    void start(Inlet.Gate gate, int lanes) {
+        var assembly = new Assembly(driverContext(gate), lanes);
+        media = assembly.startDriver(logs, this::onError);
         // The default handler exits the JVM.
-        var clientContext = new Aeron.Context()
+        client = assembly.startClient(new Aeron.Context()
                 .errorHandler(this::onError)
                 .subscriberErrorHandler(RethrowingErrorHandler.INSTANCE)
-                .aeronDirectoryName(folder.driverPath().toString())
                 .useConductorAgentInvoker(true)
                 .clientLock(NoOpLock.INSTANCE)
-                .awaitingIdleStrategy(NoOpIdleStrategy.INSTANCE)
-                .driverTimeoutMs(NEVER.toMillis());
-        try {
-            folder.create();
-            media = MediaDriver.launch(driverContext);
-            invoker = media.sharedAgentInvoker();
-            invoke();
-            client = Aeron.connect(clientContext.driverAgentInvoker(invoker));
-        } finally {
-            folder.remove();
-        }
+                .driverTimeoutMs(NEVER.toMillis()));
     }
 
     /** Returns the port. */
@@ -87,8 +79,9 @@ final class Driver implements AutoCloseable {
         }
         for (int port = ports.first(); subscription == null; port++) {
             try {
-                subscription = client.addSubscription(channel(address, port), streamId);
-            } catch (RegistrationException e) {
+                long command = client.asyncAddSubscription(channel(address, port), streamId);
+                subscription = complete(() -> client.getSubscription(command));
+            } catch (IOException e) {
                 if (port < ports.last()) continue;
                 throw new IOException(
                         "cannot listen on UDP port " + ports + "; " + JobSettings.PORT_RANGE.variable()
@@ -106,50 +99,52 @@ final class Driver implements AutoCloseable {
         String uri = channel(to.getAddress(), to.getPort()) + "|mtu=" + datagramBytes + "|session-id="
                 + keys.sessionId(laneId) + "|term-length=" + sizes.termBytes() + "|init-term-id=" + newestTermId
                 + "|term-id=" + newestTermId + "|term-offset=0";
-        folder.create();
         long command = client.asyncAddExclusivePublication(uri, keys.streamId());
         ExclusivePublication publication = complete(() -> client.getExclusivePublication(command));
         source.watch(complete(() -> newestOutlet.receiveDatagramChannel()), SelectionKey.OP_READ);
         return new Outbound(publication, newestOutlet);
     }
 
-    /** Before the driver sees a new stream. {@link #tidy} must follow once its image is there. */
-    void prepareForImage() throws IOException {
-        folder.create();
-    }
-
     Image awaitImage(int sessionId) throws IOException {
         return complete(() -> subscription.imageBySessionId(sessionId));
     }
 
+    /** Once the client has mapped the logs that were made. */
     void tidy() {
-        folder.remove();
+        logs.releaseFiles();
     }
 
     /** One pass of the driver's sender, receiver and conductor, in that order. */
     int invoke() {
-        // A pass that admits a stream maps its log, and an interrupt would close that file.
-        boolean interrupted = Thread.interrupted();
-        try {
-            return invoker.invoke();
-        } finally {
-            if (interrupted) Thread.currentThread().interrupt();
-        }
+        return invoke(media);
     }
 
     void invokeClient() {
-        client.conductorAgentInvoker().invoke();
+        invoke(client.conductorAgentInvoker().agent());
     }
 
     @Override
     public void close() {
-        CloseHelper.quietCloseAll(client, media);
-        folder.remove();
+        CloseHelper.quietClose(client);
+        if (media != null) CloseHelper.quietClose(media::onClose);
+        logs.close();
+    }
+
+    /**
+     * Not through Agrona's {@code AgentInvoker}. That stops an agent for good if its thread is interrupted, and logs an
+     * error before passing it on, for which an overflowed stack or a full heap has no room.
+     */
+    private int invoke(Agent agent) {
+        try {
+            return agent.doWork();
+        } catch (Exception e) {
+            onError(e);
+            return 0;
+        }
     }
 
     /** Runs driver and client, with no new input, until a result is there. */
     private <T> T complete(Supplier<@Nullable T> result) throws IOException {
-        boolean interrupted = Thread.interrupted(); // It would close the file that is being mapped.
         pass.readsData = false;
         try {
             for (int passes = 0; passes < PASSES_PER_COMMAND; passes++) {
@@ -161,21 +156,15 @@ final class Driver implements AutoCloseable {
             throw new IOException(lastError);
         } catch (AeronException e) {
             throw new IOException(e.getMessage(), e);
-        } finally {
-            if (interrupted) Thread.currentThread().interrupt();
         }
     }
 
     private MediaDriver.Context driverContext(Inlet.Gate gate) {
         return new MediaDriver.Context()
-                .aeronDirectoryName(folder.driverPath().toString())
                 .threadingMode(ThreadingMode.INVOKER)
                 .asyncTaskExecutorThreads(0)
-                .errorHandler(this::onError)
-                .dirDeleteOnStart(true)
-                .warnIfDirectoryExists(false)
-                .performStorageChecks(false)
-                .termBufferSparseFile(true)
+                .dirDeleteOnShutdown(false) // The folder that it names is not this driver's.
+                .filePageSize(LogBufferDescriptor.PAGE_MIN_SIZE)
                 .publicationTermBufferLength(sizes.termBytes())
                 .initialWindowLength(sizes.windowBytes())
                 .socketRcvbufLength(sizes.receiveBytes())
@@ -185,7 +174,6 @@ final class Driver implements AutoCloseable {
                 .publicationConnectionTimeoutNs(NEVER.toNanos())
                 .publicationUnblockTimeoutNs(2 * NEVER.toNanos())
                 .reResolutionCheckIntervalNs(0)
-                .counterValuesBufferLength(4 << 20)
                 .receiveChannelEndpointSupplier((channel, dispatcher, status, context) -> {
                     inlet = new Inlet(channel, dispatcher, status, context, pass, gate);
                     return inlet;
@@ -196,8 +184,9 @@ final class Driver implements AutoCloseable {
                 });
     }
 
-    /** An error that matters also fails a command, which then reports it. */
+    /** An exception that matters also fails a command, which then reports it. */
     private void onError(Throwable error) {
+        if (error instanceof Error fatal) throw fatal;
         lastError = error.toString();
     }
 

@@ -62,7 +62,7 @@ final class Switchboard implements Inlet.Gate {
         return !unpublished.isEmpty() || !unseen.isEmpty();
     }
 
-    /** Makes the logs that have been asked for. Not from within the driver or a sink. */
+    /** Makes the logs that have been asked for. In the {@link Shelter}, and not from within the driver or a sink. */
     void connect() {
         for (AeronLane lane = unseen.poll(); lane != null; lane = unseen.poll()) {
             try {
@@ -84,12 +84,6 @@ final class Switchboard implements Inlet.Gate {
         if (setup.initialTermId() != keys.initialTermId(id) || setup.termLength() != sizes.termBytes()) return false;
         AeronLane lane = lane(Keys.rankOf(id), Keys.railOf(id));
         if (lane.admitted) return false;
-        try {
-            driver.prepareForImage();
-        } catch (IOException e) {
-            lane.fail("cannot make a folder for its stream: " + e);
-            return false;
-        }
         lane.admitted = true;
         unseen.add(lane);
         return true;

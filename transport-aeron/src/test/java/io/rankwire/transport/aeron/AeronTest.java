@@ -5,6 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.spi.TransportContract;
 import io.rankwire.spi.TransportProvider;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.rankwire.spi.TransportContext;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchService;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -41,6 +55,77 @@ class AeronTest extends TransportContract {
     void keepsNoFileWhileItRuns() throws Exception {
         greet();
         assertThat(folder).isEmptyDirectory();
+    }
+
+    /** What never has a name can neither fill a file system nor outlive a kill. */
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void mapsOnlyFilesWithoutANameAndLetsGoOfThem() throws Exception {
+        try (WatchService watch = folder.getFileSystem().newWatchService()) {
+            folder.register(watch, StandardWatchEventKinds.ENTRY_CREATE);
+            greet();
+            Files.createFile(folder.resolve("first"));
+            assertThat(watch.take().pollEvents().getFirst().context()).hasToString("first");
+        }
+        assertThat(sharedMappings()).isNotEmpty().allMatch(line -> line.contains("/memfd:rankwire-aeron"));
+        for (var rank : ranks) rank.close();
+        assertThat(sharedMappings()).isEmpty();
+    }
+
+    @Test
+    void interruptsAtAnyMomentChangeNothing() throws Exception {
+        Thread victim = Thread.currentThread();
+        var over = new AtomicBoolean();
+        Thread pest = Thread.ofPlatform().daemon().start(() -> {
+            for (; !over.get(); LockSupport.parkNanos(10_000)) victim.interrupt();
+        });
+        try {
+            for (int round = 0; round < 10; round++) {
+                connect(3);
+                for (int rank = 0; rank < 3; rank++) send(rank, (rank + 1) % 3, rank, EMPTY, 0, 0);
+                until("the frames", () -> {
+                    Thread.interrupted(); // So that the next one comes in the middle of a poll.
+                    return ranks.stream().allMatch(rank -> rank.frames.size() == 1);
+                });
+                assertThat(ranks).allMatch(rank -> rank.breaks.isEmpty());
+                for (var rank : ranks) rank.close();
+                ranks.clear();
+                assertThat(Thread.getAllStackTraces().keySet()).noneMatch(t -> t.getName().contains("rankwire-aeron"));
+            }
+        } finally {
+            over.set(true);
+            while (pest.isAlive()) Thread.onSpinWait();
+            Thread.interrupted();
+        }
+    }
+
+    /** The driver's receiver asks the first of a new lane, and setting up a publication the second. */
+    @ParameterizedTest
+    @ValueSource(strings = {"crowded", "secret"})
+    void anErrorInsideAeronComesOutOfThePollAsItIs(String failingMethod) throws Exception {
+        connect(2);
+        var error = new OutOfMemoryError("injected");
+        var armed = new AtomicBoolean();
+        var context = (TransportContext) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {TransportContext.class}, (_, method, arguments) -> {
+                    if (armed.get() && method.getName().equals(failingMethod)) throw error;
+                    return method.invoke(ranks.get(1), arguments);
+                });
+        ranks.get(1).transport.close();
+        ranks.get(1).transport = provider(2).open(context);
+        List<byte[]> addresses =
+                ranks.stream().map(rank -> rank.transport.address()).toList();
+        for (var rank : ranks) rank.transport.meet(addresses);
+        armed.set(true);
+        assertThatThrownBy(() -> send(0, 1, 0, EMPTY, 0, 0)).isSameAs(error);
+    }
+
+    @Test
+    void anOverflowWithinAPollKeepsItsTrace() throws Exception {
+        greet();
+        assertThatThrownBy(this::pollWithoutEnd)
+                .isInstanceOf(StackOverflowError.class)
+                .hasStackTraceContaining("pollWithoutEnd");
     }
 
     @Test
@@ -90,5 +175,18 @@ class AeronTest extends TransportContract {
         }
         assertThat(ranks.get(1).breaks).isEmpty();
         assertThat(folder).isEmptyDirectory();
+    }
+
+    @SuppressWarnings("InfiniteRecursion") // The stack's size bounds it.
+    private void pollWithoutEnd() {
+        ranks.get(0).transport.poll(ranks.get(0));
+        pollWithoutEnd();
+    }
+
+    /** All but the JVM's own. */
+    private static List<String> sharedMappings() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                .filter(line -> line.contains(" rw-s ") && !line.contains("hsperfdata"))
+                .toList();
     }
 }
