@@ -42,6 +42,9 @@ final class AeronTransport implements Transport {
     private static final long LONG_SLEEP_NS = 100_000_000;
     private static final long WARNING_NS = 120_000_000_000L;
 
+    /** Closing takes milliseconds. Past this it is left to finish by itself. */
+    private static final long CLOSE_MS = 2_000;
+
     /** Counts the polls. */
     long polls;
 
@@ -97,7 +100,7 @@ final class AeronTransport implements Transport {
             transport.listen(settings.get(JobSettings.PORT_RANGE));
             return transport;
         } catch (IOException | RuntimeException e) {
-            if (transport != null) transport.close();
+            if (transport != null) transport.release();
             throw new TransportUnavailableException("cannot start Aeron: " + e, e);
         }
     }
@@ -205,12 +208,9 @@ final class AeronTransport implements Transport {
 
     @Override
     public void close() {
-        shelter.run(() -> {
-            watcher.close();
-            exitFlush.close();
-            for (AeronLane lane : switchboard.lanes) lane.watch.close();
-            CloseHelper.quietCloseAll(source, driver);
-        });
+        // An overflow can leave a socket's lock with the thread that it struck. That thread can take it again, and no other.
+        if (Thread.currentThread().equals(driver.struck)) shelter.runHere(this::release);
+        else shelter.runAtMost(CLOSE_MS, this::release);
     }
 
     /** A lane has frames that only a later pass will send. */
@@ -218,6 +218,13 @@ final class AeronTransport implements Transport {
         holdsOutput = true;
         unsettled = true;
         exitFlush.holding(true);
+    }
+
+    private void release() {
+        watcher.close();
+        exitFlush.close();
+        for (AeronLane lane : switchboard.lanes) lane.watch.close();
+        CloseHelper.quietCloseAll(source, driver);
     }
 
     private int pollLanes(FrameSink sink) {

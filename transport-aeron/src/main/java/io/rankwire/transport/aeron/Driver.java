@@ -40,6 +40,11 @@ final class Driver implements AutoCloseable {
     record Outbound(ExclusivePublication publication, Outlet outlet) {}
 
     final Pass pass = new Pass();
+
+    /** The thread that an error has thrown out of Aeron's code, if any. */
+    @Nullable
+    Thread struck;
+
     private final LogFiles logs;
     private final Sizes sizes;
     private final SelectorSource source;
@@ -140,6 +145,9 @@ final class Driver implements AutoCloseable {
         } catch (Exception e) {
             onError(e);
             return 0;
+        } catch (Error e) {
+            struck = Thread.currentThread();
+            throw e;
         }
     }
 

@@ -2,6 +2,7 @@ package io.rankwire.transport.aeron;
 
 import io.rankwire.internal.bootstrap.Daemons;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.agrona.LangUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * up. Clearing the caller's flag first would not do, since another interrupt can come at any moment.
  */
 final class Shelter {
+    private static final long JOIN_MS = 100;
+
     private final String threadName;
     private @Nullable Thread latest;
 
@@ -26,13 +29,9 @@ final class Shelter {
     /** Throws whatever the task throws. The caller keeps its interrupt. */
     <T, E extends Exception> T call(Task<T, E> task) throws E {
         if (Thread.currentThread().equals(latest)) return task.call();
-        awaitLatest(); // A caller whose stack overflowed has left its task running.
         var errand = new Errand<>(task);
-        var thread = new Thread(null, errand, threadName, 0, false);
-        thread.setDaemon(true);
-        latest = thread;
-        thread.start();
-        awaitLatest();
+        start(errand);
+        awaitLatest(Long.MAX_VALUE);
         if (errand.thrown != null) LangUtil.rethrowUnchecked(errand.thrown);
         return Objects.requireNonNull(errand.result);
     }
@@ -42,6 +41,18 @@ final class Shelter {
             task.run();
             return true;
         });
+    }
+
+    /** For a last task, which may never end. */
+    void runAtMost(long timeoutMs, Runnable task) {
+        start(task);
+        awaitLatest(TimeUnit.MILLISECONDS.toNanos(timeoutMs));
+    }
+
+    /** On the caller's thread after all, but not beside another task. */
+    void runHere(Runnable task) {
+        awaitLatest(Long.MAX_VALUE);
+        task.run();
     }
 
     /** Unlike a future, it needs no memory to hand an {@link OutOfMemoryError} over. */
@@ -64,11 +75,20 @@ final class Shelter {
         }
     }
 
-    private void awaitLatest() {
+    private void start(Runnable task) {
+        awaitLatest(Long.MAX_VALUE); // A caller whose stack overflowed has left its task running.
+        var thread = new Thread(null, task, threadName, 0, false);
+        thread.setDaemon(true);
+        latest = thread;
+        thread.start();
+    }
+
+    private void awaitLatest(long timeoutNs) {
+        long startNs = System.nanoTime();
         boolean interrupted = false;
-        while (latest != null && latest.isAlive()) {
+        while (latest != null && latest.isAlive() && System.nanoTime() - startNs < timeoutNs) {
             interrupted |= Thread.interrupted();
-            Daemons.join(latest, 0);
+            Daemons.join(latest, JOIN_MS);
         }
         if (interrupted) Thread.currentThread().interrupt();
     }

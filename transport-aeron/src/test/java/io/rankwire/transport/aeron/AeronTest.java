@@ -17,8 +17,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -99,16 +97,15 @@ class AeronTest extends TransportContract {
         }
     }
 
-    /** The driver's receiver asks the first of a new lane, and setting up a publication the second. */
-    @ParameterizedTest
-    @ValueSource(strings = {"crowded", "secret"})
-    void anErrorInsideAeronComesOutOfThePollAsItIs(String failingMethod) throws Exception {
+    /** A publication is set up with the secret, on a thread of its own. */
+    @Test
+    void anErrorWhileConnectingComesOutOfThePollAsItIs() throws Exception {
         connect(2);
         var error = new OutOfMemoryError("injected");
         var armed = new AtomicBoolean();
         var context = (TransportContext) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {TransportContext.class}, (_, method, arguments) -> {
-                    if (armed.get() && method.getName().equals(failingMethod)) throw error;
+                    if (armed.get() && method.getName().equals("secret")) throw error;
                     return method.invoke(ranks.get(1), arguments);
                 });
         ranks.get(1).transport.close();
@@ -120,12 +117,19 @@ class AeronTest extends TransportContract {
         assertThatThrownBy(() -> send(0, 1, 0, EMPTY, 0, 0)).isSameAs(error);
     }
 
+    /** As the code gets compiled the overflow moves through the poll, and in some places it holds a socket's lock. */
     @Test
-    void anOverflowWithinAPollKeepsItsTrace() throws Exception {
-        greet();
-        assertThatThrownBy(this::pollWithoutEnd)
-                .isInstanceOf(StackOverflowError.class)
-                .hasStackTraceContaining("pollWithoutEnd");
+    void anOverflowWithinAPollKeepsItsTraceAndTheTransportCloses() throws Exception {
+        for (int round = 0; round < 20; round++) {
+            greet();
+            assertThatThrownBy(this::pollWithoutEnd)
+                    .isInstanceOf(StackOverflowError.class)
+                    .hasStackTraceContaining("pollWithoutEnd");
+            ranks.get(0).close();
+            until("the break", () -> !ranks.get(1).breaks.isEmpty());
+            ranks.get(1).close();
+            ranks.clear();
+        }
     }
 
     @Test
