@@ -19,13 +19,14 @@ public sealed interface Job extends AutoCloseable permits RankJob {
 
     /**
      * Allocates zeroed, aligned native memory, which takes the fastest path of every transport. Any thread may use it,
-     * through {@link Span#segment()}, and the garbage collector frees it. It counts against {@code
-     * -XX:MaxDirectMemorySize}. Above 64 KiB it lies in pages of 2 MiB. Smaller pieces share one, which counts
-     * in full for as long as any of them is reachable.
+     * through {@link Span#segment()}, and the garbage collector frees it. No JVM option limits it, and a collection is
+     * requested when much has piled up. Above 64 KiB it lies in pages of 2 MiB. Pieces below 1 MiB share one, which
+     * stays for as long as any of them is reachable.
      *
      * @param type of the elements
      * @param count how many
      * @return all of the memory
+     * @throws OutOfMemoryError if the system has no room
      */
     Span allocate(DataType type, long count);
 
@@ -36,6 +37,8 @@ public sealed interface Job extends AutoCloseable permits RankJob {
      * Leaves the job. This is no barrier: it cancels unfinished requests, and waits only a bounded time for finished
      * sends to leave. Other ranks can still receive those, and get {@link RankFailedException} if they wait for more.
      * Closing again does nothing.
+     *
+     * @throws RankwireException if finished sends could not be delivered in that time
      */
     @Override
     void close();

@@ -13,7 +13,7 @@ public interface Buffer {
      */
     void copyTo(long offset, long address, long bytes);
 
-    /** {@return the address of the first byte if all lie in one piece of native memory, or else 0} */
+    /** {@return the first byte's address if all lie in one piece of native memory that no other thread can free, or 0} */
     long address();
 
     /** {@return the lifetime of the memory at {@link #address()}, which no cached registration may outlast} */

@@ -41,7 +41,7 @@ public final class RegionSpan implements Span {
         this.element = BuiltinType.elementOf(type);
         this.readOnly = readOnly;
         this.owner = Footprint.ownerOf(region);
-        this.position = region.address() + offset;
+        this.position = region.position() + offset;
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.rankwire.RankwireException;
 import io.rankwire.Span;
 import io.rankwire.internal.collective.Boards;
 import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.memory.NativePressure;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.schedule.Collective;
 import io.rankwire.internal.transport.shm.HostSegment;
@@ -99,7 +100,8 @@ record WindowLayout(
 
     /** The garbage collector unmaps it, so a span of it is safe for as long as anybody has one. */
     private static MemorySegment map(RankCommunicator channel, int[] neighbours, long bytes) {
-        var segment = new HostSegment(bytes, Arena.ofAuto());
+        Arena arena = Arena.ofAuto();
+        var segment = new HostSegment(bytes, arena);
         MemorySegment memory = MemorySegment.NULL;
         String problem = "";
         try {
@@ -107,6 +109,8 @@ record WindowLayout(
             try {
                 if (neighbours.length == 1) {
                     memory = Spans.allocate(DataType.BYTE, bytes).segment();
+                } else if (!NativePressure.makeRoom(bytes)) {
+                    problem = "the host's parts take " + bytes + " bytes, which is more than it has";
                 } else if (neighbours[0] == channel.rank()) {
                     long identity = ThreadLocalRandom.current().nextLong();
                     address = identity + " " + segment.create(channel.member.job.sharedFolder(), identity);
@@ -129,7 +133,9 @@ record WindowLayout(
                 throw new RankwireException(
                         channel.member.context.name() + ": on rank " + rank + ", " + problems.get(rank));
             }
-            return neighbours.length == 1 ? memory : segment.memory();
+            if (neighbours.length == 1) return memory;
+            NativePressure.track(arena.scope(), bytes, () -> {});
+            return segment.memory();
         } finally {
             segment.unlink();
         }

@@ -1,9 +1,13 @@
 package io.rankwire.internal.memory;
 
 import io.rankwire.internal.os.HugePages;
+import io.rankwire.internal.os.NativeHeap;
 import io.rankwire.internal.os.Platform;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
 
 /**
  * Zeroed native memory that the garbage collector frees. What is long enough for a single copy lies in huge pages, which
@@ -18,16 +22,23 @@ public final class Allocator {
 
     private static final int PAGE = 4096;
 
+    private static final Set<MemorySegment.Scope> SCOPES =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
     private static MemorySegment rest = MemorySegment.NULL;
 
     private Allocator() {}
 
-    /** May return more than was asked for. */
+    /** May return more than was asked for. Throws {@link OutOfMemoryError}, with the size, if the system has no room. */
     public static MemorySegment allocate(long bytes) {
         if (Platform.LINUX && bytes >= HugePages.BYTES / 2) return hugePages(bytes);
         if (Platform.LINUX && bytes >= LONG_BYTES) return piece(Raw.align(bytes, PAGE));
-        long alignment = bytes >= PAGE ? PAGE : Raw.CACHE_LINE;
-        return Arena.ofAuto().allocate(Raw.align(bytes, alignment), alignment);
+        return block(bytes, bytes >= PAGE ? PAGE : Raw.CACHE_LINE);
+    }
+
+    /** Whether a scope is that of memory from {@link #allocate}, which has the same pages for as long as it lives. */
+    public static boolean owns(MemorySegment.Scope scope) {
+        return SCOPES.contains(scope);
     }
 
     private static synchronized MemorySegment piece(long bytes) {
@@ -38,8 +49,48 @@ public final class Allocator {
     }
 
     private static MemorySegment hugePages(long bytes) {
-        MemorySegment memory = Arena.ofAuto().allocate(Raw.align(bytes, HugePages.BYTES), HugePages.BYTES);
+        MemorySegment memory = block(bytes, HugePages.BYTES);
         HugePages.request(memory);
         return memory;
+    }
+
+    /** From the C library, since an automatic arena's own memory would be capped by {@code -Xmx}. */
+    @SuppressWarnings("restricted")
+    private static MemorySegment block(long wantedBytes, long alignment) {
+        long bytes = Raw.align(wantedBytes, alignment);
+        if (!NativePressure.makeRoom(bytes))
+            throw shortage(wantedBytes, "that is more than this machine or container has");
+        long address = reserve(bytes + alignment, wantedBytes);
+        Arena arena = Arena.ofAuto();
+        NativePressure.track(arena.scope(), bytes, new Freeing(address));
+        SCOPES.add(arena.scope());
+        return MemorySegment.ofAddress(Raw.align(address, alignment))
+                .reinterpret(bytes, arena, null)
+                .fill((byte) 0);
+    }
+
+    private static long reserve(long bytes, long wantedBytes) {
+        try {
+            return NativeHeap.allocate(bytes);
+        } catch (OutOfMemoryError first) {
+            NativePressure.collect();
+        }
+        try {
+            return NativeHeap.allocate(bytes);
+        } catch (OutOfMemoryError again) {
+            throw shortage(wantedBytes, "the system refuses; see ulimit -v");
+        }
+    }
+
+    private static OutOfMemoryError shortage(long wantedBytes, String reason) {
+        return new OutOfMemoryError("cannot allocate " + wantedBytes + " bytes of native memory, beside the "
+                + NativePressure.held() + " that Rankwire has allocated already: " + reason);
+    }
+
+    private record Freeing(long address) implements Runnable {
+        @Override
+        public void run() {
+            NativeHeap.free(address);
+        }
     }
 }

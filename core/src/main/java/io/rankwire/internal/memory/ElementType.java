@@ -2,6 +2,7 @@ package io.rankwire.internal.memory;
 
 /** The kinds of element that spans hold. The ordinal travels in message headers, so new ones go last. */
 public enum ElementType {
+    /** Its code is 0, which matches every type in a message. */
     BYTE(1),
     BOOLEAN(1),
     SHORT(2),

@@ -38,7 +38,7 @@ public final class Footprint {
 
     public Footprint(Region region, long offset, long bytes) {
         CompositeRegion.visit(region, offset, bytes, (part, at, length) -> {
-            long start = part.address() + at;
+            long start = part.position() + at;
             byOwner.computeIfAbsent(ownerOf(part), _ -> new Runs()).add(start, start + length);
         });
         for (Runs runs : byOwner.values()) {
@@ -50,7 +50,7 @@ public final class Footprint {
     /** What a region's positions count from. Nothing reveals the array behind a read-only view, so that is its own. */
     public static Object ownerOf(Region region) {
         Object array = region.array();
-        return array != null ? array : region.address() == 0 ? region : NATIVE;
+        return array != null ? array : region.position() == 0 ? region : NATIVE;
     }
 
     public boolean hasBooleanArray() {

@@ -20,6 +20,11 @@ public abstract class Region implements Buffer {
         return 0;
     }
 
+    /** Where its first byte lies in native memory, or 0. It tells overlaps, and is no leave to touch the memory. */
+    public long position() {
+        return address();
+    }
+
     @Override
     public MemorySegment.Scope scope() {
         return Raw.ALL.scope();
@@ -31,8 +36,8 @@ public abstract class Region implements Buffer {
     }
 
     /**
-     * Whether another thread could free this memory during an access. If so, it may be touched only through the copy
-     * methods, which then do nothing instead of crashing.
+     * Whether another thread could free this memory during an access. If so, it has no address, and may be touched only
+     * through the copy methods, which then do nothing instead of crashing.
      */
     public boolean closeable() {
         return false;

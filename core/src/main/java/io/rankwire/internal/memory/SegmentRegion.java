@@ -29,8 +29,14 @@ public final class SegmentRegion extends Region {
         return segment;
     }
 
+    /** Memory that another thread could free has no address, so no peer, device or system call ever gets one. */
     @Override
     public long address() {
+        return closeable ? 0 : base;
+    }
+
+    @Override
+    public long position() {
         return base;
     }
 

@@ -28,6 +28,6 @@ public record Range(Region region, long offset, long bytes) {
 
     /** Whether a device can be pointed at it, and nobody can free it meanwhile. */
     boolean suitsDevices() {
-        return region.address() != 0 && !region.closeable() && bytes > 0;
+        return region.address() != 0 && bytes > 0;
     }
 }

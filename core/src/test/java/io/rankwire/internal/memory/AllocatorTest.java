@@ -1,8 +1,11 @@
 package io.rankwire.internal.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -23,5 +26,24 @@ class AllocatorTest {
                     .noneMatch(other -> other.asOverlappingSlice(piece).isPresent());
             pieces.add(piece.fill((byte) 1));
         }
+    }
+
+    @Test
+    void memoryThatIsOutOfReachDoesNotPileUp() {
+        long before = NativePressure.held();
+        MemorySegment kept = Allocator.allocate(16 << 20).fill((byte) 7);
+        for (int i = 0; i < 100; i++) {
+            assertThat(Allocator.owns(Allocator.allocate(16 << 20).scope())).isTrue();
+        }
+        assertThat(NativePressure.held() - before).isLessThan(800L << 20);
+        assertThat(kept.toArray(ValueLayout.JAVA_BYTE)).endsWith(7);
+        assertThat(Allocator.owns(Arena.ofAuto().scope())).isFalse();
+    }
+
+    @Test
+    void aFailureSaysHowMuchWasWanted() {
+        assertThatThrownBy(() -> Allocator.allocate(1_000_000_000_000_001L))
+                .isInstanceOf(OutOfMemoryError.class)
+                .hasMessageContaining("1000000000000001 bytes");
     }
 }

@@ -13,6 +13,7 @@ import io.rankwire.internal.transport.CommonMemory;
  * 4096   rings      one from each sender:   0 head         cells consumed; written by the reader
  *                                         128 watched      whether the reader polls this ring; written by the reader
  *                                         136 room wanted  set by a writer before it sleeps
+ *                                         192 gate         for the sender's single copies; see CopyGate
  *                                         256 cells        see RingWriter
  *        slots      the rank's pool for longer payloads, whichever peer they go to
  *        area       for the direct collectives
@@ -32,6 +33,7 @@ final class Layout {
     static final int HEAD = 0;
     static final int WATCHED = 128;
     static final int ROOM_WANTED = 136;
+    static final int GATE = 192;
     static final int CELLS = 256;
 
     /** In a ping-pong of 1 MiB on Zen 3, pieces of 16 KiB took up to half as long again, and of 64 KiB as long. */

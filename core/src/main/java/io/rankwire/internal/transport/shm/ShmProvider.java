@@ -51,7 +51,8 @@ public final class ShmProvider implements TransportProvider {
         if (!settings.get(TransportSettings.SINGLE_COPY)) return "off, by RANKWIRE_SINGLE_COPY";
         try (Arena arena = Arena.ofConfined()) {
             long word = arena.allocateFrom(JAVA_LONG, 1).address();
-            return SingleCopy.probe(ProcessMemory.ownId(), word, 1).isPresent()
+            var gate = new CopyGate(arena.allocate(JAVA_LONG).address());
+            return SingleCopy.probe(ProcessMemory.ownId(), word, 1, gate).isPresent()
                     ? "offered by the kernel; each pair of ranks tries it before use"
                     : "denied here (process_vm_readv), so long messages are copied twice";
         }

@@ -127,7 +127,11 @@ final class ShmTransport implements Transport, CommonMemory {
         ByteBuffer address = ByteBuffer.wrap(addresses.get(peer));
         int process = address.getInt();
         if (!singleCopy || process == 0) return Optional.empty();
-        return SingleCopy.probe(process, address.getLong(), address.getLong());
+        return SingleCopy.probe(process, address.getLong(), address.getLong(), gate(self, indexOf(peer)));
+    }
+
+    private CopyGate gate(int copier, int owner) {
+        return new CopyGate(segment.base() + layout.ring(copier, owner) + Layout.GATE);
     }
 
     @Override
@@ -154,11 +158,16 @@ final class ShmTransport implements Transport, CommonMemory {
         if (index < 0) return;
         inbound.disconnect(index);
         RingWriter writer = writers[index];
-        if (writer != null) writer.abandon();
+        if (writer == null) return;
+        gate(index, self).shut();
+        writer.abandon();
     }
 
     @Override
     public void close() {
+        for (int index = 0; index < writers.length; index++) {
+            if (writers[index] != null) gate(index, self).shut();
+        }
         disarm();
         if (doorbell != null) doorbell.close();
         segment.close();

@@ -17,24 +17,30 @@ final class SingleCopy implements RemoteMemory {
     private static final long PIECE_BYTES = 2 << 20;
 
     private final ProcessMemory memory = new ProcessMemory();
+    private final int self = ProcessMemory.ownId();
     private final int process;
+    private final CopyGate gate;
 
-    private SingleCopy(int process) {
+    private SingleCopy(int process, CopyGate gate) {
         this.process = process;
+        this.gate = gate;
     }
 
     /**
      * Reads a word that the peer published and writes it back. Security modules and system-call filters may deny either,
      * and in another process namespace the id means another process, so nothing short of doing it tells.
      */
-    static Optional<RemoteMemory> probe(int process, long address, long expected) {
-        var copy = new SingleCopy(process);
+    static Optional<RemoteMemory> probe(int process, long address, long expected, CopyGate gate) {
+        var copy = new SingleCopy(process, gate);
+        if (!gate.enter(copy.self)) return Optional.empty();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment word = arena.allocate(JAVA_LONG);
             boolean works = copy.memory.read(process, word.address(), address, Long.BYTES) == Long.BYTES
                     && word.get(JAVA_LONG, 0) == expected
                     && copy.memory.write(process, word.address(), address, Long.BYTES) == Long.BYTES;
             return works ? Optional.of(copy) : Optional.empty();
+        } finally {
+            gate.leave(copy.self);
         }
     }
 
@@ -58,17 +64,24 @@ final class SingleCopy implements RemoteMemory {
 
     @Override
     public long write(Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
-        long piece = Math.min(bytes, PIECE_BYTES);
-        return finish(memory.write(process, local.address() + offset, remoteAddress, piece), piece, completion);
+        return copy(local.address() + offset, remoteAddress, bytes, true, completion);
     }
 
     @Override
     public long read(Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
-        long piece = Math.min(bytes, PIECE_BYTES);
-        return finish(memory.read(process, local.address() + offset, remoteAddress, piece), piece, completion);
+        return copy(local.address() + offset, remoteAddress, bytes, false, completion);
     }
 
-    private long finish(long copied, long piece, Completion completion) {
+    /** A rank that is shut out starts nothing, until it hears what became of its peer. */
+    private long copy(long local, long remote, long bytes, boolean write, Completion completion) {
+        if (!gate.enter(self)) return 0;
+        long piece = Math.min(bytes, PIECE_BYTES);
+        long copied;
+        try {
+            copied = write ? memory.write(process, local, remote, piece) : memory.read(process, local, remote, piece);
+        } finally {
+            gate.leave(self);
+        }
         String error = null;
         if (copied != piece) {
             String reason = copied < 0 ? Libc.describe(Libc.errno()) : "part of the memory is not mapped";
