@@ -16,7 +16,8 @@ public sealed interface Persistent permits Repetition {
      * Describes the call, and starts nothing.
      *
      * @param call makes one asynchronous call, the same whenever it is run, and returns its request. The first start runs
-     *     it. Later ones reuse the checked arguments and the request, unless that was made a future.
+     *     it. Later ones reuse the checked arguments and the request, unless that was made a future. A send of a
+     *     value with a codec is run at each start, and so sends the value as it is then.
      * @return the repeatable call
      */
     static Persistent of(Supplier<? extends Request> call) {

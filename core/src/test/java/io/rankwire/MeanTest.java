@@ -53,8 +53,9 @@ class MeanTest {
     }
 
     static Stream<Arguments> algorithms() {
-        return REDUCTIONS.stream().flatMap(collective -> Algorithms.of(collective).stream()
-                .map(algorithm -> Arguments.of(collective, algorithm.name())));
+        return REDUCTIONS.stream()
+                .flatMap(collective -> Algorithms.of(collective).stream()
+                        .map(algorithm -> Arguments.of(collective, algorithm.name())));
     }
 
     @ParameterizedTest
@@ -176,7 +177,9 @@ class MeanTest {
             }
         }
         if (ranks > 0) samples.check(collective + " of " + count, bytesOf(output), first, ranks);
-        else assertThat(Arrays.mismatch(bytesOf(output), samples.input(rank, count))).isEqualTo(-1);
+        else
+            assertThat(Arrays.mismatch(bytesOf(output), samples.input(rank, count)))
+                    .isEqualTo(-1);
     }
 
     private static Blocks reversedWithGaps(int share, int size) {

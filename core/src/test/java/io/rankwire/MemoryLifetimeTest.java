@@ -135,4 +135,45 @@ class MemoryLifetimeTest {
             world.barrier();
         });
     }
+
+    /** Whenever another thread closes it, a receive that returns has the bytes that were sent. */
+    @ParameterizedTest
+    @ValueSource(ints = {64, 20_000, 300_000})
+    void anArenaThatClosesInMidSendNeverGivesWrongData(int bytes) {
+        Jobs.SHARED_MEMORY.run(2, world -> {
+            for (int round = 0; round < 40; round++) {
+                try (Communicator comm = world.dup()) {
+                    if (comm.rank() == 0) sendUntilClosed(comm, bytes, round);
+                    else receiveUntilEmpty(comm, bytes, round);
+                }
+            }
+        });
+    }
+
+    private static void sendUntilClosed(Communicator comm, int bytes, int round) throws InterruptedException {
+        Arena arena = Arena.ofShared();
+        Span data = Span.of(arena.allocate(bytes).fill((byte) (round + 1)), DataType.BYTE);
+        Thread closer = Thread.ofPlatform().start(arena::close);
+        assertThatThrownBy(() -> {
+                    for (int i = 0; i < 100_000_000; i++) comm.send(data, 1, 0);
+                })
+                .hasMessageContainingAll("arena", "closed");
+        closer.join();
+        comm.send(Span.of(new byte[0]), 1, 0);
+    }
+
+    private static void receiveUntilEmpty(Communicator comm, int bytes, int round) {
+        Span target = comm.job().allocate(DataType.BYTE, bytes);
+        MemorySegment expected = MemorySegment.ofArray(new byte[bytes]).fill((byte) (round + 1));
+        for (int i = 0; i < 100_000_001; i++) {
+            try {
+                if (comm.recv(target, 0, 0).bytes() == 0) return;
+            } catch (RankwireException e) {
+                assertThat(e).hasMessageContaining("the sender could not read");
+                continue;
+            }
+            assertThat(target.segment().mismatch(expected)).isEqualTo(-1);
+            target.segment().fill((byte) 0);
+        }
+    }
 }

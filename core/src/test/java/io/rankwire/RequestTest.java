@@ -155,4 +155,21 @@ class RequestTest {
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("the job is closed");
     }
+
+    @Test
+    void aPersistentSendOfAValueSendsThePresentOne() {
+        Rankwire.run(1, world -> {
+            String[] text = {""};
+            int[][] row = {{}};
+            Persistent texts = Persistent.of(() -> world.sendAsync(text[0], Codec.STRING, 0, 0));
+            Persistent rows = Persistent.of(() -> world.sendAsync(row[0], Codec.INTS, 0, 1));
+            for (int step = 0; step < 3; step++) {
+                text[0] = "step " + step;
+                row[0] = new int[] {step};
+                Request.awaitAll(List.of(texts.start(), rows.start()));
+                assertThat(world.recv(Codec.STRING, 0, 0).value()).isEqualTo("step " + step);
+                assertThat(world.recv(Codec.INTS, 0, 1).value()).containsExactly(step);
+            }
+        });
+    }
 }

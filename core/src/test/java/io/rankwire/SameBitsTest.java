@@ -33,9 +33,11 @@ class SameBitsTest {
 
     @Test
     void forcingSharedMemoryNeedsNoBoard() {
-        Jobs.SHARED_MEMORY.run(3, Map.of("RANKWIRE_ALGORITHM", "allreduce=shared-memory"), world -> assertThat(
-                        pastTheBoards(world).allReduce(world.rank(), Op.SUM))
-                .isEqualTo(3));
+        Jobs.SHARED_MEMORY.run(
+                3,
+                Map.of("RANKWIRE_ALGORITHM", "allreduce=shared-memory"),
+                world -> assertThat(pastTheBoards(world).allReduce(world.rank(), Op.SUM))
+                        .isEqualTo(3));
     }
 
     @Test

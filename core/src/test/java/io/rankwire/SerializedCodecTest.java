@@ -63,7 +63,8 @@ class SerializedCodecTest {
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", folder + "", source + ""))
                 .isZero();
         child = new URLClassLoader(new URL[] {folder.toUri().toURL()}, SerializedCodecTest.class.getClassLoader());
-        var maker = (Supplier<?>) child.loadClass("app.Samples").getConstructor().newInstance();
+        var maker =
+                (Supplier<?>) child.loadClass("app.Samples").getConstructor().newInstance();
         samples = (List<?>) maker.get();
     }
 
@@ -90,12 +91,14 @@ class SerializedCodecTest {
     @Test
     void theContextLoaderOfTheCodecsMakerIsAsked() {
         Codec<Object> codec = inChild(() -> Codec.serialized(Object.class, ALL));
-        Rankwire.run(2, world -> assertSameClasses(world.allGather(samples, codec).get(1 - world.rank())));
+        Rankwire.run(
+                2, world -> assertSameClasses(world.allGather(samples, codec).get(1 - world.rank())));
     }
 
     @Test
     void aClassThatNoLoaderKnowsIsNamed() {
-        assertRefused(samples.getFirst(), Codec.serialized(Object.class, ALL), "class app.Samples$Point is known neither");
+        assertRefused(
+                samples.getFirst(), Codec.serialized(Object.class, ALL), "class app.Samples$Point is known neither");
     }
 
     @Test

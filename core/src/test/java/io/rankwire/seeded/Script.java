@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.CollectiveMismatchException;
 import io.rankwire.Communicator;
+import io.rankwire.Group;
 import io.rankwire.Op;
 import io.rankwire.RankFailedException;
 import io.rankwire.Request;
@@ -31,6 +32,7 @@ final class Script {
 
     void run(Communicator world) {
         Communicator comm = world;
+        Group everyone = world.group();
         for (int step = 0, attempt = 0; step < STEPS; attempt++) {
             var random = new SplittableRandom(seed * 1000 + attempt);
             boolean mismatch = comm.size() > 1 && random.nextInt(20) == 0;
@@ -56,7 +58,11 @@ final class Script {
             } else {
                 comm = replace(comm, comm.shrink());
             }
-            history.add(step + ": " + comm.size());
+            Group members = comm.group();
+            history.add(step + ": "
+                    + IntStream.range(0, comm.size())
+                            .mapToObj(member -> members.translate(member, everyone))
+                            .toList());
         }
     }
 

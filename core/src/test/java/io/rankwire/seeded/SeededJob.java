@@ -18,6 +18,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -35,20 +36,43 @@ final class SeededJob {
     private final List<Throwable> failures = new ArrayList<>();
     private final boolean commonMemory;
     private final int kills;
-    private final boolean cut;
+    private final Fault fault;
+
+    /** What is thrown inside the library, and on which rank. */
+    private final Error injected = new StackOverflowError("injected");
+
+    private int victim = -1;
+    private final List<Throwable> reported = new ArrayList<>();
+
+    /** After a partition, the side that must go on. */
+    private final BitSet majority = new BitSet();
+
     private boolean cleaningUp;
 
     /** Ranks that the others left out after a cut. */
     private final BitSet excluded = new BitSet();
+
+    enum Fault {
+        NONE,
+        KILLS,
+        CUT,
+        PARTITION,
+        ERROR
+    }
 
     SeededJob(long seed) {
         this.seed = seed;
         random = new SplittableRandom(seed);
         size = random.nextInt(2, 9);
         commonMemory = random.nextInt(3) == 0;
-        kills = Math.min(size - 1, random.nextInt(4));
-        // Two ranks that are cut apart have no third to settle it, and each goes on alone.
-        cut = size > 2 && kills == 0 && !commonMemory && random.nextBoolean();
+        fault = switch (random.nextInt(10)) {
+            case 0 -> Fault.NONE;
+            case 1 -> commonMemory ? Fault.NONE : Fault.CUT;
+            case 2, 3 -> commonMemory ? Fault.ERROR : Fault.PARTITION;
+            case 4 -> Fault.ERROR;
+            default -> Fault.KILLS;
+        };
+        kills = Math.min(size - 1, random.nextInt(1, 4));
         clock = new SeededClock(random.split(), rank -> dead.get(rank) && !cleaningUp);
         network = new SeededNetwork(clock, random.split(), size, commonMemory);
         listeners = new JobEvents[size];
@@ -60,7 +84,7 @@ final class SeededJob {
         List<RankJob> jobs = join();
         for (int rank = 0; rank < size; rank++) {
             int self = rank;
-            scripts[rank] = new Script(seed, kills > 0 || cut);
+            scripts[rank] = new Script(seed, fault != Fault.NONE);
             clock.spawn("rank-" + rank, rank, () -> runRank(self, jobs.get(self)));
         }
         planFaults();
@@ -68,14 +92,25 @@ final class SeededJob {
         if (!failures.isEmpty()) throw new AssertionError(failures.toString(), failures.getFirst());
         if (!finished) throw new AssertionError("the job hangs, with " + dead + " dead:" + whereabouts());
         network.close();
-        assertThat(excluded.cardinality()).as("ranks left out").isLessThanOrEqualTo(cut ? 1 : 0);
+        if (fault == Fault.PARTITION)
+            assertThat(excluded.intersects(majority))
+                    .as("the majority was stopped")
+                    .isFalse();
+        else assertThat(excluded.cardinality()).as("ranks left out").isLessThanOrEqualTo(fault == Fault.CUT ? 1 : 0);
+        if (victim >= 0) assertThat(reported).as("the first cause").containsOnly(injected);
+        else assertThat(reported).as("ranks that said they were left out").hasSize(excluded.cardinality());
         assertThat(IntStream.range(0, size)
-                        .filter(rank -> !dead.get(rank) && !excluded.get(rank))
+                        .filter(rank -> !dead.get(rank) && !excluded.get(rank) && rank != victim)
                         .mapToObj(rank -> scripts[rank].history)
                         .distinct())
                 .as("the survivors' histories")
                 .hasSize(1);
         return network.digest;
+    }
+
+    /** What its seed planned, if that came to pass and cost a rank. */
+    Fault fault() {
+        return !dead.isEmpty() || !excluded.isEmpty() || victim >= 0 ? fault : Fault.NONE;
     }
 
     int deaths() {
@@ -101,15 +136,35 @@ final class SeededJob {
 
     /** A fault strikes at a frame, so also in the middle of a broadcast or a recovery, and the next one soon after. */
     private void planFaults() {
-        int[] left = {cut ? 1 : kills, random.nextInt(1, 30 * size * size)};
-        network.beforeSend = sender -> {
+        int[] left = {fault == Fault.KILLS ? kills : 1, random.nextInt(1, 30 * size * size)};
+        IntConsumer strike = sender -> {
+            if (sender == victim) failures.add(new AssertionError("rank " + sender + " went on after an error"));
             if (left[0] == 0 || dead.get(sender) || --left[1] > 0) return;
             left[0]--;
             left[1] = random.nextInt(1, 4 << random.nextInt(6));
             int other = (sender + random.nextInt(1, size)) % size;
-            if (cut) network.cut(sender, other);
-            else kill(random.nextInt(3) == 0 ? dead.nextClearBit(0) : sender);
+            switch (fault) {
+                case KILLS -> kill(random.nextInt(3) == 0 ? dead.nextClearBit(0) : sender);
+                case CUT -> network.cut(sender, other);
+                case PARTITION -> partition(sender, other);
+                case ERROR -> {
+                    victim = sender;
+                    throw injected;
+                }
+                case NONE -> {}
+            }
         };
+        network.beforeSend = strike;
+        if (fault == Fault.ERROR) network.beforeDelivery = strike;
+    }
+
+    private void partition(int one, int other) {
+        var side = new BitSet();
+        for (int rank = 0; rank < size; rank++) side.set(rank, rank == one || (rank != other && random.nextBoolean()));
+        network.partition(side);
+        majority.or(side);
+        int twice = 2 * side.cardinality();
+        if (twice < size || (twice == size && !side.get(0))) majority.flip(0, size);
     }
 
     private void kill(int rank) {
@@ -144,10 +199,11 @@ final class SeededJob {
         try (job) {
             scripts[rank].run(job.world());
         } catch (RankFailedException e) {
-            if (cut && e.getMessage().contains("go on without it")) excluded.set(rank);
+            if (e.getMessage().contains("go on without it")) excluded.set(rank);
             else if (!dead.get(rank)) failures.add(e);
         } catch (RuntimeException | Error e) {
-            if (!dead.get(rank)) failures.add(e);
+            boolean expected = rank == victim && (injected.equals(e) || injected.equals(e.getCause()));
+            if (!dead.get(rank) && !expected) failures.add(e);
         }
     }
 
@@ -210,7 +266,7 @@ final class SeededJob {
 
         @Override
         public void fail(Throwable cause) {
-            failures.add(cause);
+            if (!dead.get(rank())) reported.add(cause);
             if (!ended.get(rank())) announce(rank(), events -> events.died(rank(), "failed"));
         }
 

@@ -38,6 +38,9 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
     /** Hears of the sender before each frame. */
     IntConsumer beforeSend = _ -> {};
 
+    /** Hears of the receiver once a frame has left its pipe, and before it is delivered. */
+    IntConsumer beforeDelivery = _ -> {};
+
     /** Of all frames and their times. */
     long digest;
 
@@ -71,7 +74,19 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
 
     /** Resets one rail between two ranks. Each end hears of it in its own time. */
     void cut(int one, int other) {
-        int rail = random.nextInt(rails);
+        cut(one, other, random.nextInt(rails));
+    }
+
+    /** Resets all rails between some ranks and the rest. */
+    void partition(BitSet side) {
+        for (int one = side.nextSetBit(0); one >= 0; one = side.nextSetBit(one + 1)) {
+            for (int other = side.nextClearBit(0); other < size; other = side.nextClearBit(other + 1)) {
+                for (int rail = 0; rail < rails; rail++) cut(one, other, rail);
+            }
+        }
+    }
+
+    private void cut(int one, int other, int rail) {
         for (Pipe pipe : List.of(pipes[one][other][rail], pipes[other][one][rail])) {
             pipe.cut = true;
             pipe.packets.clear();
@@ -189,6 +204,7 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
                     for (boolean more = true; more && !disconnected.get(peer) && pipe.hasArrival(); work++) {
                         if (pipe.packets.size() == capacity) ends[peer].wakeIfArmed();
                         Packet packet = pipe.packets.remove();
+                        beforeDelivery.accept(context.rank());
                         int bytes = (int) packet.payload.byteSize();
                         Raw.ALL.asSlice(inbox, bytes).copyFrom(packet.payload);
                         more = sink.onFrame(peer, packet.word0, packet.word1, packet.word2, inbox, bytes);

@@ -2,7 +2,9 @@ package io.rankwire.seeded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -17,6 +19,7 @@ class SeededTest {
         long first = replay != null ? replay : 1;
         long seeds = replay != null ? 1 : Long.getLong("seeds", 300);
         int deaths = 0;
+        Map<SeededJob.Fault, Integer> faults = new EnumMap<>(SeededJob.Fault.class);
         for (long seed = first; seed < first + seeds; seed++) {
             var job = new SeededJob(seed);
             try {
@@ -25,9 +28,12 @@ class SeededTest {
                 throw new AssertionError("replay with -Dseed=" + seed + ": " + e.getMessage(), e);
             }
             deaths += job.deaths();
+            faults.merge(job.fault(), 1, Integer::sum);
         }
-        System.out.println(seeds + " seeds passed, with " + deaths + " ranks killed");
-        if (replay == null) assertThat(deaths).isGreaterThan((int) seeds / 2);
+        System.out.println(seeds + " seeds passed, with " + deaths + " ranks killed: " + faults);
+        if (replay != null) return;
+        assertThat(deaths).isGreaterThan((int) seeds / 2);
+        assertThat(faults).containsKeys(SeededJob.Fault.values());
     }
 
     @Test

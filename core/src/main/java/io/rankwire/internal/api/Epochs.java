@@ -2,6 +2,7 @@ package io.rankwire.internal.api;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankwire.CollectiveMismatchException;
 import io.rankwire.Communicator;
 import io.rankwire.Group;
 import io.rankwire.Op;
@@ -45,7 +46,7 @@ public abstract sealed class Epochs permits RankWindow {
         this.engine = member.engine;
         @Nullable Part[] parts = new Part[member.size];
         Arrays.setAll(parts, other -> layout.partOf(member.job, other));
-        origin = new Origin(engine, member.context, parts);
+        origin = new Origin(engine, member.context, parts, channel::failAll);
         member.enter("window");
         try {
             target = new Target(engine, member.context, requireNonNull(parts[member.rank]), this::fail);
@@ -64,7 +65,12 @@ public abstract sealed class Epochs permits RankWindow {
             fenced = true;
             flush(access, everyone());
         });
-        channel.calls.call(CollectiveCalls.Mode.INTERNAL, Collective.BARRIER, null, null, 0, null);
+        try {
+            channel.calls.call(CollectiveCalls.Mode.INTERNAL, Collective.BARRIER, null, null, 0, null);
+        } catch (CollectiveMismatchException e) {
+            member.job.expectCause(); // An exception may have taken the other rank to close().
+            throw e;
+        }
         VarHandle.fullFence();
     }
 
@@ -136,20 +142,28 @@ public abstract sealed class Epochs permits RankWindow {
         run("flushAll", access -> flush(access, everyone()));
     }
 
-    /** A rank that comes here through an exception meets the others' fence with another collective, which fails both. */
+    /**
+     * Nothing tells whether an exception has brought a rank here. If so, the others are in a fence, which then fails as a
+     * mismatch, or wait for it elsewhere, and then it gives up.
+     */
     public void close() {
         if (member.isClosed()) return;
+        Runnable giveUp = this::giveUpClosing;
         try {
             if (member.context.failure() != null) return;
             unlock("close", (BitSet) locked.clone());
             run("close", access -> flush(access, everyone()));
             // Not sooner: a death stops the targets, and the flush ends only if that fails the window.
-            run("close", _ -> closing = true);
+            run("close", _ -> {
+                closing = true;
+                engine.inspector().addCycleBreaker(giveUp);
+            });
             Span nothing = Span.of(new byte[1]);
             channel.calls.call(CollectiveCalls.Mode.INTERNAL, Collective.ALL_REDUCE, nothing, nothing, 0, Op.BIT_OR);
         } finally {
             engine.enter();
             try {
+                engine.inspector().removeCycleBreaker(giveUp);
                 target.stop();
             } catch (Error e) {
                 throw engine.fail(e);
@@ -182,6 +196,15 @@ public abstract sealed class Epochs permits RankWindow {
         } catch (WaitInterruptedException e) {
             channel.abandon(access.describe(), access);
         }
+    }
+
+    private void giveUpClosing() {
+        member.job.expectCause();
+        channel.failAll(new Failure(
+                Failure.Kind.REVOKED,
+                engine.rank(),
+                "rank " + member.rank + " has given up closing the window, because other ranks wait for it elsewhere;"
+                        + " every rank must close a window before it waits for one that is closing it"));
     }
 
     /** While this rank closes, another may have finished doing so and left. If not, the closing collective finds out. */

@@ -73,7 +73,7 @@ final class Member {
             case REVOKED -> revoked(message, failure);
             case MISMATCH -> new CollectiveMismatchException(message);
             case CANCELLED -> new CancellationException(message);
-            case TRUNCATED, OTHER -> new RankwireException(message, failure.cause());
+            case MISFIT, OTHER -> new RankwireException(message, failure.cause());
         };
     }
 

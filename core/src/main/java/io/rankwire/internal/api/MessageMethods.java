@@ -75,7 +75,8 @@ public abstract sealed class MessageMethods permits CollectiveMethods, RankBridg
     }
 
     public final <T> Request sendAsync(T value, Codec<T> codec, int destination, int tag) {
-        return sendAsync(ValueCodec.of(codec).encode(value), destination, tag);
+        return messages.sendAsync("sendAsync", ValueCodec.of(codec).encode(value), destination, tag, false)
+                .once();
     }
 
     public final <T> Received<T> recv(Codec<T> codec, int source, int tag) {

@@ -2,6 +2,7 @@ package io.rankwire.internal.api;
 
 import io.rankwire.Communicator;
 import io.rankwire.Message;
+import io.rankwire.RankwireException;
 import io.rankwire.Request;
 import io.rankwire.Span;
 import io.rankwire.Status;
@@ -66,7 +67,7 @@ final class Messages {
         }
     }
 
-    Request sendAsync(String call, Span span, int destination, int tag, boolean synchronous) {
+    TransferRequest sendAsync(String call, Span span, int destination, int tag, boolean synchronous) {
         RegionSpan data = arguments.readable(call, span);
         arguments.destination(call, destination, tag);
         member.enter(call);
@@ -126,8 +127,8 @@ final class Messages {
             if (claim) probe.claimOnly();
             engine.start(probe);
             if (wait) awaitOrWithdraw(probe);
-            if (!probe.isDone()) {
-                engine.withdraw(probe, Failure.CANCELLED);
+            if (!probe.isDone()) engine.withdrawPoll(probe);
+            if (!wait && Failure.CANCELLED.equals(probe.failure())) {
                 if (!worked) engine.giveWay();
                 return Optional.empty();
             }
@@ -199,10 +200,16 @@ final class Messages {
     static RuntimeException exceptionFor(Member member, Transfer transfer, Failure failure) {
         String title = transfer.describe();
         if (failure.equals(INTERRUPTED)) return new WaitInterruptedException(title + ": interrupted, and withdrawn");
-        if (failure.kind() != Failure.Kind.TRUNCATED || !(transfer instanceof Receive receive)) {
+        if (failure.kind() != Failure.Kind.MISFIT || !(transfer instanceof Receive receive)) {
             return member.exceptionFor(title, failure);
         }
         ElementType sent = ElementType.ofCode(receive.messageLabel());
+        if (failure.equals(Failure.WRONG_TYPE)) {
+            return new RankwireException(title + ": the message has " + receive.messageBytes() / sent.bytes() + " "
+                    + sent + ", but the span holds " + ElementType.ofCode(receive.typeCode())
+                    + "; receive it as " + sent
+                    + ", or view either span as(DataType.BYTE) to take the bytes as they are");
+        }
         return new TruncatedMessageException(
                 title + ": the message has " + receive.messageBytes() / sent.bytes() + " " + sent
                         + " (" + receive.messageBytes() + " bytes), but the span has room for "
@@ -227,7 +234,7 @@ final class Messages {
 
     static void prepare(Member member, Send send, RegionSpan data, int destination, int tag, boolean synchronous) {
         send.prepare(member.context, destination, tag, data.region, data.offset, data.bytes());
-        send.label(data.element.code());
+        send.type(data.element.code());
         if (synchronous) send.synchronous();
     }
 
@@ -241,6 +248,7 @@ final class Messages {
                 target.offset,
                 target.bytes());
         if (data == null) receive.probeOnly();
+        else receive.type(data.element.code());
     }
 
     private void awaitOrWithdraw(Transfer transfer) {
@@ -261,7 +269,7 @@ final class Messages {
         var both = new Quorum(engine, List.of(send, receive), 2);
         engine.await(both, Long.MAX_VALUE, true);
         both.dismiss();
-        if (Failure.TRUNCATED.equals(receive.failure())) awaitOrWithdraw(send);
+        if (receive.isMisfit()) awaitOrWithdraw(send);
         Failure cause = both.isDone() ? Failure.CANCELLED : INTERRUPTED;
         engine.withdraw(receive, cause);
         engine.withdraw(send, cause);

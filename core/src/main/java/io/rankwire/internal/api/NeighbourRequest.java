@@ -1,6 +1,7 @@
 package io.rankwire.internal.api;
 
 import io.rankwire.Status;
+import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.messaging.Failure;
 import io.rankwire.internal.messaging.Receive;
 import java.util.List;
@@ -21,15 +22,20 @@ final class NeighbourRequest extends ExchangeRequest {
     @Nullable
     Failure faultOf(TransferRequest part) {
         Failure failure = part.operation.failure();
-        boolean arrived = failure == null || failure.equals(Failure.TRUNCATED);
-        if (!arrived || !(part.operation instanceof Receive receive) || receive.messageBytes() == receive.capacity()) {
-            return failure;
+        if (!(part.operation instanceof Receive receive) || (failure != null && !receive.isMisfit())) return failure;
+        if (Failure.WRONG_TYPE.equals(failure)) {
+            return mismatch(receive, ElementType.ofCode(receive.messageLabel()), part.data.element, "type");
         }
+        if (receive.messageBytes() == receive.capacity()) return null;
+        return mismatch(receive, receive.messageBytes() + " bytes", receive.capacity(), "count");
+    }
+
+    private Failure mismatch(Receive receive, Object sent, Object expected, String what) {
         return new Failure(
                 Failure.Kind.MISMATCH,
                 -1,
-                title + ": rank " + receive.member() + " sent " + receive.messageBytes() + " bytes, rank " + member.rank
-                        + " expected " + receive.capacity() + "; both ends of an edge must pass the same count");
+                title + ": rank " + receive.member() + " sent " + sent + ", rank " + member.rank + " expected "
+                        + expected + "; both ends of an edge must pass the same " + what);
     }
 
     @Override

@@ -92,7 +92,7 @@ public abstract sealed class PendingRequest implements Request
             engine.enter();
             try {
                 engine.await(operation, timeoutNs, true);
-                if (!operation.isDone()) throw gaveUp(operation, timeoutNs);
+                if (!operation.isDone()) throw gaveUp(engine, operation, timeoutNs);
             } catch (Error e) {
                 throw engine.fail(e);
             } finally {
@@ -110,7 +110,9 @@ public abstract sealed class PendingRequest implements Request
             Engine engine = member.engine;
             engine.enter();
             try {
-                if (!engine.poll() && !operation.isDone()) engine.giveWay();
+                boolean worked = engine.poll();
+                if (!operation.isDone()) engine.missed(operation);
+                if (!worked && !operation.isDone()) engine.giveWay();
             } catch (Error e) {
                 throw engine.fail(e);
             } finally {
@@ -159,7 +161,8 @@ public abstract sealed class PendingRequest implements Request
     }
 
     /** Under the lock, after a wait that ended early. */
-    static RuntimeException gaveUp(Operation operation, long timeoutNs) {
+    static RuntimeException gaveUp(Engine engine, Operation operation, long timeoutNs) {
+        engine.missed(operation);
         if (Thread.currentThread().isInterrupted()) {
             return new WaitInterruptedException(operation.describe() + ": interrupted; the request is still pending");
         }

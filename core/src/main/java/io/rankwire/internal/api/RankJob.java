@@ -3,12 +3,14 @@ package io.rankwire.internal.api;
 import io.rankwire.Communicator;
 import io.rankwire.DataType;
 import io.rankwire.Job;
+import io.rankwire.RankwireException;
 import io.rankwire.Span;
 import io.rankwire.Traffic;
 import io.rankwire.internal.bootstrap.Bootstrap;
 import io.rankwire.internal.bootstrap.Bootstraps;
 import io.rankwire.internal.bootstrap.Frame;
 import io.rankwire.internal.bootstrap.JobEvents;
+import io.rankwire.internal.bootstrap.ThreadBootstrap;
 import io.rankwire.internal.collective.Board;
 import io.rankwire.internal.collective.Boards;
 import io.rankwire.internal.collective.Switches;
@@ -62,6 +64,8 @@ public final class RankJob implements Job {
     private final Optional<Path> sharedFolder;
     private final RankCommunicator world;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private final @Nullable ExitHook exitHook;
+    private volatile @Nullable RuntimeException exclusion;
 
     /** Joins whatever job this process was started in. */
     public static RankJob join(Settings settings) {
@@ -86,6 +90,7 @@ public final class RankJob implements Job {
 
     private static RankJob join(Bootstrap bootstrap, Settings settings, List<TransportProvider> providers) {
         if (bootstrap.rank() == 0 && !bootstrap.launched()) warnOfMisspellings(settings);
+        if (bootstrap instanceof ThreadBootstrap alone) ThreadLookout.watchAlone(alone, settings);
         try {
             return new RankJob(bootstrap, settings, providers, false, null);
         } catch (RuntimeException | Error e) {
@@ -148,6 +153,9 @@ public final class RankJob implements Job {
         engine.inspector().watch(awaited -> bootstrap.tell(Frame.Kind.STALLED, awaited.toByteArray()));
         instruments = new Instruments(engine, bootstrap);
         engine.start(alarm, bootstrap::fail);
+        // Shared memory and threads hold nothing back.
+        boolean buffered = !threads && simulation == null && bootstrap.size() > 1 && !network.isAllCommonMemory();
+        exitHook = buffered ? new ExitHook(this::onExit) : null;
         bootstrap.listen(new Events());
         startInstruments(settings);
     }
@@ -218,16 +226,37 @@ public final class RankJob implements Job {
     @Override
     public void close() {
         if (closed.getAndSet(true)) return;
-        byte[] note = {};
+        if (exitHook != null) exitHook.remove();
+        Engine.Closed outcome = Engine.Closed.ABRUPTLY;
         engine.enter();
         try {
-            note = engine.close(closeTimeoutNs);
+            outcome = engine.close(closeTimeoutNs);
             instruments.close();
         } finally {
             engine.leave();
-            bootstrap.close(note);
+            reportExclusion();
+            bootstrap.close(outcome.note());
         }
+        if (outcome.loss() != null) throw new RankwireException("close: " + outcome.loss());
         engine.checkHaltWasShown("close");
+    }
+
+    /** The job stays open, since the program's own hooks may still use it. */
+    private void onExit() {
+        String loss = engine.flush(closeTimeoutNs);
+        if (loss != null) bootstrap.fail(new RankwireException("the JVM exited without closing its Job, and " + loss));
+        else reportExclusion();
+    }
+
+    /** A program may catch the exception, but the job must not end as if all its ranks had done their part. */
+    private void reportExclusion() {
+        RuntimeException cause = exclusion;
+        if (cause != null) bootstrap.fail(cause);
+    }
+
+    /** Says that the other ranks go on without this one, or cannot go on at all. */
+    void excluded(RuntimeException cause) {
+        if (exclusion == null) exclusion = cause;
     }
 
     public boolean isClosed() {
@@ -285,6 +314,11 @@ public final class RankJob implements Job {
 
     void blame(int culprit) {
         bootstrap.blame(culprit);
+    }
+
+    /** Tells the launcher that this rank is about to fail, probably because of an exception that has yet to show. */
+    void expectCause() {
+        bootstrap.blame(bootstrap.rank());
     }
 
     void abort(int status, String reason) {

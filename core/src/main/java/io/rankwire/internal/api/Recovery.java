@@ -3,6 +3,7 @@ package io.rankwire.internal.api;
 import static java.util.Objects.requireNonNull;
 
 import io.rankwire.CollectiveMismatchException;
+import io.rankwire.RankFailedException;
 import io.rankwire.internal.collective.Collectives;
 import io.rankwire.internal.messaging.Engine;
 import io.rankwire.internal.messaging.Failure;
@@ -97,8 +98,14 @@ final class Recovery {
 
     private SortedMap<Integer, ByteBuffer> vote(String call, byte[] contribution) {
         String title = call + " #" + ++ballots + " on " + member.context.name();
-        SortedMap<Integer, ByteBuffer> votes =
-                member.decide(new Ballot(member.job.ballots(), member.context, TOPIC, ballots, title, contribution));
+        SortedMap<Integer, ByteBuffer> votes;
+        try {
+            votes = member.decide(
+                    new Ballot(member.job.ballots(), member.context, TOPIC, ballots, title, contribution));
+        } catch (RankFailedException leftOut) {
+            member.job.excluded(leftOut);
+            throw leftOut;
+        }
         votes.forEach((other, vote) -> {
             String theirs = vote.get(0) == SHRINK ? "shrink" : "agree";
             if (theirs.equals(call)) return;

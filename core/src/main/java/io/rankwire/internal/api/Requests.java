@@ -81,9 +81,11 @@ public final class Requests {
             var quorum = new Quorum(engine, operations, any ? 1 : operations.size());
             engine.await(quorum, sliceNs, true);
             quorum.dismiss();
-            if (!quorum.isDone() && (sliceNs == leftNs || Thread.currentThread().isInterrupted())) {
-                throw PendingRequest.gaveUp(quorum, timeoutNs);
+            if (quorum.isDone()) return;
+            if (sliceNs == leftNs || Thread.currentThread().isInterrupted()) {
+                throw PendingRequest.gaveUp(engine, quorum, timeoutNs);
             }
+            engine.missed(quorum);
         } catch (Error e) {
             throw engine.fail(e);
         } finally {

@@ -21,7 +21,7 @@ final class SendRecvRequest extends ExchangeRequest {
     @Override
     void onFault(Failure fault) {
         for (TransferRequest part : parts) {
-            if (!fault.equals(Failure.TRUNCATED) && part.operation instanceof Transfer transfer) {
+            if (fault.kind() != Failure.Kind.MISFIT && part.operation instanceof Transfer transfer) {
                 member.engine.withdraw(transfer, Failure.CANCELLED);
             }
         }

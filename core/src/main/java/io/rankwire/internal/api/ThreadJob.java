@@ -2,7 +2,6 @@ package io.rankwire.internal.api;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rankwire.CollectiveMismatchException;
 import io.rankwire.Rankwire;
 import io.rankwire.RankwireException;
 import io.rankwire.WaitInterruptedException;
@@ -112,10 +111,10 @@ public final class ThreadJob {
             // Before the close, which may fail other ranks in turn.
             Throwable failure = attributed(thrown, bootstrap.rank());
             fail(failure);
-            if (firstFailure.get() instanceof CollectiveMismatchException mismatch
+            if (firstFailure.get() instanceof RankwireException consequence
                     && failedToClose(thrown)
-                    && firstFailure.compareAndSet(mismatch, failure)) {
-                failure.addSuppressed(mismatch);
+                    && firstFailure.compareAndSet(consequence, failure)) {
+                failure.addSuppressed(consequence);
             }
         }
         try {
@@ -133,7 +132,7 @@ public final class ThreadJob {
     }
 
     /**
-     * A program's exception closes windows on its way out, which the other ranks do not expect. Their mismatch may get
+     * A program's exception closes windows on its way out, which the other ranks do not expect. Their failure may get
      * here before its cause.
      */
     private static boolean failedToClose(Throwable thrown) {

@@ -1,5 +1,6 @@
 package io.rankwire.internal.api;
 
+import io.rankwire.internal.bootstrap.Daemons;
 import io.rankwire.internal.bootstrap.ThreadBootstrap;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
@@ -28,6 +29,20 @@ public final class ThreadLookout implements Monitor.Owner {
         for (ThreadBootstrap rank : ranks) {
             rank.onStall(awaited -> news.add(() -> monitor.stalled(rank.rank(), awaited)));
         }
+    }
+
+    /** Watches a job of one that no launcher started, on a thread that starts at its first stall. */
+    static void watchAlone(ThreadBootstrap rank, Settings settings) {
+        rank.onStall(awaited -> {
+            var lookout = new ThreadLookout(List.of(rank), settings, report -> {
+                System.err.print("rankwire: " + report);
+                Runtime.getRuntime().halt(Monitor.DEADLOCKED);
+            });
+            lookout.monitor.stalled(0, awaited);
+            Daemons.start("rankwire-lookout", () -> {
+                while (!rank.hasEnded() && Daemons.sleep(TICK_MS)) lookout.tick();
+            });
+        });
     }
 
     /** Call it every {@link #TICK_MS}. */

@@ -22,7 +22,7 @@ final class TransferRequest extends PendingRequest {
     private final Kind kind;
     private final int peer;
     private final int tag;
-    private boolean claimed;
+    private boolean repeatable = true;
 
     /** It is done until it is started. */
     TransferRequest(Member member, Kind kind, RegionSpan data, int peer, int tag) {
@@ -35,7 +35,7 @@ final class TransferRequest extends PendingRequest {
 
     /** Under the lock. {@code claim} is that of a message which was set aside for it, or 0. */
     TransferRequest start(int claim) {
-        claimed = claim != 0;
+        if (claim != 0) repeatable = false;
         if (peer == Communicator.NO_RANK) return this;
         Engine engine = member.engine;
         if (kind == Kind.RECEIVE || kind == Kind.PROBE) {
@@ -57,10 +57,16 @@ final class TransferRequest extends PendingRequest {
         return this;
     }
 
+    /** Says that its span was made from a value, which may be another by the next start. */
+    TransferRequest once() {
+        repeatable = false;
+        return this;
+    }
+
     @Override
     boolean restart() {
-        if (!claimed) start(0);
-        return !claimed;
+        if (repeatable) start(0);
+        return repeatable;
     }
 
     @Override

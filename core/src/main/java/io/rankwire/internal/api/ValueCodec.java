@@ -90,17 +90,31 @@ public record ValueCodec<T>(DataType type, Viewer<T> viewer, IntFunction<Room<T>
         if (status.source() == Communicator.NO_RANK) return new ReceivedValue<>(null, status.source(), status.tag());
         String what = "recv: the message from rank " + status.source() + " with tag " + status.tag();
         if (status.bytes() <= limitBytes && status.bytes() % type.bytes() == 0) {
-            Room<T> target = roomFor(status.bytes());
+            Room<T> target = roomFor(message);
             message.recv(target.span);
             return new ReceivedValue<>(target.decode(status.source()), status.source(), status.tag());
         }
-        try {
-            message.recv(Span.of(new byte[0]));
-        } catch (TruncatedMessageException asIntended) {
-            // The reason below is the better one.
-        }
+        discard(message);
         if (status.bytes() > limitBytes) throw new TruncatedMessageException(tooLong(what, status.bytes(), limitBytes));
         throw new RankwireException(what + " has " + status.bytes() + " bytes, which are no whole number of " + type);
+    }
+
+    /** A claimed message that nobody receives would keep its sender waiting for ever. */
+    private Room<T> roomFor(Message message) {
+        try {
+            return roomFor(message.status().bytes());
+        } catch (OutOfMemoryError e) {
+            discard(message);
+            throw e;
+        }
+    }
+
+    private static void discard(Message message) {
+        try {
+            message.recv(Messages.NOTHING);
+        } catch (TruncatedMessageException asIntended) {
+            // The caller has the better reason.
+        }
     }
 
     static String tooLong(String what, long bytes, long limitBytes) {

@@ -37,7 +37,8 @@ public final class SwitchPath {
         if (call.call.collective != Collective.ALL_REDUCE || operator == null) return false;
         Mean mean = call.mean;
         if (mean == null) return switches.supports(operator, call.type);
-        return switches.supports(operator, mean.wideType()) && call.call.count * mean.wideBytes() <= InNetwork.MAX_BYTES;
+        return switches.supports(operator, mean.wideType())
+                && call.call.count * mean.wideBytes() <= InNetwork.MAX_BYTES;
     }
 
     /** Of an average, the switches see only the sum. */

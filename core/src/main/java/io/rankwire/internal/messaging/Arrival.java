@@ -4,10 +4,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A message that came before its receive: an eager one with its payload, or an announcement. Reused. */
 final class Arrival {
-    /** Its place in the queue of each {@link Matcher} pattern. */
+    static final int BY_CONTEXT = Pattern.COUNT;
+
+    /** Its place in the queue of each {@link Pattern}, and then in its context's. */
     @SuppressWarnings("unchecked")
     private final KeyedQueues.@Nullable Node<Arrival>[] nodes =
-            (KeyedQueues.Node<Arrival>[]) new KeyedQueues.Node<?>[Matcher.PATTERNS];
+            (KeyedQueues.Node<Arrival>[]) new KeyedQueues.Node<?>[BY_CONTEXT + 1];
 
     final KeyedQueues.Node<Arrival> byId = new KeyedQueues.Node<>(this);
 
@@ -27,7 +29,7 @@ final class Arrival {
     /** What the one receive that may take it must show, after a probe has claimed it; or else 0. */
     int claim;
 
-    /** Whether its sender wants a claimed announcement back, which only a failure of the context grants. */
+    /** Whether its sender wants it back after a failure, which is granted once this rank hears of that too. */
     boolean recalled;
 
     /** From an announcement; the id is 0 for an eager message. */

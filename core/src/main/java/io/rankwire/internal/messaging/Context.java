@@ -59,6 +59,11 @@ public final class Context {
     /** Whether a timer will fail the wildcard receives that have no sender left. */
     boolean lonelinessTimed;
 
+    /** Whether a poll for a wildcard has missed with no sender left, and when the first one did. */
+    boolean polledAlone;
+
+    long polledAloneNs;
+
     boolean closed;
     boolean collectivesFailed;
     int collectivesFailedFrom;
@@ -115,8 +120,8 @@ public final class Context {
 
     /** Whether a message with this key can never be received, because of a failure. */
     boolean hasFailed(long key) {
-        boolean collective = (Wire.channel(key) & COLLECTIVE_CHANNEL) != 0;
-        return failure != null || (collective && collectivesFailed && Wire.tag(key) - collectivesFailedFrom >= 0);
+        return failure != null
+                || (Wire.isCollective(key) && collectivesFailed && Wire.tag(key) - collectivesFailedFrom >= 0);
     }
 
     int id() {

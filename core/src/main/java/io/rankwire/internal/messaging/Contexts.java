@@ -61,16 +61,17 @@ public final class Contexts {
         anyClosed = true;
         context.closed = true;
         engine.inbound.discardArrivals(context);
+        engine.offers.refuseAll(context);
     }
 
     /** Fails what is unmatched in a context, and all that comes later. Matched transfers run to their end. */
     public void fail(Context context, Failure cause) {
         if (context.failure != null) return;
         context.failure = cause;
-        engine.inbound.failReceives(receive -> context.equals(receive.context), cause);
+        engine.inbound.failReceives(context, _ -> true, cause);
         engine.outbound.withdrawAll(context, cause);
         anyFailed = true;
-        engine.inbound.discardFailedPayloads();
+        engine.inbound.discardFailedPayloads(context);
     }
 
     /** Says that no collective receive will be posted for this tag or a later one. */
@@ -78,7 +79,7 @@ public final class Contexts {
         context.collectivesFailed = true;
         context.collectivesFailedFrom = fromTag;
         anyFailed = true;
-        engine.inbound.discardFailedPayloads();
+        engine.inbound.discardFailedPayloads(context);
     }
 
     /** Whether an eager message would only hold credit that other communicators need. */

@@ -2,7 +2,9 @@ package io.rankwire.internal.messaging;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Fails what depends on a rank that has died or closed its job, once all that it sent has been delivered. */
@@ -22,20 +24,36 @@ final class Departures {
     private final Engine engine;
     final List<Peer> gone = new ArrayList<>();
 
+    /** The ranks that this one has gone on without, though they may have been alive. */
+    final BitSet givenUp = new BitSet();
+
     Departures(Engine engine) {
         this.engine = engine;
     }
 
     void onDied(int rank, String cause) {
-        drainAndDepart(engine.peer(rank), new Failure(Failure.Kind.DIED, rank, "has died (" + cause + ")"));
+        Peer peer = engine.peer(rank);
+        peer.unreachable = false;
+        drainAndDepart(peer, new Failure(Failure.Kind.DIED, rank, "has died (" + cause + ")"));
     }
 
-    /** The launcher's word of a close, which can overtake data. The note lists the peers that got a goodbye. */
-    void onClosed(int rank, byte[] note) {
+    void onUnreachable(Peer peer, String reason) {
+        if (peer.departure != null) return;
+        peer.unreachable = true;
+        if (!engine.isClosing()) givenUp.set(peer.rank); // Or it has most likely closed too.
+        drainAndDepart(peer, new Failure(Failure.Kind.DIED, peer.rank, "is cut off (" + reason + ")"));
+    }
+
+    /** The launcher's word of a close, which can overtake data. */
+    void onClosed(int rank, byte[] bytes) {
         Peer peer = engine.peer(rank);
+        var note = ClosingNote.decode(bytes);
+        boolean wentOnWithout = note.givenUp().get(engine.rank());
+        if (wentOnWithout) onUnreachable(peer, "it went on without this rank, and has closed its job");
+        peer.unreachable = wentOnWithout;
         peer.closing = true;
         if (peer.departure != null && peer.farewellOwed) forget(peer);
-        if (!BitSet.valueOf(note).get(engine.rank())) drainAndDepart(peer, closed(peer));
+        if (!note.told().get(engine.rank())) drainAndDepart(peer, closed(peer));
         else if (peer.departure == null) engine.after(GOODBYE_GRACE_NS, () -> drainAndDepart(peer, closed(peer)));
     }
 
@@ -50,10 +68,11 @@ final class Departures {
     void onBroken(int rank, String reason) {
         Peer peer = engine.peer(rank);
         if (peer.departure != null) return;
-        Failure lost = new Failure(Failure.Kind.DIED, rank, "is cut off (" + reason + ")");
-        engine.after(
-                engine.isClosing() ? 0 : BROKEN_GRACE_NS,
-                () -> drainAndDepart(peer, peer.closing ? closed(peer) : lost));
+        peer.broken = !peer.closing;
+        engine.after(engine.isClosing() ? 0 : BROKEN_GRACE_NS, () -> {
+            if (peer.closing) drainAndDepart(peer, closed(peer));
+            else onUnreachable(peer, reason);
+        });
     }
 
     /** What stops a receive that has found no message from ever getting one. */
@@ -64,6 +83,17 @@ final class Departures {
         Failure death = receive.context.untoldDeaths.poll();
         if (death == null) failIfAlone(receive.context);
         return death;
+    }
+
+    /** What ends a loop of polls for a wildcard: they have missed for as long as a receive waits with no sender left. */
+    @Nullable
+    Failure obstacleToPolling(Receive probe, long nowNs) {
+        Context context = probe.context;
+        Failure cause = probe.peer == Transfer.ANY ? loneliness(context) : null;
+        if (cause == null) return null;
+        if (!context.polledAlone) context.polledAloneNs = nowNs;
+        context.polledAlone = nowNs - context.polledAloneNs < LAST_SENDER_GRACE_NS;
+        return context.polledAlone ? null : cause;
     }
 
     /** Lets a context know that a peer is gone. */
@@ -99,10 +129,10 @@ final class Departures {
         for (Transfer transfer : engine.rendezvous.transfers()) {
             if (transfer.peer == peer.rank && transfer.id != 0) engine.rendezvous.abandon(peer, transfer, cause);
         }
-        List<Context> contexts = new ArrayList<>(engine.contexts.all());
+        Set<Context> contexts = new LinkedHashSet<>(engine.contexts.all());
         for (Receive receive : engine.inbound.unmatched()) {
             if (receive.peer == peer.rank) engine.inbound.withdraw(receive, cause);
-            else if (receive.context.closed && !contexts.contains(receive.context)) contexts.add(receive.context);
+            else if (receive.context.closed) contexts.add(receive.context);
         }
         for (Context context : contexts) tell(context, peer);
     }
@@ -113,19 +143,24 @@ final class Departures {
     }
 
     private void failIfAlone(Context context) {
-        Failure last = context.lastDeparture;
-        if (last == null || context.departed < context.size() - 1 || context.lonelinessTimed) return;
+        if (context.lonelinessTimed) return;
+        Failure cause = loneliness(context);
+        if (cause == null) return;
         context.lonelinessTimed = true;
         engine.after(LAST_SENDER_GRACE_NS, () -> {
             context.lonelinessTimed = false;
-            failWildcards(
-                    context, new Failure(last.kind(), last.rank(), last.detail() + ", and no other sender remains"));
+            failWildcards(context, cause);
         });
     }
 
+    private static @Nullable Failure loneliness(Context context) {
+        Failure last = context.lastDeparture;
+        if (last == null || context.departed < context.size() - 1) return null;
+        return new Failure(last.kind(), last.rank(), last.detail() + ", and no other sender remains");
+    }
+
     private boolean failWildcards(Context context, Failure cause) {
-        return engine.inbound.failReceives(
-                receive -> receive.peer == Transfer.ANY && context.equals(receive.context), cause);
+        return engine.inbound.failReceives(context, receive -> receive.peer == Transfer.ANY, cause);
     }
 
     private static Failure closed(Peer peer) {

@@ -60,7 +60,22 @@ final class Dispatcher implements FrameSink {
                 return rendezvous.onWithdrawn(peer, word1, word2 != 0);
             }
             case Wire.WITHDRAW -> engine.inbound.onWithdraw(peer, word1, word2 != 0);
-            case Wire.CREDIT -> peer.credit += word1;
+            case Wire.CLAIMED -> {
+                return rendezvous.onClaimed(peer, word1);
+            }
+            case Wire.OFFER -> {
+                if (bytes != Wire.OFFER_BYTES) return false;
+                engine.offers.onOffer(peer, word1, word2, address);
+            }
+            case Wire.DECLINE -> {
+                return rendezvous.onDecline(peer, word1, word2 != 0);
+            }
+            case Wire.WANT -> {
+                if (peer.held != null) peer.held.onWant(word1);
+            }
+            case Wire.FIRST -> engine.offers.onFirst(peer, word1);
+            case Wire.RESUME -> engine.offers.forget(peer);
+            case Wire.CREDIT -> engine.outbound.onCredit(peer, word1);
             case Wire.NOTICE, Wire.QUERY -> engine.contexts.deliver((int) word1, peer.rank, word2, address, bytes);
             case Wire.GOODBYE -> engine.departures.onGoodbye(peer, word1, word2 != 0);
             case Wire.FAREWELL -> peer.farewellDue = false;

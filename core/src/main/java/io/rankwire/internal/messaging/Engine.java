@@ -28,6 +28,8 @@ public final class Engine {
     /** What an empty poll takes of virtual time. */
     private static final long VIRTUAL_POLL_NS = 250;
 
+    private static final long EXIT_LOCK_NS = 2_000_000_000;
+
     private final int rank;
     private final Network network;
     private final Limits limits;
@@ -47,6 +49,7 @@ public final class Engine {
     final Outbound outbound;
     final Inbound inbound;
     final Rendezvous rendezvous;
+    final Offers offers = new Offers(this);
     private final Inspector inspector;
 
     @Nullable
@@ -58,6 +61,9 @@ public final class Engine {
 
     /** Changes whenever the application polls. */
     long applicationPasses;
+
+    /** Operations that have ended well. */
+    long successes;
 
     /** Set when a frame finishes something that a thread or a task waits for. */
     boolean callerCanGoOn;
@@ -187,7 +193,7 @@ public final class Engine {
 
     /** Sends a user's message at once if it is small and nothing is in its way, and otherwise returns false. */
     public boolean sendNow(Context context, int member, int tag, int label, Region region, long offset, long bytes) {
-        if (bytes > Lane.WHOLE_BYTES || context.failure != null || observer != null) return false;
+        if (bytes > Lane.WHOLE_BYTES || context.failure != null || observer != null || region.closeable()) return false;
         long key = Wire.key(context.channelAt(member), tag);
         return outbound.sendNow(peer(context.rankOf(member)), key, label, region, offset, (int) bytes);
     }
@@ -253,6 +259,17 @@ public final class Engine {
         return peer == null ? null : peer.departure;
     }
 
+    /** Whether a rank is gone, but not known to be dead or to have left in peace. */
+    public boolean isUnreachable(int rank) {
+        Peer peer = peers[rank];
+        return peer != null && peer.unreachable;
+    }
+
+    /** Says that this rank goes on without another, which may be alive. */
+    public void giveUp(int rank) {
+        departures.givenUp.set(rank);
+    }
+
     /** The main lane's way to another rank's native memory, if it has one and the rank is still there. */
     public @Nullable RemoteMemory remoteMemoryOf(int rank) {
         Peer peer = peer(rank);
@@ -278,6 +295,19 @@ public final class Engine {
         return progress(true) > 0;
     }
 
+    /** Says that a poll or a timed wait has ended with its operation pending. */
+    public void missed(Operation operation) {
+        inspector.missed(operation);
+    }
+
+    /** Ends a probe that does not wait, and has found nothing. It fails if nothing can ever come. */
+    public void withdrawPoll(Receive probe) {
+        Failure obstacle =
+                probe.context.hasDepartures() ? departures.obstacleToPolling(probe, scheduler.nanoTime()) : null;
+        withdraw(probe, obstacle != null ? obstacle : Failure.CANCELLED);
+        missed(probe);
+    }
+
     /** After an empty {@link #poll()}: a caller that polls in a loop must not keep its peers from running. */
     public void giveWay() {
         if (!limits.crowded() && !scheduler.isVirtual()) return;
@@ -289,12 +319,14 @@ public final class Engine {
 
     /** Waits until a {@link #withdraw} has had its effect, or the transfer has been matched after all. */
     public void awaitWithdrawal(Transfer transfer) {
-        while (transfer instanceof Send send && !send.isDone() && send.stage == Send.Stage.ANNOUNCED) {
-            await(send, 1_000_000, false);
-        }
+        if (!(transfer instanceof Send send) || send.isDone() || send.claimed) return;
+        if (send.stage != Send.Stage.ANNOUNCED) return;
+        if (send.withdrawal == null) send.withdrawal = new Withdrawal(send);
+        await(send.withdrawal, Long.MAX_VALUE, false);
     }
 
     public void finish(Operation operation) {
+        if (operation.failure() == null) successes++;
         if (operation.detached) {
             operation.detached = false;
             detachedOperations--;
@@ -335,7 +367,7 @@ public final class Engine {
 
     /** The launcher's word that a rank is cut off. Needs no lock. */
     public void unreachable(int rank, String cause) {
-        if (agenda.post(() -> departures.onDied(rank, cause))) wake();
+        if (agenda.post(() -> departures.onUnreachable(peer(rank), cause))) wake();
     }
 
     /** The launcher's word that this rank is in a cycle of waits. Needs no lock. */
@@ -348,14 +380,41 @@ public final class Engine {
         if (agenda.post(() -> departures.onClosed(rank, note))) watch.wake(); // The news can wait for the next poll.
     }
 
-    /** Ends everything, and returns the note for the peers' {@link #closed}. Only the first call may be made. */
-    public byte[] close(long timeoutNs) {
+    /**
+     * The outcome of {@link #close}.
+     *
+     * @param note for the peers' {@link #closed}
+     * @param loss which finished sends were dropped, or null
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Closed(byte[] note, @Nullable String loss) {
+        public static final Closed ABRUPTLY = new Closed(new byte[0], null);
+    }
+
+    /** For a JVM that exits: waits for finished sends to leave, and returns which did not, or null. Takes the lock. */
+    public @Nullable String flush(long timeoutNs) {
+        if (!lock.tryLock(EXIT_LOCK_NS)) return null; // A reduction's operator has called System.exit.
+        try {
+            if (closing) return null;
+            var delivery = new Delivery(this);
+            keepPolling(delivery);
+            waiters.await(delivery, timeoutNs, false);
+            stopPolling(delivery);
+            return closing ? null : delivery.loss(timeoutNs);
+        } finally {
+            leave();
+        }
+    }
+
+    /** Ends everything. Only the first call may be made. */
+    public Closed close(long timeoutNs) {
         closing = true;
         try {
-            if (isHalted()) return new byte[0];
-            byte[] note = new Shutdown(this).run(timeoutNs);
+            if (isHalted()) return Closed.ABRUPTLY;
+            var shutdown = new Shutdown(this);
+            byte[] note = shutdown.run(timeoutNs);
             while (agenda.advanceTasks() > 0) {} // Collectives end when their transfers have.
-            return note;
+            return new Closed(note, shutdown.delivery.loss(timeoutNs));
         } catch (Error e) {
             throw fail(e);
         } finally {
@@ -386,9 +445,19 @@ public final class Engine {
         inspector.failFutures(halt.failure());
     }
 
+    long nanoTime() {
+        return scheduler.nanoTime();
+    }
+
     Peer peer(int rank) {
         Peer peer = peers[rank];
         return peer != null ? peer : meet(rank);
+    }
+
+    @Nullable
+    HeldSends heldFor(int rank) {
+        Peer peer = peers[rank];
+        return peer == null ? null : peer.held;
     }
 
     private Peer meet(int other) {

@@ -20,14 +20,18 @@ public record Failure(
     public static final Failure FOREIGN_MESSAGE = new Failure(Kind.MISMATCH, -1, "the message is for another call");
 
     /** The message was longer than the receive, which has both sizes. */
-    public static final Failure TRUNCATED = new Failure(Kind.TRUNCATED, -1, "the message is too long");
+    public static final Failure TRUNCATED = new Failure(Kind.MISFIT, -1, "the message is too long");
+
+    /** The message had another type than the receive, which has both. */
+    public static final Failure WRONG_TYPE = new Failure(Kind.MISFIT, -1, "the message has another type");
 
     /** The kinds that callers tell apart. The ordinal travels in notices, so new ones go last. */
     public enum Kind {
         DIED,
         CLOSED,
         MISMATCH,
-        TRUNCATED,
+        /** A message did not fit its receive, and is consumed all the same. */
+        MISFIT,
         CANCELLED,
         OTHER,
         /** Its rank is one that the revoking member knew to be lost, or -1. */

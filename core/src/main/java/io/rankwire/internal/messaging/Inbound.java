@@ -2,7 +2,6 @@ package io.rankwire.internal.messaging;
 
 import io.rankwire.internal.memory.Raw;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -16,8 +15,9 @@ final class Inbound {
 
     private final Engine engine;
     private final long creditBatch;
-    private final Matcher matcher = new Matcher();
-    private final List<Receive> probes = new ArrayList<>();
+    final PostedQueue receives = new PostedQueue();
+    final PostedQueue probes = new PostedQueue();
+    private final UnexpectedQueue unexpected = new UnexpectedQueue();
     private final ArrayDeque<Arrival> spare = new ArrayDeque<>();
 
     Inbound(Engine engine, Limits limits) {
@@ -29,20 +29,25 @@ final class Inbound {
         Failure obstacle = receive.context.failure;
         if (obstacle == null && takeEarlyMessage(receive)) return;
         if (obstacle == null) obstacle = engine.departures.obstacleTo(receive);
-        if (obstacle != null) engine.finish(receive, obstacle);
-        else if (receive.probe) probes.add(receive);
-        else matcher.post(receive);
+        if (obstacle != null) {
+            engine.finish(receive, obstacle);
+            return;
+        }
+        (receive.probe ? probes : receives).post(receive);
+        engine.offers.solicit(receive);
     }
 
     /** Fails a receive with {@code cause} if it is unmatched. */
     void withdraw(Receive receive, Failure cause) {
-        if (receive.probe ? probes.remove(receive) : matcher.withdraw(receive)) engine.finish(receive, cause);
+        if ((receive.probe ? probes : receives).withdraw(receive)) engine.finish(receive, cause);
     }
 
-    /** Fails the chosen among the unmatched receives and probes, and returns whether there were any. */
-    boolean failReceives(Predicate<Receive> chosen, Failure cause) {
+    /** Fails the chosen among a context's unmatched receives and probes, and returns whether there were any. */
+    boolean failReceives(Context context, Predicate<Receive> chosen, Failure cause) {
+        List<Receive> unmatched = receives.of(context);
+        unmatched.addAll(probes.of(context));
         boolean any = false;
-        for (Receive receive : unmatched()) {
+        for (Receive receive : unmatched) {
             if (!chosen.test(receive)) continue;
             withdraw(receive, cause);
             any = true;
@@ -51,19 +56,19 @@ final class Inbound {
     }
 
     List<Receive> unmatched() {
-        List<Receive> all = matcher.receives();
-        all.addAll(probes);
+        List<Receive> all = receives.toList();
+        all.addAll(probes.toList());
         return all;
     }
 
     List<Arrival> arrivals() {
-        return matcher.arrivals();
+        return unexpected.toList();
     }
 
     void onEager(Peer peer, long word0, long key, long signature, long address, int bytes) {
         int size = Wire.eagerBytes(word0);
         peer.bytesReceived += size;
-        Receive receive = matcher.takeReceive(key, peer.rank);
+        Receive receive = receives.take(key, peer.rank);
         if (receive != null) {
             receive.match(peer.rank, key, Wire.label(word0), signature, size);
             repay(peer, size);
@@ -76,7 +81,7 @@ final class Inbound {
         } else if (engine.contexts.isClosed(Wire.channel(key)) || engine.contexts.hasFailed(key)) {
             repay(peer, size);
         } else {
-            Arrival arrival = newArrival(peer, word0, key, signature, size);
+            Arrival arrival = newArrival(peer, Wire.label(word0), key, signature, size);
             arrival.buffer = engine.pool.take(size);
             peer.eagerArrival = arrival;
             keep(arrival);
@@ -106,7 +111,7 @@ final class Inbound {
         long size = Raw.getLong(address);
         long sendId = Raw.getLong(address + 8);
         boolean senderAway = Wire.eagerBytes(word0) != 0;
-        Receive receive = matcher.takeReceive(key, peer.rank);
+        Receive receive = receives.take(key, peer.rank);
         if (receive != null) {
             receive.match(peer.rank, key, Wire.label(word0), signature, size);
             engine.rendezvous.clear(
@@ -114,7 +119,7 @@ final class Inbound {
         } else if (engine.contexts.isClosed(Wire.channel(key))) {
             engine.outbound.control(peer, Wire.WITHDRAWN, sendId, 1);
         } else {
-            Arrival arrival = newArrival(peer, word0, key, signature, size);
+            Arrival arrival = newArrival(peer, Wire.label(word0), key, signature, size);
             arrival.sendId = sendId;
             arrival.senderAway = senderAway;
             arrival.remoteAddress = Raw.getLong(address + 16);
@@ -125,19 +130,23 @@ final class Inbound {
 
     /** Until this rank hears of a failure too, dropping a message would give its receive the one behind it. */
     void onWithdraw(Peer peer, long sendId, boolean afterFailure) {
-        Arrival arrival = matcher.findAnnouncement(peer.rank, sendId);
-        if (arrival == null) return; // Its CLEAR is on the way, and is the answer.
-        arrival.recalled = true;
-        if ((afterFailure || arrival.claim != 0) && !engine.contexts.hasFailed(arrival.key)) return;
+        Arrival arrival = unexpected.findAnnouncement(peer.rank, sendId);
+        if (arrival == null) {
+            engine.offers.onWithdraw(peer, sendId); // Or else its CLEAR or DECLINE is on the way, and is the answer.
+            return;
+        }
+        if ((afterFailure || arrival.claim != 0) && !engine.contexts.hasFailed(arrival.key)) {
+            if (afterFailure) arrival.recalled = true;
+            else engine.outbound.control(peer, Wire.CLAIMED, sendId, 0);
+            return;
+        }
         discard(peer, arrival);
         engine.outbound.control(peer, Wire.WITHDRAWN, sendId, 0);
     }
 
     /** Turns away the early messages of a context that is closing. */
     void discardArrivals(Context context) {
-        if (!matcher.hasArrivals()) return;
-        for (Arrival arrival : matcher.arrivals()) {
-            if (Context.idOf(Wire.channel(arrival.key)) != context.id()) continue;
+        for (Arrival arrival : unexpected.of(context)) {
             Peer peer = engine.peer(arrival.source);
             if (arrival.sendId != 0) engine.outbound.control(peer, Wire.WITHDRAWN, arrival.sendId, 1);
             discard(peer, arrival);
@@ -145,8 +154,8 @@ final class Inbound {
     }
 
     /** Announcements stay, until their senders hear of the failure and withdraw them. */
-    void discardFailedPayloads() {
-        for (Arrival arrival : matcher.arrivals()) {
+    void discardFailedPayloads(Context context) {
+        for (Arrival arrival : unexpected.of(context)) {
             if (!engine.contexts.hasFailed(arrival.key)) continue;
             if (arrival.sendId == 0) discard(engine.peer(arrival.source), arrival);
             else if (arrival.recalled) onWithdraw(engine.peer(arrival.source), arrival.sendId, true);
@@ -156,16 +165,27 @@ final class Inbound {
     /** Ends what a peer that is gone left unfinished. Its whole messages can still be received, so an announcement
      * ahead of one stays, to fail the receive that would otherwise get the wrong message. */
     void dropUnfinished(Peer peer, Failure cause) {
+        engine.offers.forget(peer);
         if (peer.eagerReceive != null) peer.eagerReceive.fail(cause);
         if (peer.eagerArrival != null) discard(peer, peer.eagerArrival);
         endEager(peer);
-        if (!matcher.hasArrivals()) return;
+        if (unexpected.isEmpty()) return;
         Set<Integer> channelsWithMore = new HashSet<>();
-        for (Arrival arrival : matcher.arrivals().reversed()) {
+        for (Arrival arrival : unexpected.toList().reversed()) {
             if (arrival.source != peer.rank) continue;
             if (arrival.sendId == 0) channelsWithMore.add(Wire.channel(arrival.key));
             else if (!channelsWithMore.contains(Wire.channel(arrival.key))) discard(peer, arrival);
         }
+    }
+
+    /** Keeps an offered message for the probe that has claimed it. */
+    void claimOffer(Peer peer, Offers.Offer offer, Receive probe) {
+        Arrival arrival = newArrival(peer, offer.label(), offer.key(), offer.signature(), offer.size());
+        arrival.sendId = offer.sendId();
+        arrival.senderAway = offer.senderAway();
+        arrival.remoteAddress = 0;
+        unexpected.add(arrival);
+        probe.claim = unexpected.claim(arrival);
     }
 
     static void spoil(Receive receive) {
@@ -174,14 +194,14 @@ final class Inbound {
 
     @SuppressWarnings("ReferenceEquality")
     private boolean takeEarlyMessage(Receive receive) {
-        Arrival arrival = matcher.peekArrival(receive);
+        Arrival arrival = unexpected.peek(receive);
         if (arrival == null) return false;
         receive.match(arrival.source, arrival.key, arrival.label, arrival.signature, arrival.size);
         Peer peer = engine.peer(arrival.source);
         if (arrival.sendId != 0 && peer.departure != null) {
             engine.finish(receive, peer.departure);
         } else if (receive.probe) {
-            if (receive.claiming) receive.claim = matcher.claim(arrival);
+            if (receive.claiming) receive.claim = unexpected.claim(arrival);
             engine.finish(receive);
             return true;
         } else if (arrival.sendId != 0) {
@@ -211,11 +231,11 @@ final class Inbound {
         engine.finish(receive);
     }
 
-    private Arrival newArrival(Peer peer, long word0, long key, long signature, long size) {
+    private Arrival newArrival(Peer peer, int label, long key, long signature, long size) {
         Arrival arrival = spare.isEmpty() ? new Arrival() : spare.pop();
         arrival.source = peer.rank;
         arrival.key = key;
-        arrival.label = Wire.label(word0);
+        arrival.label = label;
         arrival.signature = signature;
         arrival.size = size;
         arrival.sendId = 0;
@@ -226,20 +246,19 @@ final class Inbound {
     }
 
     private void keep(Arrival arrival) {
-        matcher.keep(arrival);
-        for (int i = 0; i < probes.size() && arrival.claim == 0; i++) {
-            Receive probe = probes.get(i);
-            if (!Matcher.fits(probe, arrival.key, arrival.source)) continue;
-            probes.remove(i--);
+        unexpected.add(arrival);
+        while (arrival.claim == 0 && !probes.isEmpty()) {
+            Receive probe = probes.take(arrival.key, arrival.source);
+            if (probe == null) return;
             probe.match(arrival.source, arrival.key, arrival.label, arrival.signature, arrival.size);
-            if (probe.claiming) probe.claim = matcher.claim(arrival);
+            if (probe.claiming) probe.claim = unexpected.claim(arrival);
             engine.finish(probe);
         }
     }
 
     @SuppressWarnings("ReferenceEquality")
     private void discard(Peer peer, Arrival arrival) {
-        matcher.remove(arrival);
+        unexpected.remove(arrival);
         if (arrival.sendId == 0) {
             engine.pool.give(arrival.buffer, arrival.size);
             repay(peer, arrival.size);

@@ -28,6 +28,7 @@ public final class Inspector {
     private final Map<Operation, Long> futures = new LinkedHashMap<>();
 
     private final Operation.Listener forgetFuture = done -> futures.remove(done);
+    private final PollingLoop loop = new PollingLoop();
     private final List<Runnable> cycleBreakers = new ArrayList<>();
     private Consumer<BitSet> onStall = _ -> {};
 
@@ -37,7 +38,7 @@ public final class Inspector {
     private long toldSinceNs;
 
     /** A thread's wait, or with no thread a future's. */
-    private record Pending(@Nullable Thread thread, Operation operation, long sinceNs, boolean timed) {}
+    private record Pending(@Nullable Thread thread, Operation operation, long sinceNs, boolean timed, boolean polled) {}
 
     Inspector(Engine engine, EngineLock lock, Scheduler scheduler) {
         this.engine = engine;
@@ -65,6 +66,10 @@ public final class Inspector {
         cycleBreakers.remove(giveUp);
     }
 
+    void missed(Operation operation) {
+        loop.missed(operation, scheduler.nanoTime());
+    }
+
     void breakCycle() {
         List.copyOf(cycleBreakers).forEach(Runnable::run);
     }
@@ -75,7 +80,7 @@ public final class Inspector {
 
     public List<Tally> tallies() {
         return engine.peersInContact().stream()
-                .filter(peer -> peer.envelopesSent + peer.envelopesReceived > 0)
+                .filter(peer -> peer.envelopesSent + peer.envelopesReceived + peer.offersTaken > 0)
                 .map(Tally::of)
                 .toList();
     }
@@ -86,6 +91,7 @@ public final class Inspector {
         try {
             if (engine.isHalted()) return Snapshot.of(engine.halt.failure().detail());
             toldAwaited = null;
+            loop.check(progress());
             List<Pending> pending = pending();
             Set<Thread> waiting = new HashSet<>();
             for (Pending wait : pending) {
@@ -127,11 +133,13 @@ public final class Inspector {
             awaited.mark(count.sent());
         }
         boolean blocked = !awaited.uncertain
-                && active.isEmpty()
+                && !census.anyComputes()
                 && pending.stream().noneMatch(Pending::timed)
                 && !engine.outbound.hasWork()
                 && engine.rendezvous.transfers().stream().allMatch(Inspector::awaitsReceive);
-        return new Snapshot(waits, notes, awaited.ranks, blocked, awaited.mark, counts);
+        var block = blocked ? new Snapshot.Block(active, !cycleBreakers.isEmpty()) : null;
+        if (!cycleBreakers.isEmpty()) notes.add("an exception that has left the window's try block waits behind this");
+        return new Snapshot(waits, notes, awaited.ranks, block, awaited.mark, counts);
     }
 
     private static boolean awaitsReceive(Transfer transfer) {
@@ -143,7 +151,7 @@ public final class Inspector {
         wait.operation.addAwaited(awaited);
         String call = wait.operation.title();
         return new Snapshot.Wait(
-                wait.thread == null ? "a future of " + call : call,
+                wait.thread == null ? "a future of " + call : wait.polled ? "polling for " + call : call,
                 wait.thread == null ? "" : Census.callerOf(wait.thread),
                 scheduler.nanoTime() - wait.sinceNs,
                 awaited.ranks);
@@ -152,6 +160,8 @@ public final class Inspector {
     /** Collectives count even if nobody here waits for them, since they pass other ranks' data on. */
     private Awaited awaitedBy(List<Pending> pending) {
         var awaited = new Awaited(engine);
+        // A loop of polls may have other work, and is no suspect for a deadlock.
+        if (pending.stream().anyMatch(Pending::polled)) return awaited;
         for (Pending wait : pending) {
             if (wait.operation.isDone()) awaited.anything();
             else wait.operation.addAwaited(awaited);
@@ -167,23 +177,42 @@ public final class Inspector {
     /** The oldest first. */
     private List<Pending> pending() {
         List<Pending> all = new ArrayList<>();
+        Operation polled = loop.operation;
+        boolean between = loop.isRunning(scheduler.nanoTime());
         for (Waiter waiter : engine.waiters.toList()) {
-            all.add(new Pending(waiter.thread, waiter.operation, waiter.sinceNs, waiter.timed));
+            boolean looping = polled != null && waiter.thread.equals(loop.thread);
+            between &= !looping;
+            looping &= waiter.timed;
+            all.add(new Pending(
+                    waiter.thread, waiter.operation, looping ? loop.sinceNs : waiter.sinceNs, waiter.timed, looping));
         }
-        futures.forEach((operation, sinceNs) -> all.add(new Pending(null, operation, sinceNs, false)));
+        if (polled != null && between) all.add(new Pending(loop.thread, polled, loop.sinceNs, true, true));
+        futures.forEach((operation, sinceNs) -> all.add(new Pending(null, operation, sinceNs, false, false)));
         all.sort((one, other) -> Long.signum(one.sinceNs - other.sinceNs));
         return all;
+    }
+
+    private long progress() {
+        long progress = engine.successes;
+        for (Peer peer : engine.peersInContact()) progress += peer.envelopesSent;
+        return progress;
     }
 
     private void tick() {
         engine.after(TICK_NS, this::tick);
         Observer observer = engine.observer;
         if (observer != null) observer.tick();
+        loop.check(progress());
         long sinceNs = engine.waiters.earliestNs(scheduler.nanoTime());
+        if (loop.operation != null) sinceNs = Math.min(sinceNs, loop.sinceNs);
         if (!futures.isEmpty())
             sinceNs = Math.min(sinceNs, futures.values().iterator().next());
         if (scheduler.nanoTime() - sinceNs < Monitor.STALL_NS) return;
-        BitSet awaited = awaitedBy(pending()).ranks;
+        List<Pending> pending = pending();
+        if (pending.isEmpty()) return;
+        sinceNs = pending.getFirst().sinceNs;
+        if (scheduler.nanoTime() - sinceNs < Monitor.STALL_NS) return;
+        BitSet awaited = awaitedBy(pending).ranks;
         if (sinceNs == toldSinceNs && awaited.equals(toldAwaited)) return;
         toldSinceNs = sinceNs;
         toldAwaited = awaited;

@@ -83,15 +83,25 @@ final class KeyedQueues<T> {
     List<T> toList() {
         List<T> all = new ArrayList<>();
         for (Node<T> bucket : buckets) {
-            for (Node<T> head = bucket; head != null; head = head.chain) {
-                Node<T> node = head;
-                do {
-                    all.add(node.element);
-                    node = node.next;
-                } while (node != head);
-            }
+            for (Node<T> head = bucket; head != null; head = head.chain) addQueue(head, all);
         }
         return all;
+    }
+
+    /** One queue's elements, in order. */
+    List<T> toList(long key, int source) {
+        List<T> all = new ArrayList<>();
+        Node<T> head = find(key, source);
+        if (head != null) addQueue(head, all);
+        return all;
+    }
+
+    private void addQueue(Node<T> head, List<T> all) {
+        Node<T> node = head;
+        do {
+            all.add(node.element);
+            node = node.next;
+        } while (node != head);
     }
 
     private @Nullable Node<T> find(long key, int source) {

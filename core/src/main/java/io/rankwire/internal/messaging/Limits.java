@@ -16,11 +16,21 @@ public record Limits(long window, boolean crowded, Optional<Long> forcedEagerLim
     static final int MIN_EAGER_BYTES = 64 << 10;
 
     private static final long MAX_WINDOW = 4 << 20;
+    private static final int MIN_ANNOUNCEMENTS = 2;
+
+    /** So that announcements take at most a quarter as much of the heap as the window is large. */
+    private static final int WINDOW_PER_ANNOUNCEMENT = 1024;
+
     private static final long TURN_NS = 20_000;
 
     /** Shares the memory for unexpected messages among a rank's peers. */
     public static long window(long unexpectedLimit, int ranks) {
         return Math.min(MAX_WINDOW, unexpectedLimit / Math.max(1, ranks - 1));
+    }
+
+    /** How many announcements a peer may have to keep for this rank. Further sends are held; see {@link HeldSends}. */
+    int announcements() {
+        return (int) Math.max(MIN_ANNOUNCEMENTS, window / WINDOW_PER_ANNOUNCEMENT);
     }
 
     /**

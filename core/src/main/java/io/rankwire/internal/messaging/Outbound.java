@@ -9,7 +9,7 @@ import java.util.List;
 
 /**
  * Gets messages under way, in order: whole if they are small and the receiver has credit left, and otherwise as an
- * announcement. What a lane has no room for waits here.
+ * announcement. What a lane has no room for waits here, and what the receiver has no room for in {@link HeldSends}.
  */
 final class Outbound {
     /** Pieces for one peer in one pass, so that sending and receiving take turns while their data is in the cache. */
@@ -32,6 +32,7 @@ final class Outbound {
         if (cost > peer.credit || bytes > peer.eagerLimit || !peer.backlog.isEmpty() || peer.departure != null) {
             return false;
         }
+        if (peer.held != null && peer.held.blocks(key)) return false;
         long word0 = Wire.envelope(Wire.EAGER, label, bytes, peer.envelopesSent);
         if (peer.main.lane().send(word0, key, 0, region, offset, bytes) == Lane.FULL) return false;
         peer.envelopesSent++;
@@ -42,7 +43,7 @@ final class Outbound {
 
     void start(Send send) {
         Peer peer = engine.peer(send.peer);
-        boolean small = send.bytes <= peer.eagerLimit && !send.synchronous && !engine.rendezvous.copiesOnce(peer, send);
+        boolean small = isSmall(peer, send);
         // A rank that only sends has had no reason to look for returned credit.
         if (small && costOf(send) > peer.credit) engine.pollTransports();
         Failure obstacle = send.context.failure != null ? send.context.failure : peer.departure;
@@ -50,11 +51,11 @@ final class Outbound {
             engine.finish(send, obstacle);
             return;
         }
-        if (small && costOf(send) <= peer.credit) {
-            peer.credit -= costOf(send);
-            send.stage = Send.Stage.EAGER;
-        } else {
-            send.stage = Send.Stage.UNANNOUNCED;
+        HeldSends held = peer.held;
+        if ((held != null && held.blocks(send.key())) || !charge(peer, send, small)) {
+            if (held == null) peer.held = held = new HeldSends(engine, peer);
+            held.add(send);
+            return;
         }
         if (peer.backlog.isEmpty()) {
             push(peer, send);
@@ -66,6 +67,67 @@ final class Outbound {
         if (send.owner != null && send.stage != Send.Stage.UNANNOUNCED) takeSnapshot(send);
         peer.backlog.add(send);
         markBusy(peer);
+    }
+
+    /** Readies a held send for the backlog, if there is credit for it. */
+    boolean admit(Peer peer, Send send, boolean mayBeEager) {
+        return charge(peer, send, mayBeEager && isSmall(peer, send));
+    }
+
+    /** The receiver no longer has to keep, or to be offered, a send. */
+    void settle(Peer peer, Send send) {
+        if (send.charged) peer.announcementCredit++;
+        send.charged = false;
+        if (peer.held != null) {
+            peer.held.remove(send);
+            peer.held.stir();
+        }
+        answerCancel(send);
+    }
+
+    void answerCancel(Send send) {
+        Withdrawal withdrawal = send.withdrawal;
+        if (withdrawal == null) return;
+        send.withdrawal = null;
+        engine.finish(withdrawal);
+    }
+
+    void onCredit(Peer peer, long bytes) {
+        peer.credit += bytes;
+        if (peer.held != null) peer.held.stir();
+    }
+
+    /**
+     * Hands a lane a piece of a send, as {@link Lane#send} does. A copy from an arena that closes meanwhile does
+     * nothing, so such a message's last piece leaves only once it is known that all copies took place.
+     */
+    int sendPiece(Lane lane, long word0, long word1, long word2, Send send, long restBytes) {
+        long offset = send.offset + send.position;
+        int bytes = (int) Math.min(restBytes, 1 << 30);
+        if (!send.region.closeable()) return lane.send(word0, word1, word2, send.region, offset, bytes);
+        if (bytes > Lane.WHOLE_BYTES) {
+            return lane.send(word0, word1, word2, send.region, offset, (bytes - 1) & -Lane.CUT_BYTES);
+        }
+        send.region.copyTo(offset, scratch.address(), bytes);
+        return send.region.alive() ? lane.send(word0, word1, word2, scratch, 0, bytes) : Lane.FULL;
+    }
+
+    private boolean isSmall(Peer peer, Send send) {
+        return send.bytes <= peer.eagerLimit && !send.synchronous && !engine.rendezvous.copiesOnce(peer, send);
+    }
+
+    private static boolean charge(Peer peer, Send send, boolean small) {
+        if (small && costOf(send) <= peer.credit) {
+            peer.credit -= costOf(send);
+            send.stage = Send.Stage.EAGER;
+        } else if (peer.announcementCredit > 0) {
+            peer.announcementCredit--;
+            send.charged = true;
+            send.stage = Send.Stage.UNANNOUNCED;
+        } else {
+            return false;
+        }
+        return true;
     }
 
     /** Sends a control frame on a peer's main rail. It needs no credit, and waits only for room. */
@@ -103,6 +165,7 @@ final class Outbound {
             Peer peer = busy.get(i);
             for (Rail rail : peer.rails) work += rail.flush();
             work += pumpBacklog(peer) + engine.rendezvous.pump(peer);
+            if (peer.held != null) work += peer.held.pump();
             if (!peer.hasWork()) {
                 peer.busy = false;
                 busy.set(i, busy.getLast());
@@ -120,17 +183,26 @@ final class Outbound {
                 peer.backlog.remove(send);
                 drop(peer, send, cause);
             }
+            case HELD -> drop(peer, send, cause);
             case ANNOUNCED -> {
-                if (send.withdrawing) return;
+                boolean cancel = cause.kind() == Failure.Kind.CANCELLED;
+                // A cancel can be refused, so a failure has to ask again.
+                if (cancel ? send.withdrawing || send.claimed : send.isRecalled()) return;
                 send.withdrawing = true;
                 send.withdrawalCause = cause;
-                control(peer, Wire.WITHDRAW, send.id, cause.kind() == Failure.Kind.CANCELLED ? 0 : 1);
+                control(peer, Wire.WITHDRAW, send.id, cancel ? 0 : 1);
             }
             case EAGER_UNDER_WAY, CLEARED -> {}
         }
     }
 
     void withdrawAll(Context context, Failure cause) {
+        for (int member = 0; member < context.size(); member++) {
+            HeldSends held = engine.heldFor(context.rankOf(member));
+            if (held == null) continue;
+            for (Send send : held.on(context.channelAt(member))) withdraw(send, cause);
+            for (Send send : held.on(context.channelAt(member) | Context.COLLECTIVE_CHANNEL)) withdraw(send, cause);
+        }
         for (Peer peer : List.copyOf(busy)) {
             TransferQueue<Send> unsent = peer.backlog.extract(
                     send -> context.equals(send.context) && send.stage != Send.Stage.EAGER_UNDER_WAY);
@@ -144,6 +216,13 @@ final class Outbound {
     /** Fails all sends that still wait to leave for a peer. */
     void dropBacklog(Peer peer, Failure cause) {
         for (Send send = peer.backlog.poll(); send != null; send = peer.backlog.poll()) drop(peer, send, cause);
+        HeldSends held = peer.held;
+        if (held == null) return;
+        for (Send send = held.first(); send != null; send = held.first()) {
+            if (send.stage == Send.Stage.HELD) drop(peer, send, cause);
+            else held.remove(send); // It is offered, and ends with the announced ones.
+        }
+        peer.held = null;
     }
 
     private int pumpBacklog(Peer peer) {
@@ -168,7 +247,7 @@ final class Outbound {
         int frames = 0;
         if (send.stage == Send.Stage.EAGER) {
             long word0 = Wire.envelope(Wire.EAGER, send.label, send.bytes, peer.envelopesSent);
-            int taken = lane.send(word0, send.key(), send.signature, send.region, send.offset, (int) send.bytes);
+            int taken = sendPiece(lane, word0, send.key(), send.signature, send, send.bytes);
             if (taken == Lane.FULL) return 0;
             peer.envelopesSent++;
             peer.main.bytesSent += send.bytes;
@@ -180,7 +259,7 @@ final class Outbound {
             int rest = (int) (send.bytes - send.position);
             boolean alive = send.region.alive();
             int taken = alive
-                    ? lane.send(Wire.MORE, 0, 0, send.region, send.offset + send.position, rest)
+                    ? sendPiece(lane, Wire.MORE, 0, 0, send, rest)
                     : lane.send(Wire.SPOILED, 0, rest, scratch, 0, 0);
             if (taken == Lane.FULL) break;
             send.position += alive ? taken : rest;
@@ -202,6 +281,7 @@ final class Outbound {
 
     private void drop(Peer peer, Send send, Failure cause) {
         if (send.stage == Send.Stage.EAGER) peer.credit += costOf(send);
+        settle(peer, send);
         releaseSnapshot(send);
         engine.finish(send, cause);
     }

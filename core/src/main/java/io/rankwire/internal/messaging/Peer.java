@@ -19,6 +19,12 @@ final class Peer {
     @Nullable
     Failure departure;
 
+    /** Whether it is gone but may still run the job, on the other side of a partition. */
+    boolean unreachable;
+
+    /** Whether a lane to it has broken. */
+    boolean broken;
+
     // Towards it
 
     /** Sends whose envelope or eager payload has not left, in order. */
@@ -26,6 +32,17 @@ final class Peer {
 
     final TransferQueue<Send> streams = new TransferQueue<>();
     long credit;
+
+    /** How many more announcements it has to keep. */
+    int announcementCredit;
+
+    /** Null while no send is held. */
+    @Nullable
+    HeldSends held;
+
+    /** Messages that it has taken from an offer, and so without an envelope. */
+    long offersGiven;
+
     long envelopesSent;
     long controlsSent;
     int nextRail;
@@ -40,6 +57,7 @@ final class Peer {
     final TransferQueue<Receive> reads = new TransferQueue<>();
 
     long creditOwed;
+    long offersTaken;
     long envelopesReceived;
     long controlsReceived;
     long bytesReceived;
@@ -76,6 +94,7 @@ final class Peer {
         LaneCost cost = routes.getFirst().cost();
         eagerLimit = limits.eagerLimit(cost);
         credit = limits.window();
+        announcementCredit = limits.announcements();
     }
 
     boolean isFlushed() {
@@ -86,6 +105,10 @@ final class Peer {
     }
 
     boolean hasWork() {
-        return !backlog.isEmpty() || !streams.isEmpty() || !reads.isEmpty() || !isFlushed();
+        return !backlog.isEmpty()
+                || !streams.isEmpty()
+                || !reads.isEmpty()
+                || !isFlushed()
+                || (held != null && held.hasWork());
     }
 }

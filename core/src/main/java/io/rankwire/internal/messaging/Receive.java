@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** A wish for a message, or with {@link #probeOnly()} for a look at one. */
 public final class Receive extends Transfer {
     private KeyedQueues.@Nullable Node<Receive> node;
+    private KeyedQueues.@Nullable Node<Receive> contextNode;
 
     /** When it was posted, to choose between a wildcard and an exact match. */
     long order;
@@ -69,6 +70,17 @@ public final class Receive extends Transfer {
         return messageLabel;
     }
 
+    /** The type that it was given. */
+    public int typeCode() {
+        return label;
+    }
+
+    /** Whether a message was consumed that did not fit it. */
+    public boolean isMisfit() {
+        Failure failure = failure();
+        return failure != null && failure.kind() == Failure.Kind.MISFIT;
+    }
+
     public long messageSignature() {
         return messageSignature;
     }
@@ -99,6 +111,16 @@ public final class Receive extends Transfer {
         return node;
     }
 
+    KeyedQueues.Node<Receive> contextNode() {
+        if (contextNode == null) contextNode = new KeyedQueues.Node<>(this);
+        return contextNode;
+    }
+
+    /** A collective's tag is its number, which wraps round through the wildcard's. */
+    boolean takesAnyTag() {
+        return tag == ANY && !collective;
+    }
+
     long key() {
         return Wire.key(context.channel() | (collective ? Context.COLLECTIVE_CHANNEL : 0), claim != 0 ? claim : tag);
     }
@@ -106,6 +128,7 @@ public final class Receive extends Transfer {
     /** Binds it to a message. */
     void match(int source, long key, int label, long signature, long size) {
         matched = true;
+        if (context.polledAlone) context.polledAlone = false;
         peer = source;
         tag = Wire.tag(key);
         messageLabel = label;
@@ -115,6 +138,9 @@ public final class Receive extends Transfer {
         if (collective && (signature != this.signature || label != this.label || size != bytes)) {
             limit = 0;
             fail(Failure.FOREIGN_MESSAGE);
+        } else if (label != this.label && label != 0 && this.label != 0 && size > 0) {
+            limit = 0;
+            fail(Failure.WRONG_TYPE);
         } else if (size > bytes && !probe) {
             fail(Failure.TRUNCATED);
         }

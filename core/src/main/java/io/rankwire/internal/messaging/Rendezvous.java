@@ -82,6 +82,44 @@ final class Rendezvous {
         return true;
     }
 
+    /** Announces a held send to a receiver that need not keep it. Most are declined, so its memory is not exposed. */
+    void offer(Peer peer, Send send, boolean first) {
+        enrol(send);
+        Outbound outbound = engine.outbound;
+        long payload = outbound.scratch.address();
+        Raw.putLong(payload + Wire.OFFER_SIZE, send.bytes);
+        Raw.putLong(payload + Wire.OFFER_ID, send.id);
+        Raw.putLong(payload + Wire.OFFER_LABEL, send.label);
+        Raw.putLong(
+                payload + Wire.OFFER_FLAGS,
+                (first ? Wire.FIRST_OF_CHANNEL : 0) | (send.detached ? Wire.SENDER_AWAY : 0));
+        outbound.control(peer, peer.main, Wire.OFFER, send.key(), send.signature, Wire.OFFER_BYTES);
+        peer.rendezvousSends++;
+        send.stage = Send.Stage.ANNOUNCED;
+    }
+
+    boolean onDecline(Peer peer, long sendId, boolean again) {
+        Send send = announced(peer, sendId);
+        if (send == null || send.hold == null || peer.held == null) return false;
+        if (send.withdrawing) {
+            abandon(peer, send, send.withdrawalCause);
+        } else {
+            peer.rendezvousSends--;
+            retire(peer, send);
+            peer.held.onDeclined(send.hold, again);
+        }
+        return true;
+    }
+
+    boolean onClaimed(Peer peer, long sendId) {
+        Send send = announced(peer, sendId);
+        if (send == null) return false;
+        send.claimed = true;
+        send.withdrawing = send.isRecalled();
+        onMatched(peer, send);
+        return true;
+    }
+
     /** Answers an announcement with its receive. */
     void clear(Peer peer, Receive receive, long sendId, long remoteAddress, long remoteKey, boolean senderAway) {
         enrol(receive);
@@ -112,8 +150,8 @@ final class Rendezvous {
 
     /** Returns false if the frame makes no sense. */
     boolean onClear(Peer peer, long sendId, long receiveId, long address, int bytes) {
-        if (!(registry.find(sendId, peer.rank) instanceof Send send) || send.stage != Send.Stage.ANNOUNCED)
-            return false;
+        Send send = announced(peer, sendId);
+        if (send == null) return false;
         long from = Raw.getLong(address);
         long limit = Raw.getLong(address + 8);
         send.remoteAddress = Raw.getLong(address + 16);
@@ -125,6 +163,7 @@ final class Rendezvous {
         for (int rail = 0; rail < keys; rail++) {
             send.remoteKeys[rail] = Raw.getLong(address + Wire.CLEAR_KEYS_OFFSET + (long) rail * Long.BYTES);
         }
+        onMatched(peer, send);
         send.stage = Send.Stage.CLEARED;
         send.remoteId = receiveId;
         send.position = from;
@@ -160,8 +199,8 @@ final class Rendezvous {
     }
 
     boolean onWithdrawn(Peer peer, long sendId, boolean refused) {
-        if (!(registry.find(sendId, peer.rank) instanceof Send send) || send.stage != Send.Stage.ANNOUNCED)
-            return false;
+        Send send = announced(peer, sendId);
+        if (send == null) return false;
         send.fail(refused && !send.withdrawing ? REFUSED : send.withdrawalCause);
         finish(peer, send);
         return true;
@@ -188,6 +227,17 @@ final class Rendezvous {
         finish(peer, transfer);
     }
 
+    private @Nullable Send announced(Peer peer, long sendId) {
+        return registry.find(sendId, peer.rank) instanceof Send send && send.stage == Send.Stage.ANNOUNCED
+                ? send
+                : null;
+    }
+
+    private void onMatched(Peer peer, Send send) {
+        if (send.hold != null) peer.offersGiven++;
+        engine.outbound.settle(peer, send);
+    }
+
     private int stream(Peer peer, Send send) {
         int pieces = 0;
         if (!send.region.alive()) send.fail(Failure.MEMORY_CLOSED);
@@ -198,7 +248,7 @@ final class Rendezvous {
         }
         for (int refusals = 0;
                 send.position < send.limit && refusals < peer.rails.length && pieces < Outbound.PIECES_PER_PASS; ) {
-            long moved = offer(peer, peer.nextRail, send);
+            long moved = sendOn(peer, peer.nextRail, send);
             peer.rails[peer.nextRail].bytesSent += moved;
             if (++peer.nextRail == peer.rails.length) peer.nextRail = 0;
             send.position += moved;
@@ -214,7 +264,7 @@ final class Rendezvous {
     }
 
     /** Gives one rail the next piece, and returns its size. */
-    private long offer(Peer peer, int rail, Send send) {
+    private long sendOn(Peer peer, int rail, Send send) {
         long rest = send.limit - send.position;
         long offset = send.offset + send.position;
         RemoteMemory memory = send.remoteAddress == 0 ? null : reachable(peer.rails[rail], send, Long.MAX_VALUE);
@@ -227,9 +277,8 @@ final class Rendezvous {
                 return started;
             }
         }
-        int bytes = (int) Math.min(rest, 1 << 30);
-        return Math.max(
-                0, peer.rails[rail].lane().send(Wire.DATA, send.remoteId, send.position, send.region, offset, bytes));
+        Lane lane = peer.rails[rail].lane();
+        return Math.max(0, engine.outbound.sendPiece(lane, Wire.DATA, send.remoteId, send.position, send, rest));
     }
 
     private void onWritten(Send send, RemoteMemory memory, long bytes, boolean intact) {
@@ -320,7 +369,10 @@ final class Rendezvous {
     }
 
     private void finish(Peer peer, Transfer transfer) {
-        if (transfer instanceof Send) peer.rendezvousSends--;
+        if (transfer instanceof Send send) {
+            peer.rendezvousSends--;
+            engine.outbound.settle(peer, send);
+        }
         retire(peer, transfer);
         if (!transfer.region.alive()) transfer.fail(Failure.MEMORY_CLOSED);
         engine.finish(transfer);

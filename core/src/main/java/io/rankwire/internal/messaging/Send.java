@@ -1,5 +1,7 @@
 package io.rankwire.internal.messaging;
 
+import org.jspecify.annotations.Nullable;
+
 /** A message on its way out. */
 public final class Send extends Transfer {
     /** Its place in the protocol. */
@@ -10,6 +12,9 @@ public final class Send extends Transfer {
         EAGER_UNDER_WAY,
         /** In the backlog, to be announced. */
         UNANNOUNCED,
+        /** Among its peer's {@link HeldSends}, and not offered. */
+        HELD,
+        /** Announced, or offered if it still has a {@link #hold}. */
         ANNOUNCED,
         /** Matched. In its peer's streams until all of its part has been handed over. */
         CLEARED
@@ -19,6 +24,19 @@ public final class Send extends Transfer {
     long key;
     boolean synchronous;
     boolean withdrawing;
+
+    /** Whether it uses up one of the announcements that its peer has to keep. */
+    boolean charged;
+
+    /** Whether it is known that a probe has set it aside. */
+    boolean claimed;
+
+    HeldSends.@Nullable Hold hold;
+
+    /** What a call of {@code cancel} waits for. */
+    @Nullable
+    Withdrawal withdrawal;
+
     Failure withdrawalCause = Failure.CANCELLED;
 
     /** The next byte to hand over, and the end of those that are wanted. */
@@ -39,11 +57,6 @@ public final class Send extends Transfer {
     /** A pooled copy of the bytes, where the original may not be touched later, or else 0. */
     long snapshot;
 
-    /** Tells the receiver something of the payload, in {@link #LABEL_MASK} bits. */
-    public void label(int label) {
-        this.label = label;
-    }
-
     /** Makes it finish only once its receive has been posted. */
     public void synchronous() {
         synchronous = true;
@@ -54,7 +67,13 @@ public final class Send extends Transfer {
         key = Wire.key(context.channelAt(member), tag);
         synchronous = false;
         withdrawing = false;
+        claimed = false;
         position = 0;
+    }
+
+    /** Whether the receiver has been asked to forget it because of a failure. */
+    boolean isRecalled() {
+        return withdrawing && withdrawalCause.kind() != Failure.Kind.CANCELLED;
     }
 
     /** The key under which the receiver matches it. */

@@ -17,18 +17,20 @@ final class Shutdown extends Operation implements Task {
 
     private final Engine engine;
     private final List<Peer> peers;
+    final Delivery delivery;
 
     Shutdown(Engine engine) {
         this.engine = engine;
         this.peers = engine.peersInContact();
+        this.delivery = new Delivery(engine);
     }
 
-    /** Returns the note for the launcher: the peers that have a goodbye coming. */
+    /** Returns the {@link ClosingNote}. */
     byte[] run(long timeoutNs) {
         for (Context context : engine.contexts.all()) {
             if (context.listener != null) context.listener.onJobClosing();
         }
-        engine.inbound.failReceives(_ -> true, Failure.JOB_CLOSED);
+        for (Receive receive : engine.inbound.unmatched()) engine.inbound.withdraw(receive, Failure.JOB_CLOSED);
         for (Transfer transfer : engine.rendezvous.transfers()) {
             Peer peer = engine.peer(transfer.peer);
             RemoteMemory memory = transfer.exposed ? peer.main.remoteMemory() : null;
@@ -47,7 +49,7 @@ final class Shutdown extends Operation implements Task {
             if (transfer.exposed && peer.farewellDue) NEVER_FREED.add(transfer.region);
             engine.rendezvous.abandon(peer, transfer, Failure.JOB_CLOSED);
         }
-        return told.toByteArray();
+        return new ClosingNote(told, engine.departures.givenUp).encode();
     }
 
     private void sayGoodbye(Peer peer) {
@@ -69,6 +71,7 @@ final class Shutdown extends Operation implements Task {
 
     @Override
     public int advance() {
+        delivery.advance();
         for (Peer peer : peers) {
             if (peer.farewellDue || (peer.departure == null && !peer.isFlushed())) return 0;
         }
@@ -77,10 +80,9 @@ final class Shutdown extends Operation implements Task {
         return 1;
     }
 
-    /** No transport reports that it has drained, so look again soon. */
     @Override
     public long arm() {
-        return 2_000_000;
+        return Delivery.RECHECK_NS;
     }
 
     @Override

@@ -16,8 +16,8 @@ public record Tally(
         for (Rail rail : peer.rails) lanes.merge(rail.label(), rail.bytesSent, Long::sum);
         return new Tally(
                 peer.rank,
-                peer.envelopesSent,
-                peer.envelopesReceived,
+                peer.envelopesSent + peer.offersGiven,
+                peer.envelopesReceived + peer.offersTaken,
                 peer.bytesReceived,
                 Collections.unmodifiableSequencedMap(lanes));
     }

@@ -71,6 +71,11 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
         prepared(member);
     }
 
+    /** Names the type of a user's elements. A message and its receive must have the same, unless one has 0. */
+    public final void type(int code) {
+        label = code;
+    }
+
     /** Makes it part of a collective. Such messages match only each other, and must agree in label, signature and size. */
     public final void sign(int label, long signature) {
         this.collective = true;

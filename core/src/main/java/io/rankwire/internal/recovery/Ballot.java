@@ -21,10 +21,17 @@ import java.util.TreeMap;
  * leader learns of it from their offers and proposes it again. It takes four hops, and the leader 4(n-1) letters.
  *
  * <p>Two members whose link is broken take each other for lost. The list then leaves one of them out.
+ * Lost members that are not known to be dead may have a leader of their own, so a leader decides only with a quorum: more
+ * than half of the members that may be alive, or half of them with the first. Otherwise its list is empty.
  */
 public final class Ballot extends Operation {
     /** The longest contribution. */
     private static final int MAX_BYTES = Byte.MAX_VALUE;
+
+    /** The launcher's word of a death can follow a broken lane by this much, and then restores a quorum. */
+    private static final long NEWS_NS = 3_000_000_000L;
+
+    private static final int RECOUNTS = 30;
 
     private static final byte ABSENT = -1;
     private static final int NOBODY = -1;
@@ -50,6 +57,8 @@ public final class Ballot extends Operation {
     private final TreeMap<Integer, Offer> offers = new TreeMap<>();
     private final BitSet awaited = new BitSet();
     private boolean proposed;
+    private int recounts;
+    private boolean recountDue;
 
     @SuppressWarnings("ArrayRecordComponent")
     private record Offer(byte[] contribution, BitSet lost, int acceptedFrom, ByteBuffer accepted) {
@@ -146,7 +155,32 @@ public final class Ballot extends Operation {
             awaitOthers();
             awaited.stream().forEach(member -> send(member, Letter.Kind.PROPOSE, accepted));
         }
-        if (!isWaiting()) decide(accepted);
+        if (isWaiting() || recountDue) return;
+        if (hasQuorum()) {
+            decide(accepted);
+        } else if (recounts++ == RECOUNTS) {
+            decide(EMPTY);
+        } else {
+            recountDue = true;
+            ballots.engine.after(NEWS_NS / RECOUNTS, () -> {
+                recountDue = false;
+                if (!isDone()) advance();
+            });
+        }
+    }
+
+    /** Those who count for it have accepted the list, and are on it. */
+    private boolean hasQuorum() {
+        Set<Integer> listed = contributions().keySet();
+        int lead = 0;
+        int first = 0;
+        for (int member = 0; member < context.size(); member++) {
+            if (isLost(member) && !ballots.engine.isUnreachable(context.rankOf(member))) continue;
+            int vote = listed.contains(member) && !isLost(member) ? 1 : -1;
+            if (first == 0) first = vote;
+            lead += vote;
+        }
+        return lead > 0 || (lead == 0 && first > 0);
     }
 
     private void follow(int next) {
@@ -196,13 +230,16 @@ public final class Ballot extends Operation {
             // One that is left out alive may not hear it from the leader, and would go on alone once the rest have
             // closed.
             boolean leftOut = included.contains(self) && !included.contains(member);
+            if (leftOut) ballots.engine.giveUp(context.rankOf(member));
             if ((inTouch.get(member) || leftOut) && !isLost(member)) send(member, Letter.Kind.DECIDE, list);
         }
         if (!included.contains(self)) {
             spoil(new Failure(
                     Failure.Kind.DIED,
                     ballots.engine.rank(),
-                    "is cut off from another rank, and the rest go on without it"));
+                    list.hasRemaining()
+                            ? "is cut off from another rank, and the rest go on without it"
+                            : "is cut off from half of the ranks or more, which may go on without it"));
         }
         ballots.engine.finish(this);
     }

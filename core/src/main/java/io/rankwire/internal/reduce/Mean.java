@@ -55,7 +55,8 @@ public final class Mean {
             Object source = bench.fromStart(values, offset + (done << shift), bench.first(), length << shift);
             long at = wideOffset + done * wideBytes;
             Object target = at == 0 ? wideBench.array(wide, 0) : null;
-            Widening.widen(type, source, target != null ? target : wideBench.second().array(), length);
+            Widening.widen(
+                    type, source, target != null ? target : wideBench.second().array(), length);
             if (target == null) wideBench.copy(wideBench.second(), 0, wide, at, length * wideBytes);
         }
     }

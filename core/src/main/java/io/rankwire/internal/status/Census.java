@@ -38,6 +38,7 @@ public final class Census {
     private final List<String> active = new ArrayList<>();
     private final Set<Thread> waiting;
     private boolean anyVirtual;
+    private boolean anyComputes;
 
     /** {@code ours} says which threads could act for the rank. */
     public Census(Set<Thread> waiting, Predicate<Thread> ours) {
@@ -50,6 +51,7 @@ public final class Census {
             if (waiting.contains(thread) || isHousekeeping(thread) || !ours.test(thread)) continue;
             StackTraceElement[] stack = thread.getStackTrace();
             if (!seesAll || !isInert(thread, stack)) active.add(thread.getName());
+            anyComputes |= thread.getState() == Thread.State.RUNNABLE && stack.length > 0 && !stack[0].isNativeMethod();
             String place = placeOf(stack);
             boolean first = thread.getName().matches("main|rank-\\d+");
             if (!place.isEmpty()) places.add(first ? 0 : places.size(), "thread " + thread.getName() + place);
@@ -66,6 +68,11 @@ public final class Census {
     /** Where the first few threads are. */
     public List<String> places() {
         return places.subList(0, Math.min(MAX_SHOWN, places.size()));
+    }
+
+    /** Whether one of the threads is running Java code, and so may well be on its way to a send. */
+    public boolean anyComputes() {
+        return anyComputes;
     }
 
     /** The names of the first few threads that could call the library before any wait in it has ended. */

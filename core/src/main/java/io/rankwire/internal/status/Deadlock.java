@@ -14,7 +14,8 @@ import java.util.stream.Collectors;
  * Proves that a set of ranks will never move again.
  *
  * <p>Each of them is blocked, and can be released only by others of the set. All frames between them have arrived. And
- * none has moved between two rounds of snapshots, so the snapshots all held at one moment, between the rounds.
+ * none has moved between two rounds of snapshots, so the snapshots all held at one moment, between the rounds. The
+ * deadlock is only probable while one of them has another thread that might still send.
  */
 final class Deadlock {
     private static final int MAX_LINES = 16;
@@ -36,7 +37,7 @@ final class Deadlock {
         return knot;
     }
 
-    /** The ranks that are deadlocked, if the second round began after the first had ended. */
+    /** The ranks that are probably deadlocked, if the second round began after the first had ended. */
     static BitSet among(Map<Integer, Snapshot> first, Map<Integer, Snapshot> second) {
         Map<Integer, BitSet> blocked = new HashMap<>();
         second.forEach((rank, now) -> {
@@ -51,6 +52,32 @@ final class Deadlock {
             }
         });
         return knot(blocked);
+    }
+
+    /** Those of a probable deadlock that no other thread can free. */
+    static BitSet certain(BitSet probable, Map<Integer, Snapshot> first, Map<Integer, Snapshot> second) {
+        Map<Integer, BitSet> blocked = new HashMap<>();
+        probable.stream().forEach(rank -> {
+            Snapshot now = requireNonNull(second.get(rank));
+            if (now.senders().isEmpty()
+                    && requireNonNull(first.get(rank)).senders().isEmpty()) {
+                blocked.put(rank, now.awaited());
+            }
+        });
+        return knot(blocked);
+    }
+
+    /** Those of a probable deadlock that can give up their wait, and would free a rank that cannot. */
+    static BitSet breakers(BitSet probable, Map<Integer, Snapshot> snapshots) {
+        var breakers = new BitSet();
+        probable.stream()
+                .mapToObj(rank -> requireNonNull(snapshots.get(rank)))
+                .filter(snapshot -> !snapshot.breakable())
+                .forEach(snapshot -> breakers.or(snapshot.awaited()));
+        probable.stream()
+                .filter(rank -> !requireNonNull(snapshots.get(rank)).breakable())
+                .forEach(breakers::clear);
+        return breakers;
     }
 
     /** One cycle of the deadlock, a rank to a line, and the messages that nearly fit. */
@@ -73,6 +100,11 @@ final class Deadlock {
                         .map(note -> "on rank " + rank + ", a " + note))
                 .limit(MAX_LINES)
                 .forEach(lines::add);
+        ranks.stream()
+                .filter(rank -> !requireNonNull(snapshots.get(rank)).senders().isEmpty())
+                .limit(MAX_LINES)
+                .forEach(rank -> lines.add("on rank " + rank + ", these threads might still send: "
+                        + String.join(", ", requireNonNull(snapshots.get(rank)).senders())));
         if (allSend)
             lines.add("a send may wait for its receive; use sendRecv, or start the receive first with recvAsync");
         String verb = ranks.cardinality() == 1 ? " waits for itself" : " wait for each other";

@@ -59,6 +59,7 @@ public final class Monitor {
     private final Map<Integer, BitSet> awaitedByStalled = new HashMap<>();
     private final Map<Integer, Long> stalledSinceNs = new HashMap<>();
     private long warnAfterNs;
+    private long cycleWarnAfterNs;
     private int lastRound;
     private long nowNs;
 
@@ -130,11 +131,30 @@ public final class Monitor {
     private void confirm(Round round) {
         // A rank that has ended meanwhile is about to fail those that wait for it.
         round.answers.keySet().removeIf(rank -> owner.absence(rank) != null);
-        BitSet ranks = Deadlock.among(suspects, round.answers);
+        BitSet probable = Deadlock.among(suspects, round.answers);
+        BitSet certain = Deadlock.certain(probable, suspects, round.answers);
+        BitSet breakers = Deadlock.breakers(probable, round.answers);
         suspects = Map.of();
-        if (ranks.isEmpty()) return;
-        busy = true;
-        owner.deadlocked(Deadlock.explain(ranks, round.answers) + "The ranks were here:\n" + render(round));
+        if (!breakers.isEmpty()) {
+            owner.breakCycle(breakers);
+        } else if (!certain.isEmpty()) {
+            busy = true;
+            owner.deadlocked(Deadlock.explain(certain, round.answers) + "The ranks were here:\n" + render(round));
+        } else if (!probable.isEmpty()) {
+            warnOfCycle(probable, round);
+        }
+        quietUntilNs = nowNs + (probable.isEmpty() ? 0 : LOOK_AGAIN_NS);
+    }
+
+    /** Says it again only once the wait is several times as long, since a sound program can look like this too. */
+    private void warnOfCycle(BitSet ranks, Round round) {
+        long shortestNs = ranks.stream()
+                .mapToLong(rank -> requireNonNull(round.answers.get(rank)).longestWaitNs())
+                .min()
+                .orElseThrow();
+        if (shortestNs < cycleWarnAfterNs) return;
+        cycleWarnAfterNs = 8 * shortestNs;
+        owner.warn("probable " + Deadlock.explain(ranks, round.answers) + "The job goes on, in case one does.\n");
     }
 
     private void warnIfStalled(Round round) {

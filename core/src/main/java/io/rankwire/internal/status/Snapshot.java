@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one rank is doing at one moment.
@@ -19,12 +20,17 @@ import java.util.stream.Stream;
  * @param waits the oldest first
  * @param notes about its other threads and its unreceived messages; without waits, the first says what it does
  * @param awaited every rank that could get it going again; empty if that is not known
- * @param blocked whether nothing but a frame or a sheet from those ranks can
+ * @param block null unless nothing but a frame or a sheet from those ranks can, or one of its own idle threads
  * @param mark changes whenever it gets anywhere
  * @param counts the frames that could end a wait, by peer
  */
 public record Snapshot(
-        List<Wait> waits, List<String> notes, BitSet awaited, boolean blocked, long mark, Map<Integer, Count> counts) {
+        List<Wait> waits,
+        List<String> notes,
+        BitSet awaited,
+        @Nullable Block block,
+        long mark,
+        Map<Integer, Count> counts) {
     /** How a note starts that tells of a message which nearly fits a receive. */
     public static final String NEAR_MISS = "near miss: ";
 
@@ -37,6 +43,14 @@ public record Snapshot(
      * @param caller the user's line of code, or nothing
      */
     public record Wait(String call, String caller, long waitedNs, BitSet awaited) {}
+
+    /**
+     * What else could free a rank that is blocked.
+     *
+     * @param senders its other threads that might still send
+     * @param breakable whether it can give up a wait
+     */
+    public record Block(List<String> senders, boolean breakable) {}
 
     /** Frames to and from one peer. */
     public record Count(long sent, long received) {
@@ -53,14 +67,26 @@ public record Snapshot(
                 List.of(),
                 Stream.concat(Stream.of(activity), details.stream()).toList(),
                 new BitSet(),
-                false,
+                null,
                 0,
                 Map.of());
     }
 
     /** A rank that waits for ranks which it cannot name. */
     public static Snapshot of(Wait wait) {
-        return new Snapshot(List.of(wait), List.of(), new BitSet(), false, 0, Map.of());
+        return new Snapshot(List.of(wait), List.of(), new BitSet(), null, 0, Map.of());
+    }
+
+    boolean blocked() {
+        return block != null;
+    }
+
+    boolean breakable() {
+        return block != null && block.breakable;
+    }
+
+    List<String> senders() {
+        return block == null ? List.of() : block.senders;
     }
 
     long longestWaitNs() {
@@ -81,10 +107,11 @@ public record Snapshot(
                 out.writeLong(wait.waitedNs);
                 write(out, wait.awaited);
             }
-            out.writeInt(notes.size());
-            for (String note : notes) write(out, note);
+            write(out, notes);
             write(out, awaited);
-            out.writeBoolean(blocked);
+            out.writeBoolean(blocked());
+            write(out, senders());
+            out.writeBoolean(breakable());
             out.writeLong(mark);
             out.writeInt(counts.size());
             for (var entry : counts.entrySet()) {
@@ -104,16 +131,16 @@ public record Snapshot(
             for (int left = in.readInt(); left > 0; left--) {
                 waits.add(new Wait(in.readUTF(), in.readUTF(), in.readLong(), readRanks(in)));
             }
-            List<String> notes = new ArrayList<>();
-            for (int left = in.readInt(); left > 0; left--) notes.add(in.readUTF());
+            List<String> notes = readTexts(in);
             BitSet awaited = readRanks(in);
             boolean blocked = in.readBoolean();
+            var block = new Block(readTexts(in), in.readBoolean());
             long mark = in.readLong();
             Map<Integer, Count> counts = new HashMap<>();
             for (int left = in.readInt(); left > 0; left--) {
                 counts.put(in.readInt(), new Count(in.readLong(), in.readLong()));
             }
-            return new Snapshot(waits, notes, awaited, blocked, mark, counts);
+            return new Snapshot(waits, notes, awaited, blocked ? block : null, mark, counts);
         } catch (IOException e) {
             return of("sent a damaged status");
         }
@@ -127,6 +154,17 @@ public record Snapshot(
         byte[] bits = ranks.toByteArray();
         out.writeInt(bits.length);
         out.write(bits);
+    }
+
+    private static void write(DataOutputStream out, List<String> texts) throws IOException {
+        out.writeInt(texts.size());
+        for (String text : texts) write(out, text);
+    }
+
+    private static List<String> readTexts(DataInputStream in) throws IOException {
+        List<String> texts = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) texts.add(in.readUTF());
+        return texts;
     }
 
     private static BitSet readRanks(DataInputStream in) throws IOException {

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ public final class Origin {
 
     private final Engine engine;
     private final Context context;
+    private final Consumer<Failure> onFailure;
 
     /** By member: its part, if that is in this rank's reach. */
     private final @Nullable Part[] parts;
@@ -39,8 +41,10 @@ public final class Origin {
 
     private int tags;
 
-    public Origin(Engine engine, Context context, @Nullable Part[] parts) {
+    /** {@code onFailure} must fail the window. */
+    public Origin(Engine engine, Context context, @Nullable Part[] parts, Consumer<Failure> onFailure) {
         this.engine = engine;
+        this.onFailure = onFailure;
         this.context = context;
         this.parts = parts;
         unanswered = new long[parts.length];
@@ -56,6 +60,7 @@ public final class Origin {
             Range remote = part.memory.slice(offset, local.bytes());
             if (put) local.copyTo(remote, engine.pool());
             else remote.copyTo(local, engine.pool());
+            if (!local.region().alive() || !remote.region().alive()) access.fail(Failure.MEMORY_CLOSED);
         } else if (exposure != null) {
             var move = new DeviceMove(engine, exposure, local, offset, put);
             move.addListener(_ -> {
@@ -76,10 +81,12 @@ public final class Origin {
         Part part = parts[member];
         if (part != null) {
             while (!part.tryUpdate(whole, data, previous) && !engine.isClosing()) {
+                engine.missed(access);
                 if (!engine.poll()) engine.giveWay();
             }
             engine.checkRunning(call);
             if (engine.isClosing()) access.fail(Failure.JOB_CLOSED);
+            if (!data.region().alive() || !previous.region().alive()) access.fail(Failure.MEMORY_CLOSED);
             return access.seal();
         }
         for (long done = 0; done < whole.bytes() && access.failure() == null; done += Command.MAX_DATA_BYTES) {
@@ -186,12 +193,18 @@ public final class Origin {
             access.fail(Failure.JOB_CLOSED);
             return Operation.FINISHED;
         }
-        if (command.answerTag() == 0 && command.kind() != Command.Kind.NUDGE) unanswered[member]++;
         long bytes = Command.HEADER_BYTES + data.bytes();
         var message = new Range(new RawRegion().at(engine.pool().take(bytes)), 0, bytes);
         long address = message.region().address();
         command.write(address);
         data.region().copyTo(data.offset(), address + Command.HEADER_BYTES, data.bytes());
+        if (!data.region().alive()) {
+            engine.pool().give(address, bytes);
+            onFailure.accept(Failure.MEMORY_CLOSED); // An answer may be expected already, and only this ends that wait.
+            access.fail(Failure.MEMORY_CLOSED);
+            return Operation.FINISHED;
+        }
+        if (command.answerTag() == 0 && command.kind() != Command.Kind.NUDGE) unanswered[member]++;
         Operation sent = engine.sendNow(context, member, Command.TAG, 0, message.region(), 0, bytes)
                 ? Operation.FINISHED
                 : access.send(member, Command.TAG, message);

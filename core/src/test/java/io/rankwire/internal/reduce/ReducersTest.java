@@ -69,7 +69,8 @@ class ReducersTest {
             assertThat(read(operand, sums.length * type.bytes())).isEqualTo(encode(type, quotients));
             if (!mean.hasPlainWay()) continue;
             operand = operand(type, encode(type, sums));
-            assertThat(mean.leavesHeadroom(operand.region, operand.offset, sums.length)).isTrue();
+            assertThat(mean.leavesHeadroom(operand.region, operand.offset, sums.length))
+                    .isTrue();
             mean.divide(operand.region, operand.offset, sums.length, 3);
             assertThat(read(operand, sums.length * type.bytes())).isEqualTo(encode(type, quotients));
         }

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 /** The monitor against scripted snapshots, on a clock of the test's. */
 class MonitorTest implements Monitor.Owner {
     private final BitSet broken = new BitSet();
+    private Snapshot.Block block = new Snapshot.Block(List.of(), false);
     private static final long SECOND = 1_000_000_000;
 
     private final Map<Integer, Supplier<Snapshot>> ranks = new HashMap<>();
@@ -75,7 +76,7 @@ class MonitorTest implements Monitor.Owner {
     private Snapshot waiting(int peer, long mark, Map<Integer, Snapshot.Count> counts) {
         BitSet awaited = BitSet.valueOf(new long[] {1L << peer});
         var wait = new Snapshot.Wait("recv", "Main.java:1", nowNs + 2 * SECOND, awaited);
-        return new Snapshot(List.of(wait), List.of(), awaited, true, mark, counts);
+        return new Snapshot(List.of(wait), List.of(), awaited, block, mark, counts);
     }
 
     private void pass(int seconds) {

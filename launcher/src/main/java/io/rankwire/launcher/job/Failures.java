@@ -29,6 +29,7 @@ final class Failures {
         return failures.putIfAbsent(failure.rank, failure) == null;
     }
 
+    /** A rank that blames itself expects some other to show the cause. */
     void blame(int rank, int culprit) {
         blames.putIfAbsent(rank, culprit);
     }
@@ -40,16 +41,27 @@ final class Failures {
     /** Empty while nothing has failed, or a blamed rank may yet turn out to have. */
     Optional<Failure> firstCause(long nowNs) {
         if (failures.isEmpty()) return Optional.empty();
+        Optional<Failure> unwound =
+                failures.values().stream().filter(Failures::failedToClose).findFirst();
+        if (unwound.isPresent()) return unwound;
         Failure earliest = failures.firstEntry().getValue();
         Failure cause = earliest;
         for (int steps = 0; steps <= failures.size(); steps++) {
             Integer culprit = blames.get(cause.rank);
             if (culprit == null || succeeded.get(culprit)) return Optional.of(cause);
-            Failure behind = failures.get(culprit);
+            Failure behind = culprit == cause.rank ? null : failures.get(culprit);
             if (behind == null) return nowNs - earliest.timeNs > PATIENCE_NS ? Optional.of(cause) : Optional.empty();
             cause = behind;
         }
         return Optional.of(earliest); // They blame each other.
+    }
+
+    /** Whether a program's own exception closed a window on its way out, which may have failed other ranks sooner. */
+    private static boolean failedToClose(Failure failure) {
+        String head = failure.detail.lines().findFirst().orElse("");
+        return !head.contains("io.rankwire.")
+                && !failure.detail.contains("\nCaused by: io.rankwire.")
+                && failure.detail.contains("\n\tSuppressed: io.rankwire.");
     }
 
     /** Such as {@code was killed by signal 9 (KILL)}. A shell cannot tell that from {@code exit(137)} either. */

@@ -41,4 +41,17 @@ class FailuresTest {
         fail(0, 1);
         assertThat(cause(0)).contains(1);
     }
+
+    @Test
+    void anExceptionThatClosedAWindowComesBeforeWhatThatCaused() {
+        var found = new Failures();
+        found.blame(0, 0);
+        found.add(new Failures.Failure(
+                0, 1, "failed", "Exception in thread \"main\" io.rankwire.RankFailedException\n", 0));
+        assertThat(found.firstCause(1)).isEmpty();
+        found.blame(1, 0);
+        String trace = "Exception in thread \"main\" java.lang.Error\n\tSuppressed: io.rankwire.RankFailedException\n";
+        found.add(new Failures.Failure(1, 1, "failed", trace, 2));
+        assertThat(found.firstCause(3).orElseThrow().rank()).isEqualTo(1);
+    }
 }

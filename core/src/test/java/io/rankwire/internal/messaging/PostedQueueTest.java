@@ -5,16 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rankwire.internal.memory.RawRegion;
 import org.junit.jupiter.api.Test;
 
-class MatcherTest {
+class PostedQueueTest {
     @Test
     void aCollectiveWhoseNumberHasWrappedIsNoWildcard() {
         var receive = new Receive();
         receive.prepare(new Context("world", 0, new int[] {0, 1}, new int[] {0, 0}), 1, -1, new RawRegion(), 0, 0);
         receive.sign(0, 0);
-        var matcher = new Matcher();
-        matcher.post(receive);
-        assertThat(matcher.takeReceive(Wire.key(Wire.channel(receive.key()), 0), 1))
-                .isNull();
-        assertThat(matcher.takeReceive(receive.key(), 1)).isSameAs(receive);
+        var posted = new PostedQueue();
+        posted.post(receive);
+        assertThat(posted.take(Wire.key(Wire.channel(receive.key()), 0), 1)).isNull();
+        assertThat(posted.take(receive.key(), 1)).isSameAs(receive);
     }
 }
