@@ -46,9 +46,10 @@ public final class JoinOptions {
     }
 
     /**
-     * Joins the job of a token, instead of the one that this process was started in.
+     * Joins the job of a token, instead of the one that this process was started in. Such a job never ends this JVM:
+     * after a deadlock or an {@code abort}, the calls of all its ranks throw {@link RankwireException}.
      *
-     * @param token from {@link Rankwire#newJoinToken()}
+     * @param token from {@link Rankwire#newJoinToken()} or {@link JoinToken#text()}
      * @param rank from 0, and different for each process
      * @param size the number of ranks
      * @return these options with that token

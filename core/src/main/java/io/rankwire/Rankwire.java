@@ -4,6 +4,7 @@ import io.rankwire.internal.api.RankJob;
 import io.rankwire.internal.api.Simulation;
 import io.rankwire.internal.api.ThreadJob;
 import io.rankwire.internal.bootstrap.Bootstraps;
+import io.rankwire.internal.bootstrap.HostedToken;
 import io.rankwire.internal.settings.Settings;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -67,10 +68,23 @@ public final class Rankwire {
      * Starts a meeting point in this process for one job, whose ranks join with {@link JoinOptions#token}. It is for
      * frameworks that start their own processes. This process must outlive the job, and need not be a rank of it.
      *
+     * <p>The token expires if no rank has used it within {@code RANKWIRE_TOKEN_LIFETIME}, by default an hour. {@link
+     * #openJoinToken} makes one that lasts until it is closed.
+     *
      * @return a short text that holds the address and the job's secret
      */
     public static String newJoinToken() {
         return Bootstraps.newToken(Settings.ofProcess());
+    }
+
+    /**
+     * Starts a meeting point as {@link #newJoinToken()} does, with settings given in code. It does not expire, so close it.
+     *
+     * @param options such as the ports and interfaces to listen on, and the time-out for ranks that set none
+     * @return the token
+     */
+    public static JoinToken openJoinToken(JoinOptions options) {
+        return new JoinToken(HostedToken.open(options.settings()));
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.rankwire.internal.bootstrap;
 
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.Endpoint;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
@@ -25,8 +26,8 @@ import java.util.stream.Stream;
  * How {@code jrun status} finds the jobs of its user on this host, and asks one for its report.
  *
  * <p>The process that watches a job holds open a private file which has no name any more. Linux lets only that user
- * reach it through {@code /proc}, and it goes with the process however that ends. It has four lines: the job's number,
- * a token, whether to use TLS, and a description.
+ * reach it through {@code /proc}, and it goes with the process however that ends. It has three lines: the job's number,
+ * a token and a description.
  */
 public final class Beacon {
     private static final String PREFIX = "rankwire-job-";
@@ -35,10 +36,10 @@ public final class Beacon {
 
     private final long number;
     private final Token token;
-    private final boolean tls;
+    private final Encryption tls;
     private final String description;
 
-    private Beacon(long number, Token token, boolean tls, String description) {
+    private Beacon(long number, Token token, Encryption tls, String description) {
         this.number = number;
         this.token = token;
         this.tls = tls;
@@ -53,8 +54,7 @@ public final class Beacon {
     public static Closeable light(long number, Listener listener, String description) throws IOException {
         Path file = Files.createTempFile(PREFIX, "");
         FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
-        String text = number + "\n" + listener.localToken().text() + "\n" + listener.usesTls() + "\n"
-                + Report.printable(description);
+        String text = number + "\n" + listener.localToken().text() + "\n" + Report.printable(description);
         Channels.newOutputStream(channel).write(text.getBytes(StandardCharsets.UTF_8));
         return channel;
     }
@@ -109,10 +109,10 @@ public final class Beacon {
         try {
             String target = Files.readSymbolicLink(descriptor).toString();
             if (!target.matches("(?s).*/" + PREFIX + "\\d+ \\(deleted\\)")) return Optional.empty();
-            String[] lines = Files.readString(descriptor).split("\n", 4);
-            if (lines.length < 4) return Optional.empty();
+            String[] lines = Files.readString(descriptor).split("\n", 3);
+            if (lines.length < 3) return Optional.empty();
             return Optional.of(
-                    new Beacon(Long.parseLong(lines[0]), Token.parse(lines[1]), lines[2].equals("true"), lines[3]));
+                    new Beacon(Long.parseLong(lines[0]), Token.parse(lines[1]), Encryption.BETWEEN_MACHINES, lines[2]));
         } catch (IOException | IllegalArgumentException closedOrForeign) {
             return Optional.empty();
         }

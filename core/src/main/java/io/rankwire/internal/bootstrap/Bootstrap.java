@@ -37,7 +37,10 @@ public interface Bootstrap {
     /** Passes a {@code STALLED}, {@code TRACE} or {@code TOTALS} frame to whatever watches the job. */
     void tell(Frame.Kind kind, byte[] body);
 
-    /** Ends every rank of the job with this exit status. Does not return normally. */
+    /**
+     * Ends every rank of the job with this exit status. It returns only in a job that was joined by token, whose ranks get
+     * {@link JobEvents#ended} instead.
+     */
     void abort(int status, String reason);
 
     /** Leaves the job as a rank that has failed, and shows the cause. The process goes on. It may be repeated. */

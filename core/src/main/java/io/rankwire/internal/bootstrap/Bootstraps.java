@@ -37,22 +37,21 @@ public final class Bootstraps {
         }
     }
 
-    /**
-     * Opens a rendezvous in this process, which must outlive the job, and returns the token with which ranks join it.
-     * The token holds the job's secret.
-     */
+    /** Opens a coordinator in this process, and returns its token, which expires if it is not used. */
     public static String newToken(Settings settings) {
-        try {
-            return Token.open(settings, false, 0).text();
-        } catch (IOException e) {
-            throw new RankwireException("cannot make a join token: " + e.getMessage(), e);
-        }
+        HostedToken hosted = HostedToken.open(settings);
+        hosted.expireAfter(settings.get(JobSettings.TOKEN_LIFETIME));
+        return hosted.text();
     }
 
-    /** Joins the job of a token from {@link #newToken}. */
-    public static Bootstrap connect(Settings settings, String token, int rank, int size) {
+    /** Joins the job of a token. */
+    public static Bootstrap connect(Settings settings, String text, int rank, int size) {
+        long startNs = System.nanoTime();
         checkRank(rank, size);
-        return Token.parse(token).connect(settings, rank, size);
+        Token token = Token.parse(text);
+        var seat = new Seat(rank, size, Machine.name(settings), token.isLoopback(), Seat.Origin.TOKEN);
+        Link link = new Dialler(settings, rank, token, Handshake.Pass.of(token.secret()), true).dial(startNs);
+        return RendezvousClient.join(link, seat, settings, startNs);
     }
 
     static RankwireException joinedAlready() {
@@ -83,14 +82,19 @@ public final class Bootstraps {
         checkRank(rank, size);
         byte[] secret = secret(settings);
         String host = endpoint.host();
-        if (rank != 0) return new Token(secret, endpoint.port(), List.of(host)).connect(settings, rank, size);
-
-        var port = new PortRange(endpoint.port(), endpoint.port());
-        Coordinator.open(settings, Token.bindAddress(host), port, secret, size);
-        // Rank 0 must not depend on its own name, which Kubernetes publishes late.
         boolean loopback = Machine.isLoopback(host);
-        return new Token(secret, endpoint.port(), List.of(loopback ? host : Token.LOOPBACK))
-                .connect(settings, rank, size, loopback);
+        long startNs = System.nanoTime();
+        var token = new Token(secret, endpoint.port(), List.of(host));
+        if (rank == 0) {
+            var port = new PortRange(endpoint.port(), endpoint.port());
+            Listener listener = Coordinator.listener(settings, host, port, secret, Handshake.Guests.NONE);
+            Coordinator.open(settings, listener, size);
+            // Rank 0 must not depend on its own name, which Kubernetes publishes late.
+            token = listener.localToken();
+        }
+        Link link = new Dialler(settings, rank, token, Handshake.Pass.of(secret), false).dial(startNs);
+        var seat = new Seat(rank, size, Machine.name(settings), loopback, Seat.Origin.RANK_ZERO);
+        return RendezvousClient.join(link, seat, settings, startNs);
     }
 
     static byte[] secret(Settings settings) throws IOException {

@@ -33,12 +33,29 @@ final class CoordinatorLookout extends Lookout {
         } catch (IOException noTemporaryFolder) {
             // jrun status can still be given the address.
         }
-        while (!coordinator.hasFinished() && Daemons.sleep(TICK_MS)) {
-            synchronized (coordinator) {
-                monitor().tick(System.nanoTime());
+        try {
+            watch();
+        } finally {
+            Listener.closeQuietly(beacon);
+        }
+    }
+
+    private void watch() {
+        boolean damaged = false;
+        while (!coordinator.hasFinished()) {
+            try {
+                if (!Daemons.sleep(TICK_MS)) return;
+                synchronized (coordinator) {
+                    if (damaged) startOver();
+                    damaged = false;
+                    monitor().tick(System.nanoTime());
+                    coordinator.finishIfAbandoned();
+                }
+            } catch (OutOfMemoryError e) {
+                damaged = true;
+                Shortage.pause(e, 0); // Nothing is lost by waiting, however long.
             }
         }
-        Listener.closeQuietly(beacon);
     }
 
     @Override
@@ -64,6 +81,6 @@ final class CoordinatorLookout extends Lookout {
     @Override
     public void deadlocked(String report) {
         System.err.print("rankwire: " + report);
-        coordinator.abort(Frame.of(Frame.Kind.ABORT, -1, Monitor.DEADLOCKED, "deadlock"));
+        coordinator.abort(Frame.of(Frame.Kind.ABORT, -1, Monitor.DEADLOCKED, report.stripTrailing()));
     }
 }

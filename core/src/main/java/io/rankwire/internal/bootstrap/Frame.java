@@ -1,9 +1,7 @@
 package io.rankwire.internal.bootstrap;
 
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +21,9 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
     public static final int MAX_BODY_BYTES = 256 << 20;
 
     /** The version of everything that ranks, agents and the rendezvous say to each other. */
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
 
     private static final int HEADER_BYTES = 13;
-    private static final Kind[] KINDS = Kind.values();
 
     /** The order is part of the format: add at the end. */
     public enum Kind {
@@ -77,7 +74,18 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         /** From a rank: its totals so far. */
         TOTALS,
         /** To all ranks: those of them that must give up a wait, to break a cycle. */
-        BREAK_CYCLE
+        BREAK_CYCLE,
+        /**
+         * To all ranks: one that may be alive is cut off. Body: the cause. From a rank, first: it has lost its link, but
+         * lives. To that rank: the others are told so.
+         */
+        UNREACHABLE,
+        /** From a coordinator, first: the rank is admitted. Body: the coordinator's join time-out in nanoseconds. */
+        WELCOME,
+        /** From a rank: its join time-out has passed during an exchange. Value: that time in seconds. */
+        OVERDUE,
+        /** Between {@code jrun} and an agent: a public key. All later frames are encrypted. */
+        KEY
     }
 
     public static Frame of(Kind kind, int rank, int value) {
@@ -102,20 +110,8 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
                 .array();
     }
 
-    /** The next frame, or null at a clean end. Memory follows the bytes that arrive, not the length that is claimed. */
+    /** The one frame that {@code stream} holds, or null if it is empty. */
     public static @Nullable Frame read(InputStream stream) throws IOException {
-        int kind = stream.read();
-        if (kind < 0) return null;
-        if (kind >= KINDS.length) throw new ProtocolException("unknown kind of frame " + kind);
-        var in = new DataInputStream(stream);
-        int rank = in.readInt();
-        int value = in.readInt();
-        int bytes = in.readInt();
-        if (bytes < 0 || bytes > MAX_BODY_BYTES) {
-            throw new ProtocolException("a frame of " + bytes + " bytes; the limit is " + MAX_BODY_BYTES);
-        }
-        byte[] body = in.readNBytes(bytes);
-        if (body.length < bytes) throw new ProtocolException("a frame was cut short");
-        return new Frame(KINDS[kind], rank, value, body);
+        return new FrameReader(stream).read();
     }
 }

@@ -70,8 +70,8 @@ public final class JobTls {
         return engine;
     }
 
-    static Socket wrap(Socket plain, byte[] secret, boolean client) throws IOException {
-        var socket = (SSLSocket) context(secret).getSocketFactory().createSocket(plain, null, plain.getPort(), true);
+    static Socket wrap(Socket plain, SSLContext context, boolean client) throws IOException {
+        var socket = (SSLSocket) context.getSocketFactory().createSocket(plain, null, plain.getPort(), true);
         socket.setUseClientMode(client);
         socket.setSSLParameters(parameters());
         socket.startHandshake();

@@ -3,6 +3,7 @@ package io.rankwire.internal.bootstrap;
 import io.rankwire.RankwireException;
 import io.rankwire.internal.os.Platform;
 import io.rankwire.internal.os.ProcessGroup;
+import io.rankwire.internal.settings.Encryption;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -40,17 +41,16 @@ public final class LaunchedRank {
             throw new RankwireException("jrun and this program have different versions of Rankwire");
         if (Platform.LINUX) ProcessGroup.lead();
         byte[] secret = HexFormat.of().parseHex(fields[4]);
-        var seat = new RendezvousClient.Seat(
+        var seat = new Seat(
                 Integer.parseInt(fields[1]),
                 Integer.parseInt(fields[2]),
-                secret,
                 System.getProperty(
                         "rankwire.host.name", System.getenv().getOrDefault("RANKWIRE_HOST_NAME", "localhost")),
                 Boolean.parseBoolean(fields[3]),
-                true);
+                Seat.Origin.JRUN);
         try {
             var agent = new InetSocketAddress(agentAddress(), Integer.parseInt(fields[0]));
-            client = new RendezvousClient(Link.dial(agent, secret, false, 0), seat).start();
+            client = new RendezvousClient(Link.dial(agent, secret, Encryption.NEVER, 0), seat).start();
             return client;
         } catch (IOException e) {
             throw new RankwireException("cannot reach the jrun that started this process: " + e.getMessage(), e);

@@ -7,13 +7,15 @@ import java.util.BitSet;
 
 /** Connects a {@link Monitor} to the frames of a job. Not thread-safe. */
 public abstract class Lookout implements Monitor.Owner {
-    private final Monitor monitor;
+    private final Duration warnAfter;
+    private Monitor monitor;
     private final BitSet joining = new BitSet();
     private final int size;
 
     @SuppressWarnings("this-escape") // The monitor calls nothing before its first tick.
     protected Lookout(int size, Duration warnAfter) {
         this.size = size;
+        this.warnAfter = warnAfter;
         this.monitor = new Monitor(size, warnAfter, this, System.nanoTime());
     }
 
@@ -22,6 +24,12 @@ public abstract class Lookout implements Monitor.Owner {
 
     public final Monitor monitor() {
         return monitor;
+    }
+
+    /** Replaces a monitor that was stopped in mid-step. Ranks that are stalled say so again after a snapshot. */
+    final void startOver() {
+        monitor = new Monitor(size, warnAfter, this, System.nanoTime());
+        monitor.report(_ -> {});
     }
 
     /** Sees every frame from a rank. */

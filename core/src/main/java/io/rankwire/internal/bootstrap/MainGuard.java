@@ -1,7 +1,5 @@
 package io.rankwire.internal.bootstrap;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a rank's process when its main thread throws, even if other threads live, so that its peers hear of it. */
@@ -25,20 +23,34 @@ final class MainGuard implements Thread.UncaughtExceptionHandler {
     @Override
     public void uncaughtException(Thread thread, Throwable failure) {
         try {
-            Thread.UncaughtExceptionHandler users = Thread.getDefaultUncaughtExceptionHandler();
-            var text = new StringWriter();
-            if (users != null) {
-                users.uncaughtException(thread, failure);
-            } else {
-                text.write("Exception in thread \"" + thread.getName() + "\" ");
-                failure.printStackTrace(new PrintWriter(text));
-            }
-            System.out.flush();
-            // jrun shows the first cause alone, and not the failures that follow from it.
-            if (launcher == null) System.err.print(text);
-            else launcher.failed(STATUS, text.toString());
+            Shortage.dropReserve();
+            report(thread, failure);
+        } catch (OutOfMemoryError e) {
+            Shortage.printLastWords();
         } finally {
             System.exit(STATUS);
+        }
+    }
+
+    private void report(Thread thread, Throwable failure) {
+        String text = handOver(thread, failure)
+                ? ""
+                : Shortage.describe(
+                        "Exception in thread \"".concat(thread.getName()).concat("\" "), failure);
+        System.out.flush();
+        // jrun shows the first cause alone, and not the failures that follow from it.
+        if (launcher == null || !launcher.failed(STATUS, text)) System.err.print(text);
+    }
+
+    /** Returns whether the program has a handler of its own, which has taken the failure. */
+    private static boolean handOver(Thread thread, Throwable failure) {
+        Thread.UncaughtExceptionHandler users = Thread.getDefaultUncaughtExceptionHandler();
+        if (users == null) return false;
+        try {
+            users.uncaughtException(thread, failure);
+            return true;
+        } catch (RuntimeException | Error e) {
+            return false;
         }
     }
 }

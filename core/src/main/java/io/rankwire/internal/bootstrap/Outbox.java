@@ -11,26 +11,49 @@ public final class Outbox {
     private final BlockingQueue<Frame> queue = new LinkedBlockingQueue<>();
     private final Thread thread;
 
+    private final Consumer<Frame> enqueue = queue::add;
+
     /** {@code atEnd} runs after the last frame. */
-    @SuppressWarnings("ReferenceEquality")
     public Outbox(Consumer<Frame> sender, Runnable atEnd) {
+        this(sender, atEnd, Throwable::printStackTrace);
+    }
+
+    /** {@code sender} is called again after an {@link OutOfMemoryError}. {@code onFailure} gets what ends the thread. */
+    Outbox(Consumer<Frame> sender, Runnable atEnd, Consumer<Throwable> onFailure) {
         thread = Daemons.start("rankwire-outbox", () -> {
             try {
-                for (Frame frame = queue.take(); frame != END; frame = queue.take()) sender.accept(frame);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
+                sendAll(sender);
+            } catch (InterruptedException | RuntimeException | Error e) {
+                onFailure.accept(e);
+            } finally {
+                atEnd.run();
             }
-            atEnd.run();
         });
     }
 
+    /** Waits only while the heap is full. */
     public void send(Frame frame) {
-        queue.add(frame);
+        Shortage.persist(enqueue, frame);
     }
 
     /** Ends behind the frames that are queued. */
     public void finish() {
-        queue.add(END);
+        send(END);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void sendAll(Consumer<Frame> sender) throws InterruptedException {
+        for (Frame frame = take(); frame != END; frame = take()) Shortage.persist(sender, frame);
+    }
+
+    private Frame take() throws InterruptedException {
+        for (int attempt = 0; ; attempt++) {
+            try {
+                return queue.take();
+            } catch (OutOfMemoryError e) {
+                Shortage.pause(e, attempt);
+            }
+        }
     }
 
     /** Waits, after {@link #finish}, until the frames are out. */

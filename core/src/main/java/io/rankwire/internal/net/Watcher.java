@@ -1,9 +1,11 @@
 package io.rankwire.internal.net;
 
 import io.rankwire.internal.bootstrap.Daemons;
+import io.rankwire.internal.bootstrap.Shortage;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A thread that blocks on a transport's sockets for a rank that sleeps in Java. It moves no data.
@@ -27,14 +29,20 @@ public final class Watcher implements AutoCloseable {
     private final AtomicBoolean armed = new AtomicBoolean();
     private final Thread thread;
     private volatile boolean closed;
+    private volatile @Nullable Throwable failure;
 
     public Watcher(String name, Source source, Runnable wake) {
         this.source = source;
         this.wake = wake;
+        Shortage.prepare();
         this.thread = Daemons.start(name, this::run);
     }
 
+    /** Throws what has ended the thread, since the rank would never be woken. */
     public void arm() {
+        Throwable cause = failure;
+        if (cause instanceof Error error) throw error;
+        if (cause != null) throw new AssertionError("the thread " + thread.getName() + " has failed", cause);
         if (!armed.getAndSet(true)) LockSupport.unpark(thread);
     }
 
@@ -53,17 +61,25 @@ public final class Watcher implements AutoCloseable {
     }
 
     private void run() {
-        while (!closed) {
-            if (!armed.get()) {
-                LockSupport.park(this);
-                continue;
+        try {
+            while (!closed) {
+                if (armed.get()) watchOnce();
+                else LockSupport.park(this);
             }
-            try {
-                source.await();
-            } catch (IOException | OutOfMemoryError e) {
-                Daemons.sleep(1); // If it lasts, the rank's own poll meets the same error, and reports it.
-            }
-            if (armed.getAndSet(false) && !closed) wake.run();
+        } catch (RuntimeException | Error e) {
+            failure = e;
+            wake.run();
         }
+    }
+
+    private void watchOnce() {
+        try {
+            source.await();
+        } catch (IOException e) {
+            Daemons.sleep(1); // The rank's own poll meets the same error, and reports it.
+        } catch (OutOfMemoryError e) {
+            Shortage.pause(e, 0); // The rank is woken for nothing, and arms again.
+        }
+        if (armed.getAndSet(false) && !closed) wake.run();
     }
 }

@@ -24,6 +24,10 @@ public record DeviceFilter(List<String> patterns, boolean excludes) {
         return new DeviceFilter(patterns, excludes);
     }
 
+    public boolean allowsAll() {
+        return patterns.isEmpty();
+    }
+
     public boolean allows(String device) {
         return lists(device) != excludes;
     }

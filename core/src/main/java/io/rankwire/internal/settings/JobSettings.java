@@ -47,9 +47,14 @@ public final class JobSettings {
 
     public static final Setting<Duration> JOIN_TIMEOUT = new Setting<>(
             "JOIN_TIMEOUT", "5m", Values::duration, "How long ranks that `jrun` did not start wait for each other.");
+    public static final Setting<Duration> TOKEN_LIFETIME = new Setting<>(
+            "TOKEN_LIFETIME",
+            "1h",
+            Values::duration,
+            "How long a token from `newJoinToken()` waits for its first rank.");
 
     public static final Setting<Duration> HOST_TIMEOUT = new Setting<>(
-            "HOST_TIMEOUT", "30s", Values::duration, "How long a host may be cut off before its ranks count as dead.");
+            "HOST_TIMEOUT", "30s", Values::duration, "How long a host may be cut off before the others give it up.");
 
     public static final Setting<Duration> STALL_WARNING = new Setting<>(
             "STALL_WARNING",
@@ -80,6 +85,7 @@ public final class JobSettings {
             PORT_RANGE,
             ADVERTISED_ADDRESS,
             JOIN_TIMEOUT,
+            TOKEN_LIFETIME,
             HOST_TIMEOUT,
             STALL_WARNING,
             JMX,

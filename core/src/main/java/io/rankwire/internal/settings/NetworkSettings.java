@@ -9,7 +9,7 @@ public final class NetworkSettings {
             "NET_DEVICES",
             "all",
             DeviceFilter::parse,
-            "The interfaces that TCP and Aeron may use, such as `ib0,eth*`, or those that they may not, such as `^eth0`.");
+            "The interfaces that TCP, Aeron and a coordinator may use and listen on, such as `ib0,eth*`, or those that they may not, such as `^eth0`.");
 
     public static final Setting<Path> AERON_DIR = new Setting<>(
             "AERON_DIR",

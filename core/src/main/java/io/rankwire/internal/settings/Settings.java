@@ -62,6 +62,11 @@ public final class Settings {
         return text.isBlank() ? setting.defaultText() : text;
     }
 
+    /** Whether it has a value other than by default. */
+    public boolean isGiven(Setting<?> setting) {
+        return !texts.getOrDefault(setting.variable(), "").isBlank();
+    }
+
     /** What was given, by variable name. */
     public Map<String, String> given() {
         return Collections.unmodifiableMap(texts);
@@ -70,7 +75,7 @@ public final class Settings {
     /** Throws for the first known setting whose value cannot be read. */
     public void validate() {
         for (Setting<?> setting : Catalog.ALL) {
-            if (!texts.getOrDefault(setting.variable(), "").isBlank()) setting.parse(text(setting));
+            if (isGiven(setting)) setting.parse(text(setting));
         }
     }
 

@@ -12,9 +12,12 @@ public final class TransportSettings {
             TransportFilter::parse,
             "The transports that may be used, such as `shm,tcp`, or those that may not, such as `^tcp`.");
 
-    public static final Setting<Boolean> TLS = new Setting<>(
-            "TLS", "false", Values::flag, "Encrypts all network traffic, and leaves out transports that cannot.");
-
+    public static final Setting<Encryption> TLS = new Setting<>(
+            "TLS",
+            "auto",
+            Encryption::parse,
+            "`auto` encrypts TCP and the rendezvous between machines. `true` also does on loopback, and leaves out"
+                    + " transports that cannot. `false` encrypts nothing.");
     public static final Setting<Long> EAGER_LIMIT = new Setting<>(
             "EAGER_LIMIT",
             "",

@@ -1,5 +1,6 @@
 package io.rankwire.internal.transport;
 
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportFilter;
 import io.rankwire.internal.settings.TransportSettings;
@@ -70,7 +71,8 @@ public final class Providers {
             return "left out by " + TransportSettings.TRANSPORTS.variable() + "="
                     + settings.text(TransportSettings.TRANSPORTS);
         }
-        if (settings.get(TransportSettings.TLS) && !provider.confidential()) return "left out, as it cannot encrypt";
+        if (settings.get(TransportSettings.TLS) == Encryption.ALWAYS && !provider.confidential())
+            return "left out, as it cannot encrypt";
         return "";
     }
 }

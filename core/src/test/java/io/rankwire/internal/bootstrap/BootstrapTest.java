@@ -6,13 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rankwire.RankFailedException;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
-import io.rankwire.internal.status.Snapshot;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,44 +49,7 @@ class BootstrapTest {
     void aLateListenerHearsOfACloseWithItsNote(String kind) throws InterruptedException {
         List<? extends Bootstrap> job = job(kind, 2);
         job.get(1).close(new byte[] {42});
-        BlockingQueue<String> heard = new LinkedBlockingQueue<>();
-        job.get(0).listen(new JobEvents() {
-            @Override
-            public void died(int rank, String cause) {
-                heard.add("died");
-            }
-
-            @Override
-            public void unreachable(int rank, String cause) {
-                heard.add("rank " + rank + " is unreachable: " + cause);
-            }
-
-            @Override
-            public void ended(String reason) {
-                heard.add("ended: " + reason);
-            }
-
-            @Override
-            public void failed(Throwable cause) {
-                heard.add("failed: " + cause);
-            }
-
-            @Override
-            public void breakCycle() {
-                heard.add("break the cycle");
-            }
-
-            @Override
-            public void closed(int rank, byte[] note) {
-                heard.add(rank + " left " + note[0]);
-            }
-
-            @Override
-            public Snapshot status(Predicate<Thread> ours) {
-                return Snapshot.of("idle");
-            }
-        });
-        assertThat(heard.take()).isEqualTo("1 left 42");
+        assertThat(Heard.by(job.get(0)).next()).isEqualTo("1 left 42");
         job.get(0).close(new byte[0]);
     }
 

@@ -7,6 +7,7 @@ import io.rankwire.internal.bootstrap.Frame.Kind;
 import io.rankwire.internal.bootstrap.LaunchedRank;
 import io.rankwire.internal.bootstrap.Link;
 import io.rankwire.internal.bootstrap.Listener;
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.PortRange;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -49,7 +50,7 @@ public final class Agent implements AutoCloseable {
                 LaunchedRank.agentAddress(),
                 PortRange.ANY,
                 order.job().secret(),
-                order.job().tls());
+                order.job().tls() ? Encryption.ALWAYS : Encryption.NEVER);
     }
 
     /** Takes a frame from {@code jrun}. It never waits for a rank. */
@@ -114,13 +115,20 @@ public final class Agent implements AutoCloseable {
     }
 
     private void serve(Link link) {
-        Frame hello = link.receive();
+        Frame first = link.receive();
         RankProcess rank;
         synchronized (this) {
-            rank = hello != null && hello.kind() == Kind.HELLO ? ranks.get(hello.rank()) : null;
+            rank = first != null ? ranks.get(first.rank()) : null;
         }
-        if (hello == null || rank == null) link.close();
-        else rank.serve(link, hello);
+        if (first != null && rank != null && first.kind() == Kind.HELLO) {
+            rank.serve(link, first);
+            return;
+        }
+        if (first != null && rank != null && first.kind() == Kind.UNREACHABLE) {
+            rank.reportLostLink();
+            link.send(first);
+        }
+        link.close();
     }
 
     private void input(byte[] bytes) {

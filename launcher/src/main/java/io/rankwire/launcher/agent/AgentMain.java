@@ -9,16 +9,20 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * An agent on another host. It says which build it is, gets its order in a first {@code START} frame, then files, and
+ * An agent on another host. It says which build it is, agrees on keys if it is told to, gets its order in a first {@code START} frame, then files, and
  * a second {@code START}. It ends with its standard input.
  */
 public final class AgentMain {
+    /** The second argument for a channel that is not private. */
+    public static final String ENCRYPT = "encrypt";
+
     private AgentMain() {}
 
-    /** The argument is the scratch folder. */
+    /** The first argument is the scratch folder. */
     public static void main(String[] args) throws IOException {
         var channel = new LineChannel(System.in, new FileOutputStream(FileDescriptor.out));
         channel.send(Frame.of(Kind.HELLO, -1, 0, Library.installed().build()));
+        if (args.length > 1 && args[1].equals(ENCRYPT)) channel.encrypt();
         Frame first = channel.receive();
         if (first == null || first.kind() != Kind.START) return;
         Order order = Order.decode(first.body());

@@ -1,6 +1,7 @@
 package io.rankwire.launcher.agent;
 
 import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.bootstrap.KeyExchange;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,16 +22,33 @@ public final class LineChannel {
 
     private final BufferedReader in;
     private final OutputStream out;
+    private @Nullable Seal sending;
+    private @Nullable Seal receiving;
 
     public LineChannel(InputStream in, OutputStream out) {
         this.in = new BufferedReader(new InputStreamReader(in, StandardCharsets.ISO_8859_1));
         this.out = out;
     }
 
+    /**
+     * Agrees on keys with the other end, which must call this at the same point, and encrypts all later frames. It is
+     * for a channel that others can read. The receiving thread calls it, before any other sends.
+     */
+    public synchronized void encrypt() throws IOException {
+        var keys = new KeyExchange();
+        send(new Frame(Frame.Kind.KEY, -1, 0, keys.publicKey()));
+        Frame theirs = receive();
+        if (theirs == null || theirs.kind() != Frame.Kind.KEY)
+            throw new IOException("the other end sent no public key");
+        byte[] agreed = keys.agree(theirs.body());
+        sending = new Seal(agreed, keys.publicKey());
+        receiving = new Seal(agreed, theirs.body());
+    }
+
     public synchronized void send(Frame frame) {
         try {
-            out.write((MARK + Base64.getEncoder().encodeToString(frame.encode()) + "\n")
-                    .getBytes(StandardCharsets.ISO_8859_1));
+            byte[] bytes = sending == null ? frame.encode() : sending.close(frame.encode());
+            out.write((MARK + Base64.getEncoder().encodeToString(bytes) + "\n").getBytes(StandardCharsets.ISO_8859_1));
             out.flush();
         } catch (IOException broken) {
             // The receiving thread finds the channel's end, and deals with it.
@@ -43,8 +61,8 @@ public final class LineChannel {
             int mark = line.indexOf(MARK);
             if (mark < 0) continue;
             try {
-                return Frame.read(
-                        new ByteArrayInputStream(Base64.getDecoder().decode(line.substring(mark + MARK.length()))));
+                byte[] bytes = Base64.getDecoder().decode(line.substring(mark + MARK.length()));
+                return Frame.read(new ByteArrayInputStream(receiving == null ? bytes : receiving.open(bytes)));
             } catch (IllegalArgumentException e) {
                 throw new IOException("a damaged frame arrived", e);
             }

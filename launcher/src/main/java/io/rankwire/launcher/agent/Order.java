@@ -29,6 +29,7 @@ public record Order(Job job, String hostName, List<Rank> ranks, int machineRanks
     /**
      * What is the same for all hosts.
      *
+     * @param tls whether even the links on loopback are encrypted
      * @param staged whether hosts may lack {@code directory}
      * @param launch the command line after the JVM's options
      */

@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ final class RankProcess {
             Kind.TRACE,
             Kind.TOTALS);
     private static final long LINK_DRAIN_MS = 5_000;
+
+    /** A process that outlasts its link by this much did not lose it by ending. */
+    private static final long EXIT_MS = 3_000;
 
     private final int rank;
     private final Process process;
@@ -64,9 +68,13 @@ final class RankProcess {
         if (attach(sender)) {
             output.release();
             launcher.accept(hello);
+            boolean left = false;
             for (Frame frame = link.receive(); frame != null; frame = link.receive()) {
                 if (frame.rank() == rank && FROM_RANKS.contains(frame.kind())) launcher.accept(frame);
+                left |= frame.kind() == Kind.CLOSED || frame.kind() == Kind.FAILED;
             }
+            // A rank that runs says so itself, at once. This is for one that is paused.
+            if (!left && !exitsSoon()) reportLostLink();
         } else {
             sender.send(Frame.of(
                     Kind.REFUSED,
@@ -76,6 +84,19 @@ final class RankProcess {
                             + " program that a rank starts must not inherit RANKWIRE_AGENT and RANKWIRE_SIZE"));
         }
         sender.finish();
+    }
+
+    /** Tells {@code jrun} that the rank lives, but can no longer hear or be heard. */
+    void reportLostLink() {
+        launcher.accept(Frame.of(Kind.UNREACHABLE, rank, 0));
+    }
+
+    private boolean exitsSoon() {
+        try {
+            return process.waitFor(EXIT_MS, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException impossible) {
+            throw new AssertionError(impossible);
+        }
     }
 
     synchronized void send(Frame frame) {

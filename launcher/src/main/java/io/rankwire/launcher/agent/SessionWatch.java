@@ -1,11 +1,11 @@
 package io.rankwire.launcher.agent;
 
 import io.rankwire.internal.bootstrap.Daemons;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.rankwire.internal.bootstrap.Silence;
+import io.rankwire.internal.bootstrap.SocketTable;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.List;
 
 /**
  * Notices that the ssh session which started this agent is cut off, which sshd may not for hours.
@@ -14,11 +14,7 @@ import java.util.List;
  * Linux whether the other kernel still acknowledges it.
  */
 final class SessionWatch {
-    private static final int CHECKS = 5;
-    private static final int LOCAL = 1;
-    private static final int REMOTE = 2;
-    private static final int RETRANSMISSIONS = 6;
-    private static final int UNANSWERED_PROBES = 8;
+    private static final long MIN_INTERVAL_MS = 1_000;
 
     private SessionWatch() {}
 
@@ -26,32 +22,24 @@ final class SessionWatch {
         // The client's address and port, then the server's.
         String[] session = System.getenv().getOrDefault("SSH_CONNECTION", "").split(" ", -1);
         if (session.length != 4) return;
-        String local = ":%04X".formatted(Integer.parseInt(session[3]));
-        String remote = ":%04X".formatted(Integer.parseInt(session[1]));
-        long intervalMs = Math.max(1_000, timeout.toMillis() / CHECKS);
+        InetSocketAddress client;
+        int serverPort;
+        try {
+            client = new InetSocketAddress(InetAddress.ofLiteral(session[0]), Integer.parseInt(session[1]));
+            serverPort = Integer.parseInt(session[3]);
+        } catch (IllegalArgumentException notOverTcp) {
+            return;
+        }
+        long intervalMs = Math.max(MIN_INTERVAL_MS, timeout.toMillis() / 10);
         Daemons.start("jrun-heartbeat", () -> {
             while (Daemons.sleep(intervalMs)) heartbeat.run();
         });
         Daemons.start("jrun-session-watch", () -> {
-            for (int stalls = 0; stalls < CHECKS; stalls = isStalled(local, remote) ? stalls + 1 : 0) {
-                if (!Daemons.sleep(intervalMs)) return;
+            var silence = new Silence(timeout);
+            while (Daemons.sleep(intervalMs)) {
+                int unanswered = new SocketTable().find(serverPort, client).unanswered();
+                if (silence.isCutOff(unanswered, System.nanoTime())) cutOff.run();
             }
-            cutOff.run();
         });
-    }
-
-    private static boolean isStalled(String localPort, String remotePort) {
-        for (String table : List.of("/proc/net/tcp", "/proc/net/tcp6")) {
-            try {
-                for (String line : Files.readAllLines(Path.of(table))) {
-                    String[] row = line.strip().split(" +", -1);
-                    if (!row[LOCAL].endsWith(localPort) || !row[REMOTE].endsWith(remotePort)) continue;
-                    return !row[RETRANSMISSIONS].matches("0+") || !row[UNANSWERED_PROBES].equals("0");
-                }
-            } catch (IOException notLinux) {
-                return false;
-            }
-        }
-        return false;
     }
 }

@@ -33,6 +33,9 @@ final class InfoCommand implements Callable<Integer> {
     @Option(names = "--tls", description = "As for a job.")
     boolean tls;
 
+    @Option(names = "--no-tls", description = "As for a job.")
+    boolean noTls;
+
     @Option(names = "--topology", paramLabel = "FILE", description = "A topology.conf to draw as well.")
     @Nullable
     String topology;
@@ -41,7 +44,8 @@ final class InfoCommand implements Callable<Integer> {
     public Integer call() {
         Settings settings = Settings.ofProcess();
         if (transports != null) settings = settings.with(TransportSettings.TRANSPORTS, transports);
-        if (tls) settings = settings.with(TransportSettings.TLS, "true");
+        if (tls && noTls) throw LaunchException.usage("give --tls or --no-tls, not both");
+        if (tls || noTls) settings = settings.with(TransportSettings.TLS, Boolean.toString(tls));
         if (topology != null) settings = settings.with(CollectiveSettings.TOPOLOGY, topology);
         settings.warnings().forEach(warning -> System.err.println("jrun: warning: " + warning));
         try {

@@ -2,6 +2,7 @@ package io.rankwire.launcher.cli;
 
 import io.rankwire.internal.bootstrap.Machine;
 import io.rankwire.internal.bootstrap.Secrets;
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportFilter;
@@ -137,7 +138,7 @@ final class Launch {
                 size,
                 Secrets.random(),
                 placements.size() == 1 || placements.stream().allMatch(host -> placement.isLocal(host.host())),
-                settings.get(TransportSettings.TLS),
+                settings.get(TransportSettings.TLS) == Encryption.ALWAYS,
                 grace,
                 settings.get(JobSettings.HOST_TIMEOUT),
                 Path.of("").toAbsolutePath().toString(),

@@ -30,8 +30,14 @@ final class RankOptions {
     @Nullable
     String transports;
 
-    @Option(names = "--tls", description = "Encrypts the job's network traffic. There are no certificates to manage.")
+    @Option(
+            names = "--tls",
+            description = "Encrypts on loopback too, and leaves out transports that cannot. By default TCP is"
+                    + " encrypted between machines.")
     boolean tls;
+
+    @Option(names = "--no-tls", description = "Encrypts nothing, for a network that you trust.")
+    boolean noTls;
 
     @Option(
             names = "--topology",
@@ -88,7 +94,8 @@ final class RankOptions {
         if (transports != null) environment.put(TransportSettings.TRANSPORTS.variable(), transports);
         if (topology != null) environment.put(CollectiveSettings.TOPOLOGY.variable(), topology);
         if (noTopology) environment.put(CollectiveSettings.TOPOLOGY.variable(), CollectiveSettings.NO_TOPOLOGY);
-        if (tls) environment.put(TransportSettings.TLS.variable(), "true");
+        if (tls && noTls) throw LaunchException.usage("give --tls or --no-tls, not both");
+        if (tls || noTls) environment.put(TransportSettings.TLS.variable(), Boolean.toString(tls));
         if (topology != null && noTopology) throw LaunchException.usage("give --topology or --no-topology, not both");
         if (tuning != null) environment.put(CollectiveSettings.TUNING.variable(), tuning);
         if (verbose) environment.put(JobSettings.VERBOSE.variable(), "true");

@@ -52,6 +52,8 @@ public final class RemoteAgent implements AgentHandle {
             builder.environment()
                     .keySet()
                     .removeAll(List.of("SLURM_CPUS_PER_TASK", "SRUN_CPUS_PER_TASK", "SLURM_TRES_PER_TASK"));
+            // Slurm would pass them on in the clear, and the order holds them.
+            builder.environment().keySet().removeIf(name -> name.startsWith("RANKWIRE_"));
             Process started = builder.start();
             process = started;
             var channel = new LineChannel(started.getInputStream(), started.getOutputStream());
@@ -104,6 +106,7 @@ public final class RemoteAgent implements AgentHandle {
                     throw new IOException("it has Rankwire " + hello.text() + ", and this host has " + build
                             + "; install the same one, or use --stage");
                 }
+                if (!shell.isSsh()) channel.encrypt();
                 Daemons.start("jrun-ship", () -> ship(channel, receiver));
                 for (Frame frame = channel.receive(); frame != null; frame = channel.receive()) {
                     if (frame.kind() == Kind.INPUT) inputCredit.release();

@@ -25,7 +25,10 @@ public record RemoteShell(
         Library library,
         Duration launchTimeout,
         Duration hostTimeout) {
-    private static final int KEEP_ALIVES = 4;
+    /** Whether the command encrypts what it carries. {@code srun} does not, and of any other nothing is known. */
+    boolean isSsh() {
+        return !ssh.isEmpty() && Path.of(ssh.getFirst()).endsWith("ssh");
+    }
 
     List<String> command(String host) {
         if (ssh.isEmpty()) {
@@ -45,14 +48,16 @@ public record RemoteShell(
                     "sh");
         }
         List<String> command = new ArrayList<>(ssh);
-        if (Path.of(ssh.getFirst()).endsWith("ssh")) {
-            long interval = Math.max(1, hostTimeout.toSeconds() / (KEEP_ALIVES + 1));
+        if (isSsh()) {
+            // TCP doubles its pauses, so after a partition it may stay silent for as long again.
+            long interval = Math.max(1, hostTimeout.toSeconds() / 10);
+            long unanswered = Math.ceilDiv(2 * hostTimeout.toSeconds() + 3, interval);
             command.addAll(List.of(
                     "-T",
                     "-x",
                     "-oBatchMode=yes",
                     "-oServerAliveInterval=" + interval,
-                    "-oServerAliveCountMax=" + KEEP_ALIVES));
+                    "-oServerAliveCountMax=" + unanswered));
         }
         command.addAll(List.of(host, "sh"));
         return command;
@@ -88,7 +93,7 @@ public record RemoteShell(
                 %s
                 [ -f "$lib/rankwire-launcher.jar" ] || { echo "Rankwire is not in $lib; without a shared file system, use --stage" >&2; exit 1; }
                 LC_ALL=C.UTF-8 "$java" -XX:-UsePerfData -XX:TieredStopAtLevel=1 -Xms16m \\
-                  -cp "$lib/rankwire-core.jar:$lib/rankwire-launcher.jar" %s "$scratch"
+                  -cp "$lib/rankwire-core.jar:$lib/rankwire-launcher.jar" %s "$scratch" %s
                 exit
                 }
                 """.formatted(
@@ -96,7 +101,8 @@ public record RemoteShell(
                         quote(missing),
                         stage ? "$scratch" : quote(library.folder().toString()),
                         unpack,
-                        AgentMain.class.getName());
+                        AgentMain.class.getName(),
+                        isSsh() ? "" : AgentMain.ENCRYPT);
     }
 
     private static String quote(String text) {

@@ -5,6 +5,7 @@ import io.rankwire.internal.bootstrap.Daemons;
 import io.rankwire.internal.bootstrap.LaunchedRank;
 import io.rankwire.internal.bootstrap.Listener;
 import io.rankwire.internal.bootstrap.Secrets;
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.PortRange;
 import java.io.Closeable;
 import java.io.IOException;
@@ -23,7 +24,8 @@ final class StatusDesk {
     static void open(String description, Consumer<Consumer<String>> reports) {
         Daemons.start("jrun-status", () -> {
             try {
-                var listener = new Listener(LaunchedRank.agentAddress(), PortRange.ANY, Secrets.random(), false);
+                var listener =
+                        new Listener(LaunchedRank.agentAddress(), PortRange.ANY, Secrets.random(), Encryption.NEVER);
                 listener.start(link -> {
                     if (link.receive() == null) link.close();
                     else reports.accept(link::answer);

@@ -44,6 +44,7 @@ public final class Supervisor {
     private final Failures failures = new Failures();
     private final BitSet running = new BitSet();
     private final BitSet connected = new BitSet();
+    private final BitSet unreachable = new BitSet();
     private final BitSet closed = new BitSet();
     private final long startNs = System.nanoTime();
     private @Nullable Ending ending;
@@ -127,6 +128,7 @@ public final class Supervisor {
             }
 
             case EXITED -> exited(rank, frame.value(), frame.text());
+            case UNREACHABLE -> cutOff(rank, "lost its connection to jrun while its process still ran");
             case BROKEN -> lost(site, frame.text());
             case PUT -> rendezvous.accept(frame);
             case CLOSED -> {
@@ -163,9 +165,15 @@ public final class Supervisor {
         for (int rank : ranks) {
             running.clear(rank);
             output.end(rank);
-            fail(rank, LaunchException.FAILURE, "was lost with its host: " + cause, "");
-            died(rank, "was lost with its host");
+            cutOff(rank, "was lost with its host: " + cause);
         }
+    }
+
+    /** A rank that may still run. It counts as failed whatever it does next, as the job is no longer one. */
+    private void cutOff(int rank, String what) {
+        unreachable.set(rank);
+        fail(rank, LaunchException.FAILURE, what, "");
+        rendezvous.unreachable(rank, "it " + what.lines().findFirst().orElse(""));
     }
 
     private void died(int rank, String what) {
@@ -264,6 +272,7 @@ public final class Supervisor {
         @Override
         public @Nullable String absence(int rank) {
             if (!running.get(rank)) return "has ended";
+            if (unreachable.get(rank)) return "is unreachable";
             return closed.get(rank) ? "has closed its Job" : connected.get(rank) ? null : "is still starting";
         }
 

@@ -52,7 +52,11 @@ class RemoteAgentTest {
         try (OutputStream hello = Files.newOutputStream(folder.resolve("hello"))) {
             new LineChannel(InputStream.nullInputStream(), hello).send(Frame.of(Kind.HELLO, -1, 0, library.build()));
         }
-        var login = List.of("sh", "-c", "cd \"$0\" && cat hello && grep -m 1 ^@rankwire >first", folder.toString());
+        // By its name it needs no keys.
+        Path ssh = Files.writeString(
+                folder.resolve("ssh"), "#!/bin/sh\ncd \"${0%/*}\" && cat hello && grep -m 1 ^@rankwire >first\n");
+        assertThat(ssh.toFile().setExecutable(true)).isTrue();
+        var login = List.of(ssh.toString());
         var job =
                 new Order.Job(2, new byte[0], false, false, LIMIT, LIMIT, "", false, Map.of(), null, false, List.of());
         var order = new Order(job, "node2", List.of(new Order.Rank(1, List.of())), 1, 0);

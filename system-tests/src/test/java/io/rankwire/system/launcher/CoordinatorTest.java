@@ -2,13 +2,18 @@ package io.rankwire.system.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.JoinOptions;
+import io.rankwire.JoinToken;
+import io.rankwire.Rankwire;
 import io.rankwire.system.harness.Command;
+import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,7 +75,32 @@ class CoordinatorTest {
     void abortEndsEveryProcess() {
         try (Running first = pod(0, 2, "abort").start()) {
             pod(1, 2, "abort").run().exitedWith(9).saidOnce("bad mesh");
-            first.finish().exitedWith(9);
+            first.finish().exitedWith(9).saidOnce("bad mesh");
+        }
+    }
+
+    @Test
+    void theDeathOfTheCoordinatorsProcessIsRankZerosAlone() {
+        try (Running first = pod(0, 3, "listen").start();
+                Running second = pod(1, 3, "listen").start();
+                Running third = pod(2, 3, "listen").start()) {
+            for (Running rank : List.of(first, second, third)) rank.awaitOut("ready", 1);
+            first.signal("KILL").finish();
+            second.awaitOut("died 0\nrank 2 is unreachable", 1);
+            third.awaitOut("died 0\nrank 1 is unreachable", 1);
+        }
+    }
+
+    @Test
+    void aDeadlockInATokensJobLeavesItsProcessesRunning() {
+        JoinOptions loopback = JoinOptions.defaults().with("RANKWIRE_ADVERTISED_ADDRESS", "127.0.0.1");
+        try (JoinToken token = Rankwire.openJoinToken(loopback);
+                Running first = tenant(0, token).start();
+                Running second = tenant(1, token).start()) {
+            for (Running rank : List.of(first, second)) {
+                Result result = rank.finish().succeeded();
+                assertThat(result.out()).contains("caught", "deadlock").endsWith("still alive\nhook ran\n");
+            }
         }
     }
 
@@ -82,6 +112,10 @@ class CoordinatorTest {
                 .run()
                 .exitedWith(1)
                 .saidOnce("--mpi=pmi2");
+    }
+
+    private static Command tenant(int rank, JoinToken token) {
+        return Command.of().java(Tenant.class, Integer.toString(rank)).env("TOKEN", token.text());
     }
 
     private Command pod(int rank, int size, String scenario) {

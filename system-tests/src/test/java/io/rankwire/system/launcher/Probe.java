@@ -59,6 +59,11 @@ public final class Probe implements JobEvents {
                 System.out.println("ready");
                 sleepForEver();
             }
+            case "listen" -> {
+                System.out.println("ready");
+                for (int peers = job.size() - 1; peers > 0; peers--) System.out.println(events.take());
+                Thread.sleep(1_000); // Or the others might hear of this rank's close first.
+            }
             case "wait" -> {
                 System.out.println("ready");
                 sleepForEver();

@@ -1,6 +1,7 @@
 package io.rankwire.system.launcher;
 
 import static io.rankwire.system.harness.Command.jrun;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.system.harness.Command;
@@ -9,10 +10,13 @@ import io.rankwire.system.harness.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code jrun} on test hosts with a real sshd. */
@@ -149,6 +153,50 @@ class SshTest {
                 .run()
                 .exitedWith(1)
                 .saidOnce("host node2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"abort, :", "continue, :", "continue, kill -STOP $rank"})
+    void aRankWhoseLinkIsResetFailsTheJobButIsNotTakenForDead(String onFailure, String pause) {
+        String reset = """
+                rank=$(grep -lz ^RANKWIRE_RANK=1 /proc/[0-9]*/environ 2>/dev/null | cut -d/ -f3)
+                port=$(ss -Htnp state established | awk "/pid=$rank,/"' { sub(/.*:/, "", $3); print $3 }')
+                %s; ss -K sport = $port >/dev/null
+                for _ in {1..100}; do grep -q unreachable /run/out && break; sleep 0.1; done
+                kill -CONT $rank 2>/dev/null; wait $job; status=$?; cat /run/out; exit $status
+                """.formatted(pause);
+        Result result = jrun("-n", "2", "--on-failure", onFailure)
+                .program(Probe.class, "listen")
+                .inScript(START + reset)
+                .onHosts(1)
+                .run();
+        result.exitedWith(1).saidOnce("rank 1 on node1 lost its connection to jrun");
+        assertThat(result.out())
+                .contains("rank 1 is unreachable", "rank 0 is unreachable")
+                .doesNotContain("died");
+    }
+
+    @Test
+    void onlyPublicKeysAreReadableOnAChannelOtherThanSsh(@TempDir Path folder) throws IOException {
+        Path login = Files.writeString(folder.resolve("tapped"), """
+                #!/bin/sh
+                env >"$0.env"; tee "$0.in" | ssh "$@" | tee "$0.out"
+                """);
+        assertThat(login.toFile().setExecutable(true)).isTrue();
+        Result result = jrun("-H", "node2", "--ssh", login.toString(), "-x", "COLOUR=ultramarine")
+                .env("RANKWIRE_SECRET", "ultramarine, a second time")
+                .program(Plain.class, "context")
+                .onHosts(2)
+                .run();
+        assertThat(result.succeeded().out()).contains("ultramarine");
+        for (String side : List.of("in", "out")) {
+            List<String> frames = Files.readAllLines(folder.resolve("tapped." + side)).stream()
+                    .filter(line -> line.startsWith("@rankwire"))
+                    .map(line -> new String(Base64.getDecoder().decode(line.split(" ", 2)[1]), ISO_8859_1))
+                    .toList();
+            assertThat(frames).hasSizeGreaterThan(2).noneMatch(frame -> frame.contains("ultramarine"));
+        }
+        assertThat(folder.resolve("tapped.env")).content().doesNotContain("ultramarine");
     }
 
     private static Result failing(String preparation, String... options) {

@@ -1,6 +1,7 @@
 package io.rankwire.transport.netty;
 
 import io.rankwire.internal.net.Devices;
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.spi.Transport;
@@ -38,7 +39,8 @@ public final class TcpProvider implements TransportProvider {
         List<String> lines = new ArrayList<>(Devices.describe(settings));
         lines.add("sockets: "
                 + EpollSockets.obstacle().map(why -> "NIO (" + why + ")").orElse("Netty's native epoll"));
-        lines.add("encryption: " + (settings.get(TransportSettings.TLS) ? "TLS 1.3" : "none; --tls turns it on"));
+        lines.add("encryption: "
+                + (settings.get(TransportSettings.TLS) == Encryption.ALWAYS ? "TLS 1.3" : "none; --tls turns it on"));
         return lines;
     }
 

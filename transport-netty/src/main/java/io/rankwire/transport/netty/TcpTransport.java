@@ -3,6 +3,7 @@ package io.rankwire.transport.netty;
 import io.rankwire.internal.net.Directory;
 import io.rankwire.internal.net.NetPath;
 import io.rankwire.internal.net.Watcher;
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.PortRange;
 import io.rankwire.internal.settings.Settings;
@@ -54,7 +55,7 @@ final class TcpTransport implements Transport {
         this.context = context;
         directory = new Directory(context);
         hostTimeout = settings.get(JobSettings.HOST_TIMEOUT);
-        tls = settings.get(TransportSettings.TLS);
+        tls = settings.get(TransportSettings.TLS) == Encryption.ALWAYS;
         sockets = epoll ? new EpollSockets(hostTimeout) : new NioSockets(hostTimeout);
         traffic = new Traffic(context, directory, sockets);
         lanes = new Lanes(directory, traffic);

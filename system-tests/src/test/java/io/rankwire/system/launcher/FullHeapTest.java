@@ -1,0 +1,62 @@
+package io.rankwire.system.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankwire.system.harness.Command;
+import io.rankwire.system.harness.Result;
+import io.rankwire.system.harness.Running;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The bootstrap's threads, while the program has filled the heap. */
+class FullHeapTest {
+    @Test
+    void aRankHearsOfEndsThatCameMeanwhile() {
+        Result result = Command.jrun("-n", "3", "-Xmx32m")
+                .program(FullHeap.class, "caught")
+                .run();
+        assertThat(result.succeeded().lines()).containsExactly("lost [1]", "lost [2]");
+        assertThat(result.err()).isEmpty();
+    }
+
+    @Test
+    void aCoordinatorLosesNoFrame() throws IOException {
+        int port;
+        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = socket.getLocalPort();
+        }
+        try (Running closing = pod(1, port).start();
+                Running dying = pod(2, port).start()) {
+            Result result = pod(0, port).run();
+            assertThat(result.succeeded().lines()).containsExactly("lost [1]", "lost [2]");
+            assertThat(result.err()).doesNotContain("OutOfMemoryError");
+            closing.finish().succeeded();
+            dying.finish().succeeded();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-XX:+UseSerialGC", "-XX:+UseG1GC"})
+    void anUncaughtErrorIsShownThoughTheHeapStaysFull(String collector) {
+        Result result = Command.jrun("-n", "2", "-Xmx32m", collector)
+                .program(FullHeap.class, "uncaught")
+                .run();
+        assertThat(result.exitedWith(1).err())
+                .contains("rank 0", "OutOfMemoryError")
+                .doesNotContain("rank 1");
+    }
+
+    private static Command pod(int rank, int port) {
+        return Command.of()
+                .java(FullHeap.class, "caught")
+                .env("JDK_JAVA_OPTIONS", "-Xmx32m")
+                .env("RANKWIRE_RANK", rank)
+                .env("RANKWIRE_SIZE", 3)
+                .env("RANKWIRE_COORDINATOR", "127.0.0.1:" + port)
+                .env("RANKWIRE_SECRET", "sixteen characters");
+    }
+}
