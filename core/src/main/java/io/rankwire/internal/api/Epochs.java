@@ -165,6 +165,8 @@ public abstract sealed class Epochs permits RankWindow {
             try {
                 engine.inspector().removeCycleBreaker(giveUp);
                 target.stop();
+                // Timers keep the channel for a while, and it must not keep the memory.
+                channel.collectives.watchDepartures(_ -> {});
             } catch (Error e) {
                 throw engine.fail(e);
             } finally {

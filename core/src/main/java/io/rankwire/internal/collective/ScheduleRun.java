@@ -114,7 +114,11 @@ final class ScheduleRun implements Task, Operation.Listener {
                 Place target = step.target();
                 Place left = step.left();
                 switch (step.kind()) {
-                    case SEND -> send(step, bytes);
+                    case SEND -> {
+                        // A copy from an arena that has closed did nothing, and what it left must not be sent.
+                        if (!call.memoryAlive()) return;
+                        send(step, bytes);
+                    }
                     case COPY ->
                         Regions.copy(region(left), offset(left), region(target), offset(target), bytes, engine.pool());
                     case REDUCE ->

@@ -228,10 +228,6 @@ final class Outbound {
     private int pumpBacklog(Peer peer) {
         int work = 0;
         for (Send send = peer.backlog.first(); send != null && work < 64; send = peer.backlog.first()) {
-            if (send.stage == Send.Stage.EAGER && !send.region.alive()) {
-                withdraw(send, Failure.MEMORY_CLOSED);
-                continue;
-            }
             work += push(peer, send);
             if (!hasLeft(send)) break;
             peer.backlog.remove(send);
@@ -247,7 +243,10 @@ final class Outbound {
         int frames = 0;
         if (send.stage == Send.Stage.EAGER) {
             long word0 = Wire.envelope(Wire.EAGER, send.label, send.bytes, peer.envelopesSent);
-            int taken = sendPiece(lane, word0, send.key(), send.signature, send, send.bytes);
+            // Dropping a message that cannot be read would give its receive the one behind it.
+            int taken = send.region.alive()
+                    ? sendPiece(lane, word0, send.key(), send.signature, send, send.bytes)
+                    : lane.send(word0, send.key(), send.signature, scratch, 0, 0);
             if (taken == Lane.FULL) return 0;
             peer.envelopesSent++;
             peer.main.bytesSent += send.bytes;

@@ -60,6 +60,7 @@ public final class Monitor {
     private final Map<Integer, Long> stalledSinceNs = new HashMap<>();
     private long warnAfterNs;
     private long cycleWarnAfterNs;
+    private final BitSet warnedOfCycle = new BitSet();
     private int lastRound;
     private long nowNs;
 
@@ -68,6 +69,7 @@ public final class Monitor {
 
     private boolean news;
     private long quietUntilNs;
+    private long noWarningUntilNs;
     private Map<Integer, Snapshot> suspects = Map.of();
 
     public Monitor(int size, Duration warnAfter, Owner owner, long nowNs) {
@@ -76,6 +78,7 @@ public final class Monitor {
         this.warnAfterNs = warnAfter.toNanos();
         this.nowNs = nowNs;
         this.quietUntilNs = nowNs;
+        this.noWarningUntilNs = nowNs;
     }
 
     /** A rank's word that it is stalled. {@code awaited} is empty if it cannot say for whom it waits. */
@@ -110,12 +113,14 @@ public final class Monitor {
             rounds.remove(id);
             round.then.accept(round);
         }
-        if (busy || nowNs - quietUntilNs < 0) return;
-        if (!suspects.isEmpty()) {
+        if (busy) return;
+        boolean quiet = nowNs - quietUntilNs < 0;
+        if (!suspects.isEmpty() && !quiet) {
             investigate(everyone(), this::confirm);
-        } else if (stalledSinceNs.values().stream().anyMatch(sinceNs -> nowNs - sinceNs > warnAfterNs)) {
+        } else if (nowNs - noWarningUntilNs >= 0
+                && stalledSinceNs.values().stream().anyMatch(sinceNs -> nowNs - sinceNs > warnAfterNs)) {
             investigate(everyone(), this::warnIfStalled);
-        } else if (news) {
+        } else if (news && !quiet) {
             BitSet knot = Deadlock.knot(awaitedByStalled);
             news = !knot.isEmpty();
             if (news) investigate(knot, this::suspect);
@@ -146,13 +151,15 @@ public final class Monitor {
         quietUntilNs = nowNs + (probable.isEmpty() ? 0 : LOOK_AGAIN_NS);
     }
 
-    /** Says it again only once the wait is several times as long, since a sound program can look like this too. */
+    /** Says it again of the same ranks only once the wait is several times as long, since a sound program can look like this too. */
     private void warnOfCycle(BitSet ranks, Round round) {
         long shortestNs = ranks.stream()
                 .mapToLong(rank -> requireNonNull(round.answers.get(rank)).longestWaitNs())
                 .min()
                 .orElseThrow();
-        if (shortestNs < cycleWarnAfterNs) return;
+        boolean known = ranks.stream().allMatch(warnedOfCycle::get);
+        if (known && shortestNs < cycleWarnAfterNs) return;
+        warnedOfCycle.or(ranks);
         cycleWarnAfterNs = 8 * shortestNs;
         owner.warn("probable " + Deadlock.explain(ranks, round.answers) + "The job goes on, in case one does.\n");
     }
@@ -162,7 +169,7 @@ public final class Monitor {
                 .mapToLong(Snapshot::longestWaitNs)
                 .max()
                 .orElse(0);
-        quietUntilNs = nowNs + STALL_NS / 2;
+        noWarningUntilNs = nowNs + STALL_NS / 2;
         if (longestNs < warnAfterNs) return;
         owner.warn("a rank has waited for " + longestNs / 1_000_000_000
                 + " s (RANKWIRE_STALL_WARNING). The job goes on, and its ranks are here:\n" + render(round));

@@ -58,8 +58,11 @@ class AeronOutageTest {
         }
 
         private static void setLink(String state) throws Exception {
-            if (new ProcessBuilder("ip", "link", "set", "ib0", state).inheritIO().start().waitFor() != 0)
-                throw new IllegalStateException("cannot set the test host's link " + state);
+            if (new ProcessBuilder("ip", "link", "set", "ib0", state)
+                            .inheritIO()
+                            .start()
+                            .waitFor()
+                    != 0) throw new IllegalStateException("cannot set the test host's link " + state);
         }
     }
 }
