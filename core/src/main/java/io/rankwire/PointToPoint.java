@@ -5,8 +5,8 @@ import java.util.Optional;
 /**
  * Messages from one rank of a {@link Communicator} to another.
  *
- * <p>Tags are from 0. Messages from one sender match in the order sent. A message is its bytes, so it may be received
- * into a span of another type. An interrupted blocking call withdraws and throws {@link WaitInterruptedException} if it
+ * <p>Tags are from 0. Messages from one sender match in the order sent. A receive of another type than its message
+ * throws and consumes it, unless either is {@link DataType#BYTE}. An interrupted blocking call withdraws and throws {@link WaitInterruptedException} if it
  * is unmatched, and otherwise finishes.
  */
 public sealed interface PointToPoint permits Communicator, Bridge {

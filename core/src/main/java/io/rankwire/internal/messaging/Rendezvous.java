@@ -61,7 +61,7 @@ final class Rendezvous {
     boolean announce(Peer peer, Send send) {
         enrol(send);
         RemoteMemory memory = reachable(peer.main, send, send.bytes);
-        if (memory != null && memory.mover() != RemoteMemory.Mover.STREAM) {
+        if (memory != null && memory.mover() == RemoteMemory.Mover.PROCESSOR) {
             send.exposureKey = memory.expose(send.region, send.offset, send.bytes);
             send.exposed = send.exposureKey != RemoteMemory.REFUSED;
         }
