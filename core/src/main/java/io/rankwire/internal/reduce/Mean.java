@@ -80,11 +80,11 @@ public final class Mean {
     public boolean leavesHeadroom(Region values, long offset, long count) {
         double limit = (type == ElementType.FLOAT ? Float.MAX_VALUE : Double.MAX_VALUE) / Widening.HEADROOM;
         Object array = bench.array(values, offset);
-        if (array != null) return largest(array, (int) (offset >>> shift), (int) count) <= limit;
+        if (array != null) return FloatLoops.largest(array, (int) (offset >>> shift), (int) count) <= limit;
         for (long done = 0; done < count; done += BLOCK_BYTES >> shift) {
             int length = (int) Math.min(BLOCK_BYTES >> shift, count - done);
             Object block = bench.fromStart(values, offset + (done << shift), bench.first(), length << shift);
-            if (!(largest(block, 0, length) <= limit)) return false;
+            if (!(FloatLoops.largest(block, 0, length) <= limit)) return false;
         }
         return true;
     }
@@ -93,54 +93,22 @@ public final class Mean {
     public void divide(Region sums, long offset, long count, int ranks) {
         Object array = bench.array(sums, offset);
         if (array != null) {
-            divide(array, (int) (offset >>> shift), (int) count, ranks);
+            FloatLoops.divide(array, (int) (offset >>> shift), (int) count, ranks);
             return;
         }
         for (long done = 0; done < count; done += BLOCK_BYTES >> shift) {
             int length = (int) Math.min(BLOCK_BYTES >> shift, count - done);
             bench.copy(sums, offset + (done << shift), bench.first(), 0, length << shift);
-            divide(bench.first().array(), 0, length, ranks);
+            FloatLoops.divide(bench.first().array(), 0, length, ranks);
             bench.copy(bench.first(), 0, sums, offset + (done << shift), length << shift);
         }
     }
 
     /** Turns the sums in a {@link Reducers#partial} into means. If one is not finite, it writes nothing and says so. */
     public boolean divideIfFinite(ArrayRegion sums, Region means, long offset, int count, int ranks) {
-        if (!Double.isFinite(largest(sums.array(), 0, count))) return false;
-        divide(sums.array(), 0, count, ranks);
+        if (!Double.isFinite(FloatLoops.largest(sums.array(), 0, count))) return false;
+        FloatLoops.divide(sums.array(), 0, count, ranks);
         bench.copy(sums, 0, means, offset, count << shift);
         return true;
-    }
-
-    /** The largest magnitude, or NaN if there is one. */
-    private static double largest(Object array, int from, int count) {
-        return array instanceof float[] floats
-                ? largest(floats, from, from + count)
-                : largest((double[]) array, from, from + count);
-    }
-
-    private static float largest(float[] values, int from, int to) {
-        float largest = 0;
-        for (int i = from; i < to; i++) largest = Math.max(largest, Math.abs(values[i]));
-        return largest;
-    }
-
-    private static double largest(double[] values, int from, int to) {
-        double largest = 0;
-        for (int i = from; i < to; i++) largest = Math.max(largest, Math.abs(values[i]));
-        return largest;
-    }
-
-    private static void divide(Object array, int from, int count, int ranks) {
-        if (array instanceof float[] floats) divide(floats, from, from + count, (float) ranks);
-        else divide((double[]) array, from, from + count, (double) ranks);
-    }
-
-    private static void divide(float[] values, int from, int to, float divisor) {
-        for (int i = from; i < to; i++) values[i] /= divisor;
-    }
-
-    private static void divide(double[] values, int from, int to, double divisor) {
-        for (int i = from; i < to; i++) values[i] /= divisor;
     }
 }

@@ -7,6 +7,7 @@ import io.rankwire.system.harness.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +38,18 @@ class SimulatorTest {
                         .mapToObj(rank -> "host" + rank + " 28 256 in 5 us")
                         .toList());
         result.saidOnce("reductions in the switches: 2");
+    }
+
+    @Test
+    void anAverageInTheSwitchesDoesNotOverflow() {
+        Result result = job(8, "crossbar,sharp=on")
+                .env("RANKWIRE_ALGORITHM", "allreduce=in-network")
+                .program(Simulated.class, "mean")
+                .run()
+                .succeeded();
+        var means = List.of(Integer.MAX_VALUE, Long.MIN_VALUE, Double.MAX_VALUE, Float.MAX_VALUE, 3.5f);
+        assertThat(result.lines()).hasSize(8).containsOnly(means.toString());
+        result.saidOnce("reductions in the switches: 5");
     }
 
     @Test
