@@ -222,6 +222,7 @@ final class Connection implements Lane {
             port.holdCompletions();
         }
         destroy();
+        remote.concealAll();
     }
 
     private boolean sendCredits() {

@@ -26,7 +26,7 @@ final class Port {
     private static final int RECEIVE = -1;
     private static final int COMPLETIONS_PER_POLL = 64;
 
-    /** A rank that never sleeps still lets go of dead arenas, after this many polls. */
+    /** A rank that never sleeps still lets go of collected memory, after this many polls. */
     private static final int SWEEP_POLLS = 1 << 14;
 
     final int index;

@@ -1,135 +1,180 @@
 package io.rankwire.rdma.internal.transport;
 
-import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.memory.Allocator;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.spi.Buffer;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The program's memory that one port has registered.
  *
- * <p>An address says nothing of the pages behind it, since freed memory comes back at the same place. So an entry serves
- * only the scope that it was made for, which it holds weakly, and goes when that scope has ended. Memory of the global
- * scope may be freed unseen, and is registered only while in use.
+ * <p>A registration pins the pages that lie at an address now. Neither the address nor a live scope says that they still
+ * do later: a file can be truncated, and foreign memory mapped anew. Only {@link Allocator}'s memory is sure to keep its
+ * pages as long as its scope, so only that is cached, and only for this rank's own reads and writes. Peers get the key
+ * of a registration that ends with its exposure.
  */
 final class Registrations implements AutoCloseable {
-    private static final int MAX_IDLE = 128;
-    private static final MemorySegment.Scope GLOBAL = Raw.ALL.scope();
+    /** Bounds the search of the cache. */
+    private static final int MAX_CACHED = 128;
 
     private final ProtectionDomain domain;
     private final long limitBytes;
-    private final int fullAccess;
+    private final int peerAccess;
 
     /** The most recently used last. */
-    private final List<Entry> entries = new ArrayList<>();
+    private final List<Entry> cached = new ArrayList<>();
 
+    /** A window is exposed to each of its origins, and would otherwise count against the limit as often. */
+    private final Map<Range, Entry> exposed = new HashMap<>();
+
+    private final Set<Entry> all = new HashSet<>();
     private long pinnedBytes;
+
+    private record Range(long address, long bytes) {
+        boolean covers(long start, long length) {
+            return start >= address && start + length <= address + bytes;
+        }
+    }
 
     static final class Entry {
         final ProtectionDomain.MemoryRegion region;
-        private final WeakReference<MemorySegment.Scope> scope;
-        private final long address;
-        private final long bytes;
-        private final boolean writable;
+        private final Range range;
+
+        /** Set if it is cached. Weak, or the cache would keep the memory from being freed. */
+        private @Nullable WeakReference<MemorySegment.Scope> scope;
+
+        /** Keeps the collector from freeing the memory while a device may touch it. */
+        @SuppressWarnings("UnusedVariable")
+        private MemorySegment.@Nullable Scope inUse;
+
         private int users;
 
-        private Entry(
-                ProtectionDomain.MemoryRegion region,
-                MemorySegment.Scope scope,
-                long address,
-                long bytes,
-                boolean writable) {
+        private Entry(ProtectionDomain.MemoryRegion region, Range range) {
             this.region = region;
-            this.scope = new WeakReference<>(scope);
-            this.address = address;
-            this.bytes = bytes;
-            this.writable = writable;
+            this.range = range;
         }
 
-        private boolean worthKeeping() {
-            MemorySegment.Scope owner = scope.get();
-            return owner != null && owner.isAlive() && !owner.equals(GLOBAL);
+        private Entry use(Buffer buffer) {
+            users++;
+            inUse = buffer.scope();
+            return this;
+        }
+
+        private boolean belongsTo(MemorySegment.@Nullable Scope owner) {
+            return scope != null && scope.refersTo(owner);
         }
     }
 
     Registrations(ProtectionDomain domain, long limitBytes, boolean atomics) {
         this.domain = domain;
         this.limitBytes = limitBytes;
-        fullAccess = ProtectionDomain.LOCAL_WRITE
+        peerAccess = ProtectionDomain.LOCAL_WRITE
                 | ProtectionDomain.REMOTE_WRITE
                 | ProtectionDomain.REMOTE_READ
                 | (atomics ? ProtectionDomain.REMOTE_ATOMIC : 0);
     }
 
-    /** Returns null if the range cannot be registered. Unless {@code writable}, read-only pages will do. */
+    /** A registration of just this range, which peers may use. Null if it cannot be had. */
     @Nullable
-    Entry acquire(Buffer buffer, long offset, long bytes, boolean writable) {
-        long address = buffer.address() + offset;
+    Entry acquireForPeers(Buffer buffer, long offset, long bytes) {
+        if (!buffer.scope().isAlive()) return null;
+        var range = new Range(buffer.address() + offset, bytes);
+        Entry entry = exposed.computeIfAbsent(range, _ -> register(range, peerAccess));
+        return entry == null ? null : entry.use(buffer);
+    }
+
+    /**
+     * A registration for one read or write of this rank's, which no peer can use. Null if it cannot be had.
+     *
+     * @param bytes how many that one moves
+     * @param laterBytes how many from {@code offset} it and its successors will move, which are worth caching together
+     * @param writable false if read-only pages will do
+     */
+    @Nullable
+    Entry acquireForSelf(Buffer buffer, long offset, long bytes, long laterBytes, boolean writable) {
         MemorySegment.Scope scope = buffer.scope();
         if (!scope.isAlive()) return null;
-        Entry entry = removeCovering(scope, address, bytes, writable);
-        if (entry == null) entry = register(scope, address, bytes, writable);
-        if (entry == null) return null;
-        entry.users++;
-        entries.add(entry);
-        return entry;
+        long address = buffer.address() + offset;
+        Entry entry = Allocator.owns(scope) ? fromCache(scope, address, bytes, laterBytes) : null;
+        if (entry == null) entry = register(new Range(address, bytes), writable ? ProtectionDomain.LOCAL_WRITE : 0);
+        return entry == null ? null : entry.use(buffer);
     }
 
     void release(Entry entry) {
-        if (--entry.users == 0 && !entry.worthKeeping()) drop(entries.lastIndexOf(entry));
+        if (--entry.users > 0) return;
+        entry.inUse = null;
+        if (entry.scope != null) return;
+        exposed.remove(entry.range, entry);
+        deregister(entry);
     }
 
-    /** Unpins the memory of arenas that have ended. */
+    /** Unpins the memory that has been collected. */
     void sweep() {
-        for (int i = entries.size() - 1; i >= 0; i--) {
-            if (entries.get(i).users == 0 && !entries.get(i).worthKeeping()) drop(i);
+        for (int i = cached.size() - 1; i >= 0; i--) {
+            if (cached.get(i).belongsTo(null)) deregister(cached.remove(i));
         }
     }
 
     @Override
     public void close() {
-        while (!entries.isEmpty()) drop(entries.size() - 1);
+        for (Entry entry : List.copyOf(all)) deregister(entry);
+        cached.clear();
+        exposed.clear();
     }
 
-    private @Nullable Entry removeCovering(MemorySegment.Scope scope, long address, long bytes, boolean writable) {
-        for (int i = entries.size() - 1; i >= 0; i--) {
-            Entry entry = entries.get(i);
-            boolean covers = address >= entry.address && address + bytes <= entry.address + entry.bytes;
-            if (covers && scope.equals(entry.scope.get()) && (entry.writable || !writable)) return entries.remove(i);
+    private @Nullable Entry fromCache(MemorySegment.Scope scope, long address, long bytes, long laterBytes) {
+        for (int i = cached.size() - 1; i >= 0; i--) {
+            Entry entry = cached.get(i);
+            if (!entry.range.covers(address, bytes) || !entry.belongsTo(scope)) continue;
+            cached.add(cached.remove(i));
+            return entry;
         }
-        return null;
+        if (cached.size() >= MAX_CACHED) evictOne();
+        Entry entry = register(new Range(address, laterBytes), ProtectionDomain.LOCAL_WRITE);
+        if (entry == null) return null;
+        entry.scope = new WeakReference<>(scope);
+        cached.add(entry);
+        return entry;
     }
 
-    private @Nullable Entry register(MemorySegment.Scope scope, long address, long bytes, boolean writable) {
-        if (bytes > limitBytes) return null;
+    private @Nullable Entry register(Range range, int access) {
+        if (range.bytes > limitBytes) return null;
         sweep();
-        for (int i = 0; i < entries.size() && (bytes > limitBytes - pinnedBytes || entries.size() >= MAX_IDLE); ) {
-            if (entries.get(i).users == 0) drop(i);
-            else i++;
+        while (range.bytes > limitBytes - pinnedBytes) {
+            if (!evictOne()) return null;
         }
-        if (bytes > limitBytes - pinnedBytes) return null;
-        Entry entry = pin(scope, address, bytes, fullAccess);
-        return entry != null || writable ? entry : pin(scope, address, bytes, 0);
-    }
-
-    private @Nullable Entry pin(MemorySegment.Scope scope, long address, long bytes, int access) {
         try {
-            var entry = new Entry(domain.register(address, bytes, access), scope, address, bytes, access != 0);
-            pinnedBytes += bytes;
+            var entry = new Entry(domain.register(range.address, range.bytes, access), range);
+            pinnedBytes += range.bytes;
+            all.add(entry);
             return entry;
         } catch (VerbsException refused) {
             return null; // Frames carry the bytes instead.
         }
     }
 
-    private void drop(int index) {
-        Entry entry = entries.remove(index);
-        pinnedBytes -= entry.bytes;
+    /** Drops the idle entry that was used longest ago, and returns whether there was one. */
+    private boolean evictOne() {
+        for (int i = 0; i < cached.size(); i++) {
+            if (cached.get(i).users > 0) continue;
+            deregister(cached.remove(i));
+            return true;
+        }
+        return false;
+    }
+
+    private void deregister(Entry entry) {
+        if (!all.remove(entry)) return;
+        pinnedBytes -= entry.range.bytes;
         entry.region.close();
     }
 }

@@ -33,6 +33,12 @@ final class RemoteAccess implements RemoteMemory {
         return moves == 0 && atomics == 0 && exposures.isEmpty();
     }
 
+    /** Ends the exposures to a peer that is gone, whose keys would still work on other connections. */
+    void concealAll() {
+        exposures.values().forEach(port.registrations::release);
+        exposures.clear();
+    }
+
     @Override
     public Mover mover() {
         return Mover.DEVICE;
@@ -45,7 +51,7 @@ final class RemoteAccess implements RemoteMemory {
 
     @Override
     public long expose(Buffer buffer, long offset, long bytes) {
-        Registrations.Entry entry = port.registrations.acquire(buffer, offset, bytes, true);
+        Registrations.Entry entry = port.registrations.acquireForPeers(buffer, offset, bytes);
         if (entry == null) return REFUSED;
         long key = Port.id(exposed++ & Integer.MAX_VALUE, entry.region.remoteKey());
         exposures.put(key, entry);
@@ -86,10 +92,9 @@ final class RemoteAccess implements RemoteMemory {
     private long move(
             Opcode opcode, Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
         if (bytes == 0 || moves == MAX_MOVES || !connection.hasRoom()) return 0;
-        // All that is on offer, so that the pieces after this one find it registered.
-        Registrations.Entry entry = port.registrations.acquire(local, offset, bytes, opcode == Opcode.READ);
-        if (entry == null) return UNREACHABLE;
         int piece = (int) Math.min(bytes, PIECE_BYTES);
+        Registrations.Entry entry = port.registrations.acquireForSelf(local, offset, piece, bytes, opcode == Opcode.READ);
+        if (entry == null) return UNREACHABLE;
         moves++;
         WorkRequest request = port.request.of(opcode, local.address() + offset, piece, entry.region.localKey());
         connection.post(request.remote(remoteAddress, (int) key), Buffers.NONE, (error, report) -> {
