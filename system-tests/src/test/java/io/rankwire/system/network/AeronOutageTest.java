@@ -8,6 +8,7 @@ import io.rankwire.Op;
 import io.rankwire.Rankwire;
 import io.rankwire.Request;
 import io.rankwire.Span;
+import io.rankwire.WaitTimeoutException;
 import io.rankwire.system.harness.Command;
 import io.rankwire.system.harness.Result;
 import java.time.Duration;
@@ -16,19 +17,27 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Aeron's own link goes down for less than the host time-out, while the launcher's stays up. */
+/** Aeron's own link goes down, while the launcher's stays up. */
 @Tag("testbed")
 class AeronOutageTest {
     @Test
     void lanesInUseAndNewOnesOutlastAPartitionOf25Seconds() {
-        Result result = Command.jrun("-H", "node1:2,node2", "--transports", "aeron")
-                .program(Outage.class)
+        assertThat(outage("30s", 25).succeeded().lines()).containsExactly("true", "true", "true");
+    }
+
+    @Test
+    void aLaneWithoutARouteBreaksAtTheHostTimeOut() {
+        assertThat(outage("3s", 8).exitedWith(1).err()).contains("has not answered for 3 s (Network is unreachable)");
+    }
+
+    private static Result outage(String hostTimeout, int seconds) {
+        return Command.jrun("-H", "node1:2,node2", "--transports", "aeron")
+                .program(Outage.class, "" + seconds)
                 .onHosts(2)
                 .env("HOSTS_SECOND_LINK", 10_000)
                 .env("RANKWIRE_NET_DEVICES", "ib0")
-                .env("RANKWIRE_HOST_TIMEOUT", "30s")
+                .env("RANKWIRE_HOST_TIMEOUT", hostTimeout)
                 .run();
-        assertThat(result.succeeded().lines()).containsExactly("true", "true", "true");
     }
 
     static final class Outage {
@@ -44,10 +53,14 @@ class AeronOutageTest {
                 if (world.rank() == 2) {
                     world.sendSync(Span.of(new int[0]), 0, 0);
                     setLink("down");
-                    var sends = IntStream.of(0, 1)
+                    var sends = IntStream.of(1, 0)
                             .mapToObj(peer -> world.sendAsync(Span.of(data), peer, 1))
                             .toList();
-                    Thread.sleep(Duration.ofSeconds(25));
+                    try {
+                        sends.getFirst().await(Duration.ofSeconds(Integer.parseInt(args[0])));
+                    } catch (WaitTimeoutException asIntended) {
+                        // The link is still down.
+                    }
                     setLink("up");
                     Request.awaitAll(sends);
                 } else {

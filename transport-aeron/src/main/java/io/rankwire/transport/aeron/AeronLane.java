@@ -55,6 +55,10 @@ final class AeronLane implements Lane, ControlledFragmentHandler {
     @Nullable
     Image image;
 
+    /** Why it cannot have its publication yet, if it has tried. */
+    @Nullable
+    String obstacle;
+
     AeronLane(
             int peer,
             int rail,
@@ -77,6 +81,7 @@ final class AeronLane implements Lane, ControlledFragmentHandler {
         publication = outbound.publication();
         outlet = outbound.outlet();
         proof = ownProof;
+        obstacle = null;
     }
 
     @Override
@@ -145,7 +150,9 @@ final class AeronLane implements Lane, ControlledFragmentHandler {
     }
 
     long unheardNs() {
-        return publication == null || failure != null ? 0 : driver.pass.nowNs - outlet.heardNs;
+        if (failure != null) return 0;
+        if (publication != null) return driver.pass.nowNs - outlet.heardNs;
+        return obstacle != null && isConnecting() ? Long.MAX_VALUE : 0;
     }
 
     void fail(String reason) {

@@ -107,7 +107,9 @@ final class AeronTransport implements Transport {
 
     private void listen(PortRange ports) throws IOException {
         // No two rails to a peer share a device.
-        driver.start(switchboard, (context.size() - 1) * Math.max(1, directory.devices().size()));
+        driver.start(
+                switchboard,
+                (context.size() - 1) * Math.max(1, directory.devices().size()));
         port = driver.listen(directory, ports, keysOf(context.rank()).streamId());
     }
 
@@ -208,7 +210,8 @@ final class AeronTransport implements Transport {
 
     @Override
     public void close() {
-        // An overflow can leave a socket's lock with the thread that it struck. That thread can take it again, and no other.
+        // An overflow can leave a socket's lock with the thread that it struck. That thread can take it again, and no
+        // other.
         if (Thread.currentThread().equals(driver.struck)) shelter.runHere(this::release);
         else shelter.runAtMost(CLOSE_MS, this::release);
     }
@@ -251,10 +254,12 @@ final class AeronTransport implements Transport {
     private void checkHosts() {
         checkedNs = driver.pass.nowNs;
         driver.invokeClient();
+        switchboard.retryUnrouted();
         for (AeronLane lane : switchboard.lanes) {
             if (lane.watch.check(lane.unheardNs()) > hostTimeoutNs) {
-                lane.fail("its host has not answered for " + hostTimeoutNs / 1_000_000_000 + " s");
-            } else if (lane.isConnecting() && lane.unheardNs() > WARNING_NS && !warned) {
+                lane.fail("its host has not answered for " + hostTimeoutNs / 1_000_000_000 + " s"
+                        + (lane.obstacle == null ? "" : " (" + lane.obstacle + ")"));
+            } else if (lane.isConnecting() && lane.obstacle == null && lane.unheardNs() > WARNING_NS && !warned) {
                 warned = true;
                 System.getLogger("io.rankwire")
                         .log(

@@ -34,7 +34,8 @@ final class Log implements RawLog {
         try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
             ByteBuffer zeros = ByteBuffer.allocate(ZEROS_BYTES);
             int written = 0;
-            while (written < bytes) written += channel.write(zeros.clear().limit(Math.min(ZEROS_BYTES, bytes - written)));
+            while (written < bytes)
+                written += channel.write(zeros.clear().limit(Math.min(ZEROS_BYTES, bytes - written)));
             mapping = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
         }
         terms = IntStream.range(0, PARTITION_COUNT)

@@ -66,7 +66,8 @@ final class LogFiles implements LogFactory {
         try {
             return shelter.call(() -> new Log(newFile(), termBytes));
         } catch (IOException e) {
-            String remedy = folder == null ? "" : "; set " + NetworkSettings.AERON_DIR.variable() + " to another folder";
+            String remedy =
+                    folder == null ? "" : "; set " + NetworkSettings.AERON_DIR.variable() + " to another folder";
             throw new UncheckedIOException(
                     "cannot put a log of " + ((3 * termBytes) >> 10) + " KiB in " + (folder == null ? "memory" : folder)
                             + " (" + e + ")" + remedy,

@@ -7,6 +7,7 @@ import io.rankwire.internal.net.NetPath;
 import io.rankwire.spi.TransportContext;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.DatagramChannel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,9 @@ final class Switchboard implements Inlet.Gate {
     private final Int2ObjectHashMap<AeronLane> byId = new Int2ObjectHashMap<>();
     private final ArrayDeque<AeronLane> unpublished = new ArrayDeque<>();
     private final ArrayDeque<AeronLane> unseen = new ArrayDeque<>();
+
+    /** Lanes that this host has no route for, as when its link is down. They wait as in any other partition. */
+    private final List<AeronLane> unrouted = new ArrayList<>();
 
     Switchboard(
             AeronTransport transport,
@@ -62,6 +66,11 @@ final class Switchboard implements Inlet.Gate {
         return !unpublished.isEmpty() || !unseen.isEmpty();
     }
 
+    void retryUnrouted() {
+        unpublished.addAll(unrouted);
+        unrouted.clear();
+    }
+
     /** Makes the logs that have been asked for. In the {@link Shelter}, and not from within the driver or a sink. */
     void connect() {
         for (AeronLane lane = unseen.poll(); lane != null; lane = unseen.poll()) {
@@ -72,7 +81,7 @@ final class Switchboard implements Inlet.Gate {
             }
         }
         for (AeronLane lane = unpublished.poll(); lane != null; lane = unpublished.poll()) {
-            if (lane.isConnecting()) publish(lane);
+            if (lane.isConnecting() && !postpone(lane)) publish(lane);
         }
         driver.tidy();
     }
@@ -102,7 +111,19 @@ final class Switchboard implements Inlet.Gate {
         try {
             lane.attach(driver.publish(lane.address, sizes.datagramBytes(path), theirs, id), theirs.proof(id));
         } catch (IOException e) {
-            lane.fail("cannot open a stream: " + e.getMessage());
+            if (!postpone(lane)) lane.fail("cannot open a stream: " + e.getMessage());
+        }
+    }
+
+    /** Returns false, and does nothing, if the lane has a route. Connecting a UDP socket sends nothing. */
+    private boolean postpone(AeronLane lane) {
+        try (var probe = DatagramChannel.open()) {
+            probe.connect(lane.address);
+            return false;
+        } catch (IOException e) {
+            lane.obstacle = e.getMessage();
+            unrouted.add(lane);
+            return true;
         }
     }
 }

@@ -1,31 +1,31 @@
 package io.rankwire.transport.aeron;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankwire.internal.memory.ArrayRegion;
+import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportContract;
 import io.rankwire.spi.TransportProvider;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.rankwire.spi.TransportContext;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
-import java.nio.file.Files;
-import java.nio.file.StandardWatchEventKinds;
-import java.nio.file.WatchService;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.DatagramChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchService;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class AeronTest extends TransportContract {
@@ -88,7 +88,8 @@ class AeronTest extends TransportContract {
                 assertThat(ranks).allMatch(rank -> rank.breaks.isEmpty());
                 for (var rank : ranks) rank.close();
                 ranks.clear();
-                assertThat(Thread.getAllStackTraces().keySet()).noneMatch(t -> t.getName().contains("rankwire-aeron"));
+                assertThat(Thread.getAllStackTraces().keySet())
+                        .noneMatch(t -> t.getName().contains("rankwire-aeron"));
             }
         } finally {
             over.set(true);

@@ -26,7 +26,8 @@ class LogFilesTest {
         try (var files = new LogFiles(folder, shelter);
                 RawLog log = files.newImage(1, TERM_BYTES, true)) {
             log.termBuffers()[2].putByte(5, (byte) 7);
-            assertThat(Files.readAllBytes(Path.of(log.fileName()))[2 * TERM_BYTES + 5]).isEqualTo((byte) 7);
+            assertThat(Files.readAllBytes(Path.of(log.fileName()))[2 * TERM_BYTES + 5])
+                    .isEqualTo((byte) 7);
             files.releaseFiles();
             assertThat(folder).isEmptyDirectory();
             assertThat(log.sliceTerms()[2].get(5)).isEqualTo((byte) 7);

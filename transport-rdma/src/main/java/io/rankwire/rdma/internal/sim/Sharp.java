@@ -19,13 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The reductions under way in a subnet's switches, with their data. */
 public final class Sharp {
-    private static final Set<Operator> OPERATORS = Set.of(
-            Operator.SUM,
-            Operator.MIN,
-            Operator.MAX,
-            Operator.BIT_AND,
-            Operator.BIT_OR,
-            Operator.BIT_XOR);
+    private static final Set<Operator> OPERATORS =
+            Set.of(Operator.SUM, Operator.MIN, Operator.MAX, Operator.BIT_AND, Operator.BIT_OR, Operator.BIT_XOR);
     private static final Set<ElementType> TYPES = Set.of(
             ElementType.SHORT,
             ElementType.INT,

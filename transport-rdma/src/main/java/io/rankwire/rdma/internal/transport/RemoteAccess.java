@@ -93,7 +93,8 @@ final class RemoteAccess implements RemoteMemory {
             Opcode opcode, Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
         if (bytes == 0 || moves == MAX_MOVES || !connection.hasRoom()) return 0;
         int piece = (int) Math.min(bytes, PIECE_BYTES);
-        Registrations.Entry entry = port.registrations.acquireForSelf(local, offset, piece, bytes, opcode == Opcode.READ);
+        Registrations.Entry entry =
+                port.registrations.acquireForSelf(local, offset, piece, bytes, opcode == Opcode.READ);
         if (entry == null) return UNREACHABLE;
         moves++;
         WorkRequest request = port.request.of(opcode, local.address() + offset, piece, entry.region.localKey());

@@ -1,15 +1,11 @@
 package io.rankwire.rdma.internal.transport;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.rankwire.internal.memory.Allocator;
-import io.rankwire.internal.os.Libc;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import io.rankwire.internal.memory.SegmentRegion;
+import io.rankwire.internal.os.Libc;
 import io.rankwire.spi.RemoteMemory;
 import io.rankwire.spi.TransportContract;
 import java.lang.foreign.Arena;
@@ -18,6 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The contract of all transports, and what this one promises besides, on either provider. */
 public abstract class RdmaContract extends TransportContract {

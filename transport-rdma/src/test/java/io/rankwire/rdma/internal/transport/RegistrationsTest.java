@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -17,7 +18,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.lang.ref.WeakReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -113,13 +113,15 @@ class RegistrationsTest {
 
     private MemorySegment.Scope exposeAndForget() {
         MemorySegment memory = Arena.ofAuto().allocate(BYTES);
-        assertThat(registrations.acquireForPeers(new SegmentRegion(memory), 0, BYTES)).isNotNull();
+        assertThat(registrations.acquireForPeers(new SegmentRegion(memory), 0, BYTES))
+                .isNotNull();
         return memory.scope();
     }
 
     /** Returns the registration that the move used. */
     private Object move(MemorySegment memory) {
-        var entry = requireNonNull(registrations.acquireForSelf(new SegmentRegion(memory), 0, 64, memory.byteSize(), true));
+        var entry =
+                requireNonNull(registrations.acquireForSelf(new SegmentRegion(memory), 0, 64, memory.byteSize(), true));
         registrations.release(entry);
         return entry.region;
     }
