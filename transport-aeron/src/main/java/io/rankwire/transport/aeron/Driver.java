@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectionKey;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -84,6 +85,10 @@ final class Driver implements AutoCloseable {
         }
         for (int port = ports.first(); subscription == null; port++) {
             try {
+                // Each port that the driver tries in vain keeps one of its few counters for a second.
+                try (var probe = DatagramChannel.open()) {
+                    probe.bind(new InetSocketAddress(address, port));
+                }
                 long command = client.asyncAddSubscription(channel(address, port), streamId);
                 subscription = complete(() -> client.getSubscription(command));
             } catch (IOException e) {

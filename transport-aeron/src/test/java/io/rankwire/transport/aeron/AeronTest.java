@@ -9,6 +9,7 @@ import io.rankwire.spi.TransportContract;
 import io.rankwire.spi.TransportProvider;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -18,11 +19,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardWatchEventKinds;
 import java.nio.file.WatchService;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import org.agrona.CloseHelper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -33,6 +37,8 @@ class AeronTest extends TransportContract {
 
     @TempDir
     Path folder;
+
+    private String ports = "";
 
     @Override
     protected TransportProvider provider(int size) {
@@ -46,7 +52,9 @@ class AeronTest extends TransportContract {
 
     @Override
     protected Map<String, String> settings() {
-        return Map.of("RANKWIRE_AERON_DIR", folder.toString());
+        var settings = new HashMap<>(Map.of("RANKWIRE_AERON_DIR", folder.toString()));
+        if (!ports.isEmpty()) settings.put("RANKWIRE_PORT_RANGE", ports);
+        return settings;
     }
 
     @Test
@@ -148,6 +156,35 @@ class AeronTest extends TransportContract {
         assertThat(ranks.get(1).breaks).isEmpty();
     }
 
+    /** The control buffer is sized for the job, and each lane takes counters from it. */
+    @Test
+    void aRankHasRoomForALaneToEveryPeer() throws Exception {
+        connect(48);
+        for (int peer = 1; peer < 48; peer++) send(peer, 0, peer, EMPTY, 0, 0);
+        until("the frames", () -> ranks.get(0).frames.size() == 47);
+        assertThat(ranks).allMatch(rank -> rank.breaks.isEmpty());
+    }
+
+    @Test
+    void findsItsPortBehindManyThatAreTaken() throws Exception {
+        List<DatagramChannel> others = new ArrayList<>();
+        try {
+            for (int port = 23_000; port < 23_400; port++) {
+                others.add(DatagramChannel.open());
+                try {
+                    others.getLast().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+                } catch (BindException takenAlready) {
+                    // That serves as well.
+                }
+            }
+            ports = "23000-23499";
+            greet();
+            assertThat(portOf(1)).isBetween(23_400, 23_499);
+        } finally {
+            CloseHelper.closeAll(others);
+        }
+    }
+
     @Test
     void aClosedPeerBreaksTheLane() throws Exception {
         greet();
@@ -159,8 +196,7 @@ class AeronTest extends TransportContract {
     @Test
     void strangersDatagramsChangeNothing() throws Exception {
         greet();
-        int port = Short.toUnsignedInt(
-                ByteBuffer.wrap(ranks.get(1).transport.address()).getShort(1));
+        int port = portOf(1);
         var random = new Random(3);
         try (var stranger = DatagramChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             for (int word = 1; word <= 2000; word++) {
@@ -186,6 +222,11 @@ class AeronTest extends TransportContract {
     private void pollWithoutEnd() {
         ranks.get(0).transport.poll(ranks.get(0));
         pollWithoutEnd();
+    }
+
+    private int portOf(int rank) {
+        return Short.toUnsignedInt(
+                ByteBuffer.wrap(ranks.get(rank).transport.address()).getShort(1));
     }
 
     /** All but the JVM's own. */
