@@ -10,10 +10,11 @@
 
   <artifactId>rankwire-transport-netty</artifactId>
   <name>Rankwire TCP transport</name>
-  <description>TCP, optionally under TLS</description>
+  <description>TCP, under TLS between machines</description>
 
   <properties>
     <netty.version>4.2.17.Final</netty.version>
+    <tcnative.version>2.0.81.Final</tcnative.version>
     <javadoc.checks>all,-missing</javadoc.checks>
   </properties>
 
@@ -41,6 +42,39 @@
       <version>${netty.version}</version>
       <classifier>linux-aarch_64</classifier>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-classes</artifactId>
+      <version>${tcnative.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <version>${tcnative.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <!-- Its pom would bring the libraries of all systems. -->
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <version>${tcnative.version}</version>
+      <classifier>linux-aarch_64</classifier>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <!-- Its pom would bring the libraries of all systems. -->
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.rankwire</groupId>

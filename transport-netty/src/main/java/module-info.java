@@ -1,6 +1,8 @@
-/** TCP, optionally under TLS. It exports nothing: the library finds it as a service. */
+/** TCP, under TLS between machines. It exports nothing: the library finds it as a service. */
 module io.rankwire.transport.netty {
     requires static org.jspecify;
+    requires io.netty.common;
+    requires io.netty.tcnative.classes.openssl;
     requires io.netty.transport.classes.epoll;
     requires io.netty.transport.unix.common;
     requires io.rankwire;

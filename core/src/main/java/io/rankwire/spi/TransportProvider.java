@@ -20,6 +20,16 @@ public interface TransportProvider {
     boolean confidential();
 
     /**
+     * A transport that is not {@link #confidential} joins machines only if the user names it or declines TLS, unless it
+     * says so here.
+     *
+     * @return whether it runs on a cluster's own fabric, which the administrators isolate, and not over the hosts' IP
+     */
+    default boolean onFabric() {
+        return false;
+    }
+
+    /**
      * Says what this host offers, for {@code jrun info}.
      *
      * @param settings the job's settings, by variable name

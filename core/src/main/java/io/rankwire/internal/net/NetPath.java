@@ -10,6 +10,13 @@ import java.util.List;
  * @param detours the peer's other addresses, to try if {@code remote} does not answer
  */
 public record NetPath(Device local, Device remote, boolean direct, List<InetAddress> detours) {
+    /** To one of this machine's own addresses, which the kernel serves over loopback. */
+    static NetPath within(InetAddress address) {
+        Device lo = Device.LOOPBACK;
+        var remote = new Device(lo.name(), address, lo.prefixBits(), lo.megabits(), lo.mtu(), lo.role());
+        return new NetPath(lo, remote, true, List.of());
+    }
+
     public boolean isLoopback() {
         return local.equals(Device.LOOPBACK);
     }

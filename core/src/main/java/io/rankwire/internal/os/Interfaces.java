@@ -35,7 +35,7 @@ public final class Interfaces {
         return kernelFile("/sys/class/net/" + name + "/" + attribute);
     }
 
-    private static String kernelFile(String path) {
+    static String kernelFile(String path) {
         try {
             return Files.readString(Path.of(path)).strip();
         } catch (IOException unknown) {

@@ -2,12 +2,14 @@ package io.rankwire.internal.os;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Copies between this process and another in one step of under 2 GiB, on Linux. An instance serves one thread at a time. */
 public final class ProcessMemory {
-    private static final int PR_SET_PTRACER = 0x59616d61;
     private static final MemorySegment READ = Libc.function("process_vm_readv");
     private static final MemorySegment WRITE = Libc.function("process_vm_writev");
 
@@ -18,9 +20,13 @@ public final class ProcessMemory {
         return Libc.callInt(Libc.function("getpid"), 0, 0, 0);
     }
 
-    /** Where the Yama module admits only ancestors, also admits the other descendants of this process's parent. */
-    public static void admitSiblings() {
-        Libc.callInt(Libc.function("prctl"), PR_SET_PTRACER, Libc.callInt(Libc.function("getppid"), 0, 0, 0), 0);
+    /** Equal for two processes of a machine exactly when a process id means the same to both; 0 if unknown. */
+    public static long idNamespace() {
+        try {
+            return (Long) Files.getAttribute(Path.of("/proc/self/ns/pid"), "unix:ino");
+        } catch (IOException unknown) {
+            return 0;
+        }
     }
 
     /** Returns the number of bytes copied, or -1 with {@link Libc#errno()} set. */

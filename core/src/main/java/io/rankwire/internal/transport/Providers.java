@@ -65,14 +65,17 @@ public final class Providers {
     }
 
     /** Why the settings rule a transport out, or an empty string if they do not. */
-    public static String exclusion(TransportProvider provider, Settings settings) {
+    public static String exclusion(TransportProvider provider, Settings settings, boolean severalMachines) {
         TransportFilter filter = settings.get(TransportSettings.TRANSPORTS);
         if (!filter.allows(provider.name())) {
             return "left out by " + TransportSettings.TRANSPORTS.variable() + "="
                     + settings.text(TransportSettings.TRANSPORTS);
         }
-        if (settings.get(TransportSettings.TLS) == Encryption.ALWAYS && !provider.confidential())
-            return "left out, as it cannot encrypt";
-        return "";
+        if (provider.confidential()) return "";
+        Encryption encryption = settings.get(TransportSettings.TLS);
+        if (encryption == Encryption.ALWAYS) return "left out, as it cannot encrypt";
+        if (!encryption.covers(severalMachines) || provider.onFabric() || filter.demands(provider.name())) return "";
+        return "not used between machines, as it cannot encrypt; name it in " + TransportSettings.TRANSPORTS.variable()
+                + " (--transports), or set " + TransportSettings.TLS.variable() + "=false (--no-tls)";
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankwire.RankwireException;
 import io.rankwire.internal.bootstrap.Bootstrap;
+import io.rankwire.internal.bootstrap.Machine;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.spi.LaneCost;
@@ -11,8 +12,10 @@ import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +40,8 @@ public final class Wiring {
 
     /** For each transport tried, each rank's reason for not having it; empty if it has. */
     private final Map<String, List<byte[]>> reasons = new LinkedHashMap<>();
+
+    private boolean severalMachines;
 
     private Wiring(
             Bootstrap bootstrap, Settings settings, TransportContext context, List<TransportProvider> providers) {
@@ -75,9 +80,13 @@ public final class Wiring {
                 unreached.isEmpty() ? 1 : ByteBuffer.wrap(unreached.get(rank)).getInt());
     }
 
-    /** The transports that any rank has or was asked for. Ranks may differ in their class paths and settings. */
+    /**
+     * The transports that any rank has or was asked for. Ranks may differ in their class paths and settings. Each list
+     * starts with its rank's machine, since hosts with different names may well be one.
+     */
     private List<String> agreeOnOrder() {
-        var mine = new StringBuilder();
+        String machine = machine();
+        var mine = new StringBuilder(machine).append(',');
         for (TransportProvider provider : providers) {
             // Adding a constant makes the text sort as the number does.
             mine.append(10_000_000_000L + provider.preference())
@@ -89,13 +98,26 @@ public final class Wiring {
         }
         Set<String> entries = new TreeSet<>();
         for (byte[] list : bootstrap.exchange(mine.toString().getBytes(UTF_8))) {
-            if (list.length > 0) Collections.addAll(entries, new String(list, UTF_8).split(",", 0));
+            List<String> fields = Arrays.asList(new String(list, UTF_8).split(",", -1));
+            severalMachines |= !machine.isEmpty()
+                    && !fields.getFirst().isEmpty()
+                    && !fields.getFirst().equals(machine);
+            entries.addAll(fields.subList(1, fields.size() - 1));
         }
         List<String> names = new ArrayList<>();
         for (String entry : entries) {
             if (!names.contains(entry.substring(11))) names.add(entry.substring(11));
         }
         return names;
+    }
+
+    /** Empty for a rank that listens on loopback alone. */
+    private String machine() {
+        try {
+            return bootstrap.singleMachine() ? "" : Machine.loopbackIdentity();
+        } catch (IOException unknown) {
+            return "that of rank " + bootstrap.rank();
+        }
     }
 
     private void add(String name) {
@@ -119,7 +141,7 @@ public final class Wiring {
     private Transport open(String name) throws TransportUnavailableException {
         TransportProvider provider = providerOf(name);
         if (provider == null) throw new TransportUnavailableException("its module is not on the class path");
-        String exclusion = Providers.exclusion(provider, settings);
+        String exclusion = Providers.exclusion(provider, settings, severalMachines);
         if (!exclusion.isEmpty()) throw new TransportUnavailableException(exclusion);
         if (firstUnreached().length == 0) throw new TransportUnavailableException("not needed");
         return provider.open(context);

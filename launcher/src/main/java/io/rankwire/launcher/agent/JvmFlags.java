@@ -66,8 +66,10 @@ final class JvmFlags {
         if (modular) {
             flags.add("--enable-native-access=io.rankwire,io.netty.common");
             flags.add("--add-opens=java.base/jdk.internal.misc=io.rankwire,org.agrona");
-            // They hold only Netty's native library, so no module requires them.
-            flags.add("--add-modules=io.netty.transport.epoll.linux.aarch_64,io.netty.transport.epoll.linux.x86_64");
+            // They hold only Netty's native libraries, so no module requires them.
+            flags.add(
+                    "--add-modules=io.netty.transport.epoll.linux.aarch_64,io.netty.transport.epoll.linux.x86_64"
+                            + ",io.netty.internal.tcnative.openssl.linux.aarch_64,io.netty.internal.tcnative.openssl.linux.x86_64");
         } else {
             flags.add("--enable-native-access=ALL-UNNAMED");
             flags.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");

@@ -12,6 +12,7 @@ import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.Library;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -72,11 +73,14 @@ final class InfoCommand implements Callable<Integer> {
     }
 
     private static String describe(TransportProvider provider, Settings settings) {
-        String reason = Providers.exclusion(provider, settings);
+        String reason = Providers.exclusion(provider, settings, false);
         try {
             if (reason.isEmpty()) {
+                List<String> lines = new ArrayList<>(provider.describe(settings.given()));
+                String limit = Providers.exclusion(provider, settings, true);
+                if (!limit.isEmpty()) lines.add(limit);
                 return "  " + provider.name() + ": available\n"
-                        + String.join("\n", provider.describe(settings.given())).indent(4);
+                        + String.join("\n", lines).indent(4);
             }
         } catch (TransportUnavailableException e) {
             reason = String.valueOf(e.getMessage());

@@ -19,9 +19,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("testbed")
 class HostsTest {
     @ParameterizedTest
-    @CsvSource({"--transports=all, tcp", "--tls, tcp", "--transports=^tcp, aeron"})
+    @CsvSource({"--transports=all, tcp", "--tls, tcp", "--no-tls --transports=^tcp, aeron"})
     void theTourMixesSharedMemoryAndTheNetwork(String option, String transport) {
-        Result result = Command.jrun("-H", "node1:2,node2:2,node3", "--verbose", option, TOUR)
+        Result result = Command.jrun("-H", "node1:2,node2:2,node3", "--verbose")
+                .args(option.split(" ", -1))
+                .args(TOUR)
                 .onHosts(3)
                 .run();
         assertThat(result.succeeded().out()).contains("tour ok");

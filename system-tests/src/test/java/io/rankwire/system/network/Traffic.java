@@ -109,7 +109,7 @@ public final class Traffic {
             for (int i = 0; i < 100_000; i++) pass(world, 8);
         } catch (RankFailedException e) {
             System.out.println(e.getMessage());
-            Thread.sleep(Duration.ofSeconds(6)); // Or the other would hear of this rank's close instead.
+            Thread.sleep(Duration.ofSeconds(12)); // Or the other would hear of this rank's close instead.
         }
     }
 

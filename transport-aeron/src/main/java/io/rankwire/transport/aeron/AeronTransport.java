@@ -74,7 +74,7 @@ final class AeronTransport implements Transport {
             throws IOException, TransportUnavailableException {
         this.context = context;
         this.shelter = shelter;
-        directory = new Directory(context);
+        directory = Directory.withOneSocket(context);
         hostTimeoutNs = settings.get(JobSettings.HOST_TIMEOUT).toNanos();
         sizes = Sizes.of(context.size());
         source = new SelectorSource();

@@ -78,7 +78,7 @@ final class Driver implements AutoCloseable {
 
     /** Returns the port. */
     int listen(Directory directory, PortRange ports, int streamId) throws IOException {
-        InetAddress address = directory.listenAddress(0).getAddress();
+        InetAddress address = directory.listenAddresses().getFirst();
         if (address.isAnyLocalAddress()) {
             boolean ipv6 = directory.devices().stream().anyMatch(device -> device.address() instanceof Inet6Address);
             address = InetAddress.getByAddress(new byte[ipv6 ? 16 : 4]);

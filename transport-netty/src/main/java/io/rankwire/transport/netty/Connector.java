@@ -1,12 +1,11 @@
 package io.rankwire.transport.netty;
 
-import io.rankwire.internal.bootstrap.JobTls;
 import io.rankwire.internal.net.Directory;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.transport.netty.Handshake.Verdict;
 import io.rankwire.transport.netty.socket.Sockets;
 import io.rankwire.transport.netty.socket.Stream;
-import io.rankwire.transport.netty.socket.TlsStream;
+import io.rankwire.transport.netty.socket.Tls;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -16,8 +15,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SequencedMap;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each lane one proved connection, whichever end asks for it. If both have asked, the lower rank's is kept. */
@@ -35,24 +34,27 @@ final class Connector implements AutoCloseable {
     private final Sockets sockets;
     private final Lanes lanes;
     private final long timeoutNs;
-    private final @Nullable SSLContext tls;
     private final MemorySegment scratch = Arena.ofAuto().allocate(Handshake.HELLO_BYTES);
     private final Map<TcpLane, Dial> dials = new HashMap<>();
 
     /** With the time of each one's arrival, the oldest first. */
-    private final SequencedMap<Handshake, Long> unproved = new LinkedHashMap<>();
+    private final SequencedMap<Opening, Long> unproved = new LinkedHashMap<>();
 
+    private @Nullable Tls tls;
     private boolean acceptFails;
     private long failingSinceNs;
 
-    Connector(
-            TransportContext context, Directory directory, Sockets sockets, Lanes lanes, long timeoutNs, boolean tls) {
+    Connector(TransportContext context, Directory directory, Sockets sockets, Lanes lanes, long timeoutNs) {
         this.context = context;
         this.directory = directory;
         this.sockets = sockets;
         this.lanes = lanes;
         this.timeoutNs = timeoutNs;
-        this.tls = tls ? JobTls.context(context.secret()) : null;
+    }
+
+    /** Must come before the first connection, if any peer needs TLS. */
+    void encryptWith(Tls given) {
+        tls = given;
     }
 
     void connect(TcpLane lane) {
@@ -79,10 +81,10 @@ final class Connector implements AutoCloseable {
             acceptFails = false;
             if (stream == null) return;
             if (unproved.size() == MAX_UNPROVED) drop(unproved.firstEntry().getKey());
-            Handshake handshake = handshakeOn(stream, false);
-            unproved.put(handshake, nanoTime());
-            handshake.stream.onReady(() -> hear(handshake));
-            hear(handshake);
+            var opening = new Opening(stream, tls, context.secret(), scratch);
+            unproved.put(opening, nanoTime());
+            stream.onReady(() -> hear(opening));
+            hear(opening);
         }
     }
 
@@ -112,8 +114,9 @@ final class Connector implements AutoCloseable {
         if (dial != null) dial.hangUp();
     }
 
-    Handshake dial(@Nullable InetAddress from, InetSocketAddress to) throws IOException {
-        return handshakeOn(sockets.dial(from, to), true);
+    Opening dial(TcpLane lane, @Nullable InetAddress from, InetSocketAddress to) throws IOException {
+        Tls needed = directory.needsTls(lane.peer) ? Objects.requireNonNull(tls) : null;
+        return new Opening(sockets.dial(from, to), needed, context.secret(), scratch);
     }
 
     void establish(TcpLane lane, Stream stream) {
@@ -133,32 +136,31 @@ final class Connector implements AutoCloseable {
     @Override
     public void close() {
         for (Dial dial : dials.values()) dial.hangUp();
-        for (Handshake handshake : unproved.keySet()) handshake.stream.close();
+        for (Opening opening : unproved.keySet()) opening.stream().close();
     }
 
-    private Handshake handshakeOn(Stream stream, boolean dialled) {
-        return new Handshake(
-                tls == null ? stream : new TlsStream(stream, JobTls.engine(tls, dialled)), context.secret(), scratch);
-    }
-
-    private void hear(Handshake handshake) {
+    private void hear(Opening opening) {
         try {
+            Handshake handshake = opening.listen();
+            if (handshake == null) return;
             Handshake.Hello hello = handshake.awaitHello();
             if (hello == null) return;
-            if (hello.to() == context.rank() && directory.hasRail(hello.from(), hello.rail())) {
+            if (hello.to() == context.rank()
+                    && directory.hasRail(hello.from(), hello.rail())
+                    && opening.isEncrypted() == directory.needsTls(hello.from())) {
                 TcpLane lane = lanes.get(hello.from(), hello.rail());
                 Verdict verdict = judge(lane);
                 handshake.sendVerdict(verdict);
                 if (verdict == Verdict.ACCEPTED) {
-                    unproved.remove(handshake);
-                    establish(lane, handshake.stream);
+                    unproved.remove(opening);
+                    establish(lane, opening.stream());
                     return;
                 }
             }
         } catch (IOException stranger) {
             // It learns nothing, and the job's log stays quiet.
         }
-        drop(handshake);
+        drop(opening);
     }
 
     private Verdict judge(TcpLane lane) {
@@ -174,8 +176,8 @@ final class Connector implements AutoCloseable {
         };
     }
 
-    private void drop(Handshake handshake) {
-        unproved.remove(handshake);
-        handshake.stream.close();
+    private void drop(Opening opening) {
+        unproved.remove(opening);
+        opening.stream().close();
     }
 }

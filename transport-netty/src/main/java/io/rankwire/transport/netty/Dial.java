@@ -3,16 +3,22 @@ package io.rankwire.transport.netty;
 import io.rankwire.internal.net.Device;
 import io.rankwire.internal.net.NetPath;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.NoRouteToHostException;
+import java.net.SocketException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The attempts to connect one lane: to the rail's address, and failing that to the peer's others.
  *
- * <p>Only the peer's kernel has to answer in time. The peer itself may be paused for as long as it likes.
+ * <p>Only the peer's kernel has to answer in time. The peer itself may be paused for as long as it likes. An address that
+ * is silent may be behind a partition, so it is given up only after an attempt that began past the host time-out.
  */
 final class Dial {
     /** A listener drops a connection that it has too many of, or whose dialler was paused, so one drop means little. */
@@ -21,16 +27,29 @@ final class Dial {
     private static final long FIRST_RETRY_NS = 5_000_000;
     private static final long CROSSED_RETRY_NS = 1_000_000_000;
 
+    /** An address without a route fails at once, and must not be tried in a tight loop. */
+    private static final long ROUND_PAUSE_NS = 250_000_000;
+
+    /** Long enough for the kernel to repeat its SYN twice, after which it would pause for longer and longer. */
+    private static final long PATIENCE_NS = 4_000_000_000L;
+
     final TcpLane lane;
     private final Connector connector;
     private final NetPath path;
     private final int port;
     private final long patienceNs;
+    private final long deadlineNs;
     private final Handshake.Hello hello;
+
+    /** Those that are not given up, and the one whose turn it is. */
     private final List<InetAddress> addresses = new ArrayList<>();
-    private final List<String> failures = new ArrayList<>();
-    private @Nullable Handshake handshake;
+
+    private int turn;
+
+    private final Map<InetAddress, String> failures = new LinkedHashMap<>();
+    private @Nullable Opening opening;
     private int drops;
+    private long attemptedNs;
 
     /** When to give up on the kernel's answer, or with no attempt under way to make the next. */
     private long dueNs;
@@ -43,58 +62,69 @@ final class Dial {
         hello = new Handshake.Hello(rank, lane.peer, lane.rail);
         addresses.add(path.remote().address());
         addresses.addAll(path.detours());
-        patienceNs = timeoutNs / Math.min(addresses.size(), 3);
+        patienceNs = Math.min(timeoutNs, PATIENCE_NS);
+        deadlineNs = connector.nanoTime() + timeoutNs;
     }
 
     void attempt() {
-        boolean bound = failures.isEmpty()
+        InetAddress address = addresses.get(turn);
+        boolean bound = address.equals(path.remote().address())
                 && path.direct()
                 && !path.isLoopback()
                 && path.local().role() != Device.Role.ADVERTISED;
-        dueNs = connector.nanoTime() + patienceNs;
+        attemptedNs = connector.nanoTime();
+        dueNs = attemptedNs + patienceNs;
         try {
-            var target = new InetSocketAddress(addresses.get(failures.size()), port);
-            handshake = connector.dial(bound ? path.local().address() : null, target);
-            handshake.stream.onReady(this::advance);
+            opening = connector.dial(lane, bound ? path.local().address() : null, new InetSocketAddress(address, port));
+            opening.stream().onReady(this::advance);
         } catch (IOException e) {
-            tryNextAddress(e.getMessage());
+            tryNextAddress(e.getMessage(), mayPass(e));
         }
     }
 
     /** Whether the peer may already have accepted this connection. */
     boolean hasSaidHello() {
-        return handshake != null && handshake.hasSaidHello();
+        return opening != null && opening.hasSaidHello();
     }
 
     void onTick(long nowNs) {
-        if (handshake != null) advance();
-        if (lane.state() != TcpLane.State.UNCONNECTED || nowNs - dueNs < 0) return;
-        if (handshake == null) attempt();
-        else if (!handshake.stream.isConnected()) tryNextAddress("no answer in " + patienceNs / 1_000_000 + " ms");
+        if (opening != null) advance();
+        if (lane.state() != TcpLane.State.UNCONNECTED || addresses.isEmpty() || nowNs - dueNs < 0) return;
+        if (opening == null) attempt();
+        else if (!opening.stream().isConnected()) tryNextAddress("no answer", true);
+        else if (opening.stream().isCutOff(nowNs)) tryNextAddress("its host has stopped answering", false);
     }
 
     void hangUp() {
-        if (handshake != null) handshake.stream.close();
-        handshake = null;
+        if (opening != null) opening.stream().close();
+        opening = null;
     }
 
     private void advance() {
-        Handshake current = handshake;
+        Opening current = opening;
         if (current == null) return;
         try {
-            switch (current.awaitVerdict(hello)) {
+            Handshake handshake = current.announce();
+            switch (handshake == null ? null : handshake.awaitVerdict(hello)) {
                 case null -> {}
                 case ACCEPTED -> {
-                    handshake = null;
-                    connector.establish(lane, current.stream);
+                    opening = null;
+                    connector.establish(lane, current.stream());
                 }
                 case CROSSED -> retryAfter(CROSSED_RETRY_NS);
                 case REFUSED -> connector.giveUp(lane, "the peer has given up on this rank");
             }
         } catch (IOException e) {
-            if (current.stream.isConnected() && drops < MAX_DROPS) retryAfter(FIRST_RETRY_NS << drops++);
-            else tryNextAddress(e.getMessage());
+            boolean connected = current.stream().isConnected();
+            if (connected && drops < MAX_DROPS) retryAfter(FIRST_RETRY_NS << drops++);
+            else tryNextAddress(e.getMessage(), !connected && mayPass(e));
         }
+    }
+
+    /** A refusal comes from a host that is there. NIO has no type of its own for a network without a route. */
+    private static boolean mayPass(IOException e) {
+        return e instanceof NoRouteToHostException
+                || (e instanceof SocketException && !(e instanceof ConnectException));
     }
 
     private void retryAfter(long delayNs) {
@@ -102,14 +132,23 @@ final class Dial {
         dueNs = connector.nanoTime() + delayNs;
     }
 
-    private void tryNextAddress(@Nullable String reason) {
+    private void tryNextAddress(@Nullable String reason, boolean mayPass) {
         hangUp();
         drops = 0;
-        failures.add(
-                failures.isEmpty()
-                        ? String.valueOf(reason)
-                        : "at " + addresses.get(failures.size()).getHostAddress() + ", " + reason);
-        if (failures.size() < addresses.size()) attempt();
-        else connector.giveUp(lane, "cannot connect: " + String.join("; ", failures));
+        InetAddress address = addresses.get(turn);
+        String cause = reason == null ? "no route" : reason;
+        failures.put(
+                address,
+                address.equals(path.remote().address()) ? cause : "at " + address.getHostAddress() + ", " + cause);
+        if (mayPass && attemptedNs - deadlineNs < 0) turn++;
+        else addresses.remove(turn);
+        if (addresses.isEmpty()) {
+            connector.giveUp(lane, "cannot connect: " + String.join("; ", failures.values()));
+        } else if (turn < addresses.size()) {
+            attempt();
+        } else {
+            turn = 0;
+            retryAfter(ROUND_PAUSE_NS);
+        }
     }
 }

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * A proof is the HMAC, under the job's secret, of all that was said before it.
  */
 final class Handshake {
-    /** "RWTCP" and version 1. */
-    private static final long MAGIC = 0x5257_5443_5000_0001L;
+    /** "RWTCP" and version 2. */
+    private static final long MAGIC = 0x5257_5443_5000_0002L;
 
     static final int CHALLENGE_BYTES = Long.BYTES + Secrets.BYTES;
     static final int HELLO_BYTES = 3 * Integer.BYTES + 2 * Secrets.BYTES;
@@ -41,7 +41,7 @@ final class Handshake {
 
     record Hello(int from, int to, int rail) {}
 
-    final Stream stream;
+    private final Stream stream;
     private final byte[] secret;
     private final MemorySegment scratch;
     private final ByteBuffer said = ByteBuffer.allocate(CHALLENGE_BYTES + HELLO_BYTES + VERDICT_BYTES);

@@ -7,6 +7,7 @@ import io.rankwire.spi.Lane;
 import io.rankwire.spi.RemoteMemory;
 import io.rankwire.transport.netty.socket.Stream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -193,9 +194,9 @@ final class TcpLane implements Lane, RemoteMemory {
         return unacknowledged == 0;
     }
 
-    void checkHost(long timeoutMs) {
-        if (state != State.CLOSED && isConnected() && stream.isCutOff(timeoutMs)) {
-            fail("its host has not answered for " + timeoutMs / 1000 + " s");
+    void checkHost(long nowNs, Duration timeout) {
+        if (state != State.CLOSED && isConnected() && stream.isCutOff(nowNs)) {
+            fail("its host has not answered for " + timeout.toSeconds() + " s");
         }
     }
 

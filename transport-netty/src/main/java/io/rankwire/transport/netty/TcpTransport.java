@@ -3,11 +3,9 @@ package io.rankwire.transport.netty;
 import io.rankwire.internal.net.Directory;
 import io.rankwire.internal.net.NetPath;
 import io.rankwire.internal.net.Watcher;
-import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.PortRange;
 import io.rankwire.internal.settings.Settings;
-import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
 import io.rankwire.spi.LaneCost;
@@ -17,10 +15,12 @@ import io.rankwire.spi.TransportUnavailableException;
 import io.rankwire.transport.netty.socket.EpollSockets;
 import io.rankwire.transport.netty.socket.NioSockets;
 import io.rankwire.transport.netty.socket.Sockets;
+import io.rankwire.transport.netty.socket.Tls;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's TCP: a listening socket, and a connection for each rail in use, all driven by the calling thread. */
 final class TcpTransport implements Transport {
@@ -28,47 +28,53 @@ final class TcpTransport implements Transport {
     private static final double NETWORK_LATENCY_NS = 20_000;
     private static final double OVERHEAD_NS = 3_000;
 
-    /** About what one core encrypts. */
-    private static final double TLS_BYTES_PER_NS = 1.5;
+    /** About what one core encrypts and sends. Both ends must count the same, whatever their engines. */
+    private static final double TLS_BYTES_PER_NS = 2;
 
     /** How often time-outs and retries are looked at while a connection is being made, and otherwise. */
     private static final long BUSY_TICK_NS = 10_000_000;
 
     private static final long CALM_TICK_NS = 1_000_000_000;
 
+    /** A port that the system chose for one address may be taken on another. */
+    private static final int MAX_CHOICES = 16;
+
     private final TransportContext context;
     private final Directory directory;
     private final Sockets sockets;
     private final Duration hostTimeout;
-    private final boolean tls;
     private final Traffic traffic;
     private final Lanes lanes;
     private final Connector connector;
     private final Watcher watcher;
+    private final boolean boring;
+    private @Nullable Tls tls;
     private int port;
     private long lastTickNs;
     private long lastCheckNs;
     private boolean closed;
 
-    private TcpTransport(TransportContext context, Settings settings, boolean epoll)
+    private TcpTransport(TransportContext context, Settings settings, boolean epoll, boolean boring)
             throws IOException, TransportUnavailableException {
         this.context = context;
+        this.boring = boring;
         directory = new Directory(context);
         hostTimeout = settings.get(JobSettings.HOST_TIMEOUT);
-        tls = settings.get(TransportSettings.TLS) == Encryption.ALWAYS;
         sockets = epoll ? new EpollSockets(hostTimeout) : new NioSockets(hostTimeout);
         traffic = new Traffic(context, directory, sockets);
         lanes = new Lanes(directory, traffic);
-        connector = new Connector(context, directory, sockets, lanes, hostTimeout.toNanos(), tls);
+        connector = new Connector(context, directory, sockets, lanes, hostTimeout.toNanos());
         watcher = new Watcher("rankwire-tcp-" + context.rank(), sockets.source(), context::wake);
         lastTickNs = context.nanoTime();
         lastCheckNs = lastTickNs;
     }
 
-    static Transport open(TransportContext context, boolean epoll) throws TransportUnavailableException {
+    /** {@code boring} allows BoringSSL, where it loads. */
+    static Transport open(TransportContext context, boolean epoll, boolean boring)
+            throws TransportUnavailableException {
         Settings settings = Settings.defaults().withAll(context.settings());
         try {
-            var transport = new TcpTransport(context, settings, epoll);
+            var transport = new TcpTransport(context, settings, epoll, boring);
             transport.listen(settings.get(JobSettings.PORT_RANGE));
             return transport;
         } catch (IOException e) {
@@ -77,11 +83,13 @@ final class TcpTransport implements Transport {
     }
 
     private void listen(PortRange ports) throws IOException {
-        for (int candidate = ports.first(); port == 0; candidate++) {
+        boolean any = ports.equals(PortRange.ANY);
+        for (int attempt = 0; port == 0; attempt++) {
             try {
-                port = sockets.listen(directory.listenAddress(candidate), connector::acceptCallers);
+                port = sockets.listen(
+                        directory.listenAddresses(), any ? 0 : ports.first() + attempt, connector::acceptCallers);
             } catch (IOException e) {
-                if (candidate < ports.last()) continue;
+                if (attempt < (any ? MAX_CHOICES : ports.last() - ports.first())) continue;
                 close();
                 throw new IOException(
                         "cannot listen on port " + ports + " (" + e.getMessage() + "); "
@@ -100,6 +108,13 @@ final class TcpTransport implements Transport {
     @Override
     public void meet(List<byte[]> addresses) throws TransportUnavailableException {
         directory.meet(addresses);
+        if (!directory.needsTls()) return;
+        try {
+            tls = boring ? Tls.quickest(context.secret()) : Tls.ofJdk(context.secret());
+            connector.encryptWith(tls);
+        } catch (IOException e) {
+            throw new TransportUnavailableException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     @Override
@@ -107,7 +122,8 @@ final class TcpTransport implements Transport {
         List<LaneCost> costs = new ArrayList<>();
         for (NetPath path : directory.rails(peer)) {
             double latencyNs = path.isLoopback() ? LOOPBACK_LATENCY_NS : NETWORK_LATENCY_NS;
-            double bytesPerNs = tls ? directory.bytesPerNs(peer, path, TLS_BYTES_PER_NS) : path.bytesPerNs();
+            double bytesPerNs =
+                    directory.needsTls(peer) ? directory.bytesPerNs(peer, path, TLS_BYTES_PER_NS) : path.bytesPerNs();
             costs.add(new LaneCost(
                     latencyNs, OVERHEAD_NS, bytesPerNs, path.local().name()));
         }
@@ -171,6 +187,7 @@ final class TcpTransport implements Transport {
         for (TcpLane lane : lanes.all()) lane.close();
         traffic.close();
         sockets.close();
+        if (tls != null) tls.close();
     }
 
     private void tick(long nowNs) {
@@ -178,6 +195,6 @@ final class TcpTransport implements Transport {
         connector.onTick(nowNs);
         if (nowNs - lastCheckNs < CALM_TICK_NS) return;
         lastCheckNs = nowNs;
-        for (TcpLane lane : lanes.all()) lane.checkHost(hostTimeout.toMillis());
+        for (TcpLane lane : lanes.all()) lane.checkHost(nowNs, hostTimeout);
     }
 }

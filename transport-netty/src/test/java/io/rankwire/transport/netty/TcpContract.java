@@ -30,6 +30,10 @@ abstract class TcpContract extends TransportContract {
         settings.put("RANKWIRE_TLS", Boolean.toString(tls));
     }
 
+    boolean allowsBoringSsl(int rank) {
+        return true;
+    }
+
     @Override
     protected Map<String, String> settings() {
         return settings;
@@ -65,7 +69,7 @@ abstract class TcpContract extends TransportContract {
 
             @Override
             public Transport open(TransportContext context) throws TransportUnavailableException {
-                return TcpTransport.open(context, epoll);
+                return TcpTransport.open(context, epoll, allowsBoringSsl(context.rank()));
             }
         };
     }
@@ -89,6 +93,7 @@ abstract class TcpContract extends TransportContract {
             for (SocketChannel oldest : strangers.subList(0, 10)) until("the oldest to go", () -> isDropped(oldest));
             byte[] noise = new byte[40_000];
             new Random(1).nextBytes(noise);
+            noise[0] = settings.get("RANKWIRE_TLS").equals("true") ? Opening.ENCRYPTED : Opening.PLAIN;
             strangers.getLast().write(ByteBuffer.wrap(noise));
             until("the babbler to go", () -> isDropped(strangers.getLast()));
             send(0, 1, 0, new ArrayRegion(new byte[9], 1), 0, 9);
@@ -109,10 +114,13 @@ abstract class TcpContract extends TransportContract {
         assertThat(ranks.get(1).breaks).isEmpty();
     }
 
-    private SocketChannel callRankOne() throws IOException {
-        int port = Short.toUnsignedInt(
+    int portOfRankOne() {
+        return Short.toUnsignedInt(
                 ByteBuffer.wrap(ranks.get(1).transport.address()).getShort(1));
-        var channel = SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    }
+
+    private SocketChannel callRankOne() throws IOException {
+        var channel = SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), portOfRankOne()));
         channel.configureBlocking(false);
         ranks.get(1).transport.poll(ranks.get(1));
         return channel;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankwire.internal.os.Platform;
 import io.rankwire.internal.os.ProcessMemory;
+import io.rankwire.internal.os.Tracers;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.internal.transport.CommonMemory;
@@ -31,12 +32,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * 0 process id, or 0 to refuse single copies   4 address of its token   12 the token, a random number
- * 20 from the host's first rank only: the segment's path; the segment begins with that rank's token
+ * 20 its namespace of process ids
+ * 28 from the host's first rank only: the segment's path; the segment begins with that rank's token
  * </pre>
  */
 @SuppressWarnings("NullAway.Init") // What lies in the segment is set up by meet().
 final class ShmTransport implements Transport, CommonMemory {
-    private static final int PATH_OFFSET = 20;
+    private static final int NAMESPACE_OFFSET = 20;
+    private static final int PATH_OFFSET = 28;
     private static final List<LaneCost> COST = List.of(new LaneCost(150, 40, 10, ""));
 
     private final TransportContext context;
@@ -65,7 +68,6 @@ final class ShmTransport implements Transport, CommonMemory {
         this.writers = new RingWriter[ranks.length];
         long identity = ThreadLocalRandom.current().nextLong();
         token.set(JAVA_LONG, 0, identity);
-        if (singleCopy) ProcessMemory.admitSiblings();
         if (self != 0) return;
         try {
             path = segment.create(settings.find(TransportSettings.SHM_DIR), identity)
@@ -83,6 +85,7 @@ final class ShmTransport implements Transport, CommonMemory {
                 .putInt(singleCopy ? ProcessMemory.ownId() : 0)
                 .putLong(token.address())
                 .putLong(token.get(JAVA_LONG, 0))
+                .putLong(singleCopy ? ProcessMemory.idNamespace() : 0)
                 .put(path)
                 .array();
     }
@@ -102,6 +105,19 @@ final class ShmTransport implements Transport, CommonMemory {
         pool = new SlotPool(base + layout.slots(self), layout.slots);
         inbound = new InboundRings(base, layout, self, ranks);
         doorbell = new Doorbell(base + layout.block(self), context.rank(), context::wake);
+        if (singleCopy) Tracers.admit(this, copyingProcesses());
+    }
+
+    /** The host's ranks that would copy to and from this one, as far as their ids mean the same here. */
+    private List<Long> copyingProcesses() {
+        long namespace = ProcessMemory.idNamespace();
+        List<Long> processes = new ArrayList<>();
+        for (int rank : ranks) {
+            ByteBuffer address = ByteBuffer.wrap(addresses.get(rank));
+            if (address.hasRemaining() && address.getInt(0) != 0 && address.getLong(NAMESPACE_OFFSET) == namespace)
+                processes.add((long) address.getInt(0));
+        }
+        return processes;
     }
 
     @Override
@@ -169,6 +185,7 @@ final class ShmTransport implements Transport, CommonMemory {
             if (writers[index] != null) gate(index, self).shut();
         }
         disarm();
+        if (singleCopy) Tracers.dismiss(this);
         if (doorbell != null) doorbell.close();
         segment.close();
     }

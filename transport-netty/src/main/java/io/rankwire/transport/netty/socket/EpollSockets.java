@@ -14,7 +14,9 @@ import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,15 +44,15 @@ public final class EpollSockets implements Sockets, Watcher.Source {
     private final long events = NativeHeap.allocate((long) MAX_EVENTS * Calls.EVENT_BYTES);
     private final long watched = NativeHeap.allocate(2 * POLLFD_BYTES);
     private final byte[] callerAddress = new byte[32];
-    private final int probeSeconds;
+    private final Duration hostTimeout;
+    private final List<LinuxSocket> listeners = new ArrayList<>();
     private @Nullable Runnable[] handlers = new Runnable[256];
-    private @Nullable LinuxSocket listener;
 
     /** For the arguments and results of the streams' system calls. */
     final long scratch = NativeHeap.allocate(EpollStream.SCRATCH_BYTES);
 
     public EpollSockets(Duration hostTimeout) {
-        probeSeconds = Sockets.probeSeconds(hostTimeout);
+        this.hostTimeout = hostTimeout;
         Raw.putLong(watched, POLLIN << 32 | epoll.intValue());
         Raw.putLong(watched + POLLFD_BYTES, POLLIN << 32 | interruption.intValue());
     }
@@ -62,25 +64,31 @@ public final class EpollSockets implements Sockets, Watcher.Source {
     }
 
     @Override
-    public int listen(InetSocketAddress address, Runnable onCaller) throws IOException {
-        LinuxSocket socket = newSocket();
+    public int listen(List<InetAddress> addresses, int port, Runnable onCaller) throws IOException {
+        int chosen = port;
         try {
-            socket.setReuseAddress(true);
-            socket.bind(address);
-            socket.listen(BACKLOG);
-            Native.epollCtlAdd(epoll.intValue(), socket.intValue(), Native.EPOLLIN);
+            for (InetAddress address : addresses) {
+                LinuxSocket socket = newSocket();
+                listeners.add(socket);
+                socket.setReuseAddress(true);
+                socket.bind(new InetSocketAddress(address, chosen));
+                socket.listen(BACKLOG);
+                Native.epollCtlAdd(epoll.intValue(), socket.intValue(), Native.EPOLLIN);
+                handle(socket, onCaller);
+                chosen = socket.localAddress().getPort();
+            }
+            return chosen;
         } catch (IOException e) {
-            closeQuietly(socket);
+            stopListening();
             throw e;
         }
-        listener = socket;
-        handle(socket, onCaller);
-        return socket.localAddress().getPort();
     }
 
     @Override
     public @Nullable Stream accept() throws IOException {
-        int descriptor = listener == null ? -1 : listener.accept(callerAddress);
+        int descriptor = -1;
+        for (int i = 0; i < listeners.size() && descriptor < 0; i++)
+            descriptor = listeners.get(i).accept(callerAddress);
         if (descriptor < 0) return null;
         LinuxSocket socket = LinuxSocket.newSocket(descriptor);
         try {
@@ -133,8 +141,8 @@ public final class EpollSockets implements Sockets, Watcher.Source {
 
     @Override
     public void stopListening() {
-        if (listener != null) closeQuietly(listener);
-        listener = null;
+        listeners.forEach(this::release);
+        listeners.clear();
     }
 
     @Override
@@ -169,7 +177,7 @@ public final class EpollSockets implements Sockets, Watcher.Source {
     }
 
     private Stream adopt(LinuxSocket socket, boolean connected) throws IOException {
-        var stream = new EpollStream(this, socket, connected, probeSeconds);
+        var stream = new EpollStream(this, socket, connected, hostTimeout);
         handle(socket, null);
         Native.epollCtlAdd(epoll.intValue(), socket.intValue(), Native.EPOLLIN | (connected ? 0 : Native.EPOLLOUT));
         return stream;

@@ -3,10 +3,12 @@ package io.rankwire.transport.netty.socket;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.netty.channel.epoll.LinuxSocket;
+import io.rankwire.internal.bootstrap.Silence;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.os.Libc;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 
 /** A native socket. Each read or write is one system call, straight on the memory that it is given. */
 final class EpollStream implements Stream {
@@ -18,6 +20,7 @@ final class EpollStream implements Stream {
     private static final int TCP_KEEPINTVL = 5;
     private static final int TCP_KEEPCNT = 6;
     private static final int TCP_INFO = 11;
+    private static final int TCP_RTO_MAX_MS = 44;
     private static final int SIOCOUTQ = 0x5411;
 
     // In struct tcp_info.
@@ -29,23 +32,41 @@ final class EpollStream implements Stream {
     private static final MemorySegment IOCTL = Libc.function("ioctl");
     private static final MemorySegment GETSOCKOPT = Libc.function("getsockopt");
 
+    private static final MemorySegment SETSOCKOPT = Libc.function("setsockopt");
+
     private final EpollSockets sockets;
     private final LinuxSocket socket;
     private final long scratch;
+    private final long timeoutMs;
+    private final Silence silence;
     private boolean connected;
     private boolean awaitsRoom;
 
-    EpollStream(EpollSockets sockets, LinuxSocket socket, boolean connected, int probeSeconds) throws IOException {
+    EpollStream(EpollSockets sockets, LinuxSocket socket, boolean connected, Duration hostTimeout) throws IOException {
         this.sockets = sockets;
         this.socket = socket;
         this.scratch = sockets.scratch;
+        this.timeoutMs = hostTimeout.toMillis();
+        this.silence = new Silence(hostTimeout);
         this.connected = connected;
         this.awaitsRoom = !connected;
         socket.setTcpNoDelay(true);
         socket.setKeepAlive(true);
-        socket.setIntOpt(IPPROTO_TCP, TCP_KEEPIDLE, probeSeconds);
-        socket.setIntOpt(IPPROTO_TCP, TCP_KEEPINTVL, probeSeconds);
-        socket.setIntOpt(IPPROTO_TCP, TCP_KEEPCNT, Sockets.PROBES);
+        var keepAlive = Silence.KeepAlive.of(hostTimeout);
+        socket.setIntOpt(IPPROTO_TCP, TCP_KEEPIDLE, keepAlive.idleSeconds());
+        socket.setIntOpt(IPPROTO_TCP, TCP_KEEPINTVL, keepAlive.intervalSeconds());
+        socket.setIntOpt(IPPROTO_TCP, TCP_KEEPCNT, keepAlive.probes());
+        limitBackOff();
+    }
+
+    /**
+     * Lets the connection resume soon after a partition, and be given up soon after the time-out. The kernel itself gives
+     * up after 15 retransmissions, which then still take over twice the time-out. Before Linux 6.15 this fails, and both
+     * take longer.
+     */
+    private void limitBackOff() {
+        Raw.putInt(scratch, Math.clamp(timeoutMs / 5, 1_000, 120_000));
+        Libc.call(SETSOCKOPT, socket.intValue(), IPPROTO_TCP, TCP_RTO_MAX_MS, scratch, Integer.BYTES, 0);
     }
 
     @Override
@@ -100,14 +121,15 @@ final class EpollStream implements Stream {
      * whose paused reader keeps its window shut. That reader's kernel does answer, which clears both counts.
      */
     @Override
-    public boolean isCutOff(long timeoutMs) {
+    public boolean isCutOff(long nowNs) {
         long length = scratch + INFO_BYTES;
         Raw.putInt(length, INFO_BYTES);
         if ((int) Libc.call(GETSOCKOPT, socket.intValue(), IPPROTO_TCP, TCP_INFO, scratch, length, 0) != 0)
             return false;
         int unanswered =
                 Math.max(Raw.ALL.get(JAVA_BYTE, scratch + RETRANSMITS), Raw.ALL.get(JAVA_BYTE, scratch + PROBES));
-        return unanswered >= 2 && Integer.toUnsignedLong(Raw.getInt(scratch + LAST_ACK_RECEIVED)) > timeoutMs;
+        return silence.isCutOff(unanswered, nowNs)
+                && Integer.toUnsignedLong(Raw.getInt(scratch + LAST_ACK_RECEIVED)) > timeoutMs;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.rankwire.transport.netty.socket;
 
+import io.rankwire.internal.bootstrap.Silence;
 import io.rankwire.internal.net.SelectorSource;
 import io.rankwire.internal.net.Watcher;
 import java.io.IOException;
@@ -13,6 +14,8 @@ import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -20,35 +23,41 @@ import org.jspecify.annotations.Nullable;
 public final class NioSockets implements Sockets {
     private final Selector selector;
     private final SelectorSource source;
-    private final int probeSeconds;
+    private final Silence.KeepAlive keepAlive;
     private final View firstView = new View();
     private final View secondView = new View();
     private final ByteBuffer[] pieces = new ByteBuffer[2];
-    private @Nullable ServerSocketChannel listener;
+    private final List<ServerSocketChannel> listeners = new ArrayList<>();
 
     public NioSockets(Duration hostTimeout) throws IOException {
         selector = Selector.open();
         source = new SelectorSource();
-        probeSeconds = Sockets.probeSeconds(hostTimeout);
+        keepAlive = Silence.KeepAlive.of(hostTimeout);
     }
 
     @Override
-    public int listen(InetSocketAddress address, Runnable onCaller) throws IOException {
-        ServerSocketChannel channel = ServerSocketChannel.open();
+    public int listen(List<InetAddress> addresses, int port, Runnable onCaller) throws IOException {
+        int chosen = port;
         try {
-            channel.bind(address, BACKLOG).configureBlocking(false);
-            register(channel, SelectionKey.OP_ACCEPT).attach(onCaller);
+            for (InetAddress address : addresses) {
+                ServerSocketChannel channel = ServerSocketChannel.open();
+                listeners.add(channel);
+                channel.bind(new InetSocketAddress(address, chosen), BACKLOG).configureBlocking(false);
+                register(channel, SelectionKey.OP_ACCEPT).attach(onCaller);
+                chosen = channel.socket().getLocalPort();
+            }
+            return chosen;
         } catch (IOException e) {
-            closeQuietly(channel);
+            stopListening();
             throw e;
         }
-        listener = channel;
-        return channel.socket().getLocalPort();
     }
 
     @Override
     public @Nullable Stream accept() throws IOException {
-        SocketChannel channel = listener == null ? null : listener.accept();
+        SocketChannel channel = null;
+        for (int i = 0; i < listeners.size() && channel == null; i++)
+            channel = listeners.get(i).accept();
         if (channel == null) return null;
         try {
             configure(channel);
@@ -87,8 +96,8 @@ public final class NioSockets implements Sockets {
 
     @Override
     public void stopListening() {
-        if (listener != null) closeQuietly(listener);
-        listener = null;
+        listeners.forEach(NioSockets::closeQuietly);
+        listeners.clear();
     }
 
     @Override
@@ -103,9 +112,9 @@ public final class NioSockets implements Sockets {
         channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
         channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
         if (!channel.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) return;
-        channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, probeSeconds);
-        channel.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, probeSeconds);
-        channel.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, PROBES);
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, keepAlive.idleSeconds());
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, keepAlive.intervalSeconds());
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, keepAlive.probes());
     }
 
     private SelectionKey register(SelectableChannel channel, int operations) throws IOException {

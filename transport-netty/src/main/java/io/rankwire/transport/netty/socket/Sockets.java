@@ -4,23 +4,18 @@ import io.rankwire.internal.net.Watcher;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A listening socket, the streams to and from it, and their readiness. Only {@link #source} is for another thread. */
 public interface Sockets extends AutoCloseable {
     int BACKLOG = 4096;
 
-    /** The keep-alive probes that go unanswered before the kernel gives up, after one more interval of silence. */
-    int PROBES = 4;
-
-    /** The seconds between keep-alive probes that end a silent connection after about {@code timeout}. */
-    static int probeSeconds(Duration timeout) {
-        return Math.clamp(timeout.toSeconds() / (PROBES + 1), 1, Short.MAX_VALUE);
-    }
-
-    /** Returns the port. {@code onCaller} runs when there is something to {@link #accept}. */
-    int listen(InetSocketAddress address, Runnable onCaller) throws IOException;
+    /**
+     * Listens on one port of all addresses, or on none, and returns the port. {@code onCaller} runs when there is
+     * something to {@link #accept}.
+     */
+    int listen(List<InetAddress> addresses, int port, Runnable onCaller) throws IOException;
 
     @Nullable
     Stream accept() throws IOException;

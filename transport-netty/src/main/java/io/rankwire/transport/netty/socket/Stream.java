@@ -40,8 +40,8 @@ public interface Stream {
         return -1;
     }
 
-    /** Whether the kernel has tried in vain, for this long, to get an answer from the other end's kernel. */
-    default boolean isCutOff(long timeoutMs) {
+    /** Whether the kernel has tried in vain, for the host time-out, to reach the other end's. Ask it regularly. */
+    default boolean isCutOff(long nowNs) {
         return false;
     }
 

@@ -32,6 +32,11 @@ public final class RdmaProvider implements TransportProvider {
     }
 
     @Override
+    public boolean onFabric() {
+        return true;
+    }
+
+    @Override
     public List<String> describe(Map<String, String> settings) throws TransportUnavailableException {
         return RdmaTransport.describe(open(Settings.defaults().withAll(settings)));
     }

@@ -11,8 +11,8 @@ import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLEngineResult.Status;
 import javax.net.ssl.SSLException;
 
-/** Encrypts another stream. */
-public final class TlsStream implements Stream {
+/** Encrypts another stream with the JDK's engine. */
+final class JdkTlsStream implements Stream {
     /** Above the longest record that the JDK reads or writes. */
     private static final int RECORD_BYTES = 17 << 10;
 
@@ -36,7 +36,7 @@ public final class TlsStream implements Stream {
     private boolean ended;
     private boolean closed;
 
-    public TlsStream(Stream inner, SSLEngine engine) {
+    JdkTlsStream(Stream inner, SSLEngine engine) {
         this.inner = inner;
         this.engine = engine;
     }
@@ -120,8 +120,8 @@ public final class TlsStream implements Stream {
     }
 
     @Override
-    public boolean isCutOff(long timeoutMs) {
-        return inner.isCutOff(timeoutMs);
+    public boolean isCutOff(long nowNs) {
+        return inner.isCutOff(nowNs);
     }
 
     /** Sends no closing alert: the library's own goodbye frame tells a whole stream from one that was cut. */
