@@ -20,7 +20,7 @@ public final class Exposed {
             for (int copies : new int[] {1, 40_000}) {
                 byte[] expected = PAYLOAD.repeat(copies).getBytes(StandardCharsets.US_ASCII);
                 byte[] data = world.rank() == 0 ? expected : new byte[expected.length];
-                world.broadcast(Span.of(data), 0);
+                world.bcast(Span.of(data), 0);
                 if (!Arrays.equals(data, expected)) throw new AssertionError("wrong result");
             }
             if (world.rank() == 0 && arguments.length > 0) {
