@@ -48,11 +48,11 @@ module io.rankwire {
             io.rankwire.transport.netty;
     exports io.rankwire.internal.algorithm to
             io.rankwire.transport.rdma;
-    exports io.rankwire.internal.api to
+    exports io.rankwire.internal.job to
             io.rankwire.transport.rdma;
     exports io.rankwire.internal.collective to
             io.rankwire.transport.rdma;
-    exports io.rankwire.internal.messaging to
+    exports io.rankwire.internal.progress to
             io.rankwire.transport.rdma;
     exports io.rankwire.internal.reduce to
             io.rankwire.transport.rdma;

@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.BlockList;
+import io.rankwire.internal.api.span.BlockList;
 import java.util.Arrays;
 
 /** Divides a span into one block for each rank, for collectives whose ranks have different counts. Immutable. */

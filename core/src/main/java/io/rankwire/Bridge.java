@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.RankBridge;
+import io.rankwire.internal.api.comm.RankBridge;
 
 /**
  * Messages between two groups, from {@link Communicator#bridge}. Every source and destination is a rank of the other

@@ -1,7 +1,7 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.Serialization;
-import io.rankwire.internal.api.ValueCodec;
+import io.rankwire.internal.api.codec.Serialization;
+import io.rankwire.internal.api.codec.ValueCodec;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.nio.charset.StandardCharsets;

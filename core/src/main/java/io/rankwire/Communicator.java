@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.RankCommunicator;
+import io.rankwire.internal.api.comm.RankCommunicator;
 
 /**
  * A group of ranks, numbered from 0, with a message space of its own. Its operations are those of {@link PointToPoint},

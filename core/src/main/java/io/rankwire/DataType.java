@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.BuiltinType;
+import io.rankwire.internal.api.span.BuiltinType;
 import io.rankwire.internal.memory.ElementType;
 
 /** The type of a {@link Span}'s elements. Each is one object, and its {@code toString()} is its name. */

@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.RankGraph;
+import io.rankwire.internal.api.comm.RankGraph;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.Factors;
-import io.rankwire.internal.api.RankGrid;
+import io.rankwire.internal.api.comm.Factors;
+import io.rankwire.internal.api.comm.RankGrid;
 
 /**
  * The ranks of a communicator as a Cartesian grid, numbered with the last dimension fastest.

@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.RankGroup;
+import io.rankwire.internal.api.comm.RankGroup;
 
 /**
  * Some ranks of a job in an order, numbered from 0. It is an immutable value, made without communication from {@link

@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.RankJob;
+import io.rankwire.internal.job.RankJob;
 import java.util.List;
 
 /** One rank's membership of a job. */

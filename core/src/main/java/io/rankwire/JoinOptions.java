@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.RankJob;
+import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.settings.Catalog;
 import io.rankwire.internal.settings.Settings;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.ClaimedMessage;
+import io.rankwire.internal.api.request.ClaimedMessage;
 
 /**
  * A message that {@link PointToPoint#claim} has set aside, so that no other thread can receive it. Receive it once: until

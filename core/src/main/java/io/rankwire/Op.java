@@ -1,7 +1,7 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.BuiltinOp;
-import io.rankwire.internal.api.UserOp;
+import io.rankwire.internal.api.span.BuiltinOp;
+import io.rankwire.internal.api.span.UserOp;
 import io.rankwire.internal.reduce.Operator;
 import java.lang.foreign.MemorySegment;
 import java.util.function.DoubleBinaryOperator;

@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.Repetition;
+import io.rankwire.internal.api.request.Repetition;
 import java.util.function.Supplier;
 
 /**

@@ -1,10 +1,10 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.RankJob;
-import io.rankwire.internal.api.Simulation;
-import io.rankwire.internal.api.ThreadJob;
 import io.rankwire.internal.bootstrap.Bootstraps;
 import io.rankwire.internal.bootstrap.HostedToken;
+import io.rankwire.internal.job.RankJob;
+import io.rankwire.internal.job.Simulation;
+import io.rankwire.internal.job.ThreadJob;
 import io.rankwire.internal.settings.Settings;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;

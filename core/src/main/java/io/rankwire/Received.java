@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.ReceivedValue;
+import io.rankwire.internal.api.codec.ReceivedValue;
 
 /**
  * A value that has arrived.

@@ -1,7 +1,7 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.PendingRequest;
-import io.rankwire.internal.api.Requests;
+import io.rankwire.internal.api.request.PendingRequest;
+import io.rankwire.internal.api.request.Requests;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;

@@ -1,8 +1,8 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.CompositeSpans;
-import io.rankwire.internal.api.RegionSpan;
-import io.rankwire.internal.api.Spans;
+import io.rankwire.internal.api.span.CompositeSpans;
+import io.rankwire.internal.api.span.RegionSpan;
+import io.rankwire.internal.api.span.Spans;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.MessageStatus;
+import io.rankwire.internal.api.request.MessageStatus;
 
 /**
  * Describes a message that was received or probed. For any other operation, and for a receive from {@link

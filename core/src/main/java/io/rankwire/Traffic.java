@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.PeerTraffic;
+import io.rankwire.internal.job.PeerTraffic;
 import java.util.Map;
 
 /**

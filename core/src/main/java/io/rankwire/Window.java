@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.RankWindow;
+import io.rankwire.internal.api.comm.RankWindow;
 import java.util.Optional;
 
 /**

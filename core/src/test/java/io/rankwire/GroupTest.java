@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.rankwire.internal.api.HostedJob;
+import io.rankwire.internal.job.HostedJob;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.api.ThreadJob;
+import io.rankwire.internal.job.ThreadJob;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.transport.shm.ShmProvider;
 import java.util.List;

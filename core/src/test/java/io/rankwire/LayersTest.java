@@ -1,6 +1,7 @@
 package io.rankwire;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -8,9 +9,15 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import io.rankwire.internal.progress.Engine;
+import io.rankwire.internal.protocol.lifecycle.Shutdown;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LayersTest {
     /** From the bottom. */
@@ -18,7 +25,8 @@ class LayersTest {
             List.of("settings", "os", "memory", "status"),
             List.of("bootstrap"),
             List.of("transport", "net"),
-            List.of("messaging"),
+            List.of("progress"),
+            List.of("protocol"),
             List.of(
                     "reduce",
                     "schedule",
@@ -29,7 +37,11 @@ class LayersTest {
                     "window",
                     "recovery",
                     "observe"),
-            List.of("api", "startup"));
+            List.of("api"),
+            List.of("job", "startup"));
+
+    /** The layers from here up implement the public interfaces. */
+    private static final int API = LAYERS.size() - 2;
 
     private static final JavaClasses CORE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -58,6 +70,42 @@ class LayersTest {
                 .check(CORE);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"api", "collective", "protocol", "transport", "bootstrap"})
+    void aLayerHasNoCycleAmongItsPackages(String layer) {
+        slices().assignedFrom(new SliceAssignment() {
+                    @Override
+                    public SliceIdentifier getIdentifierOf(JavaClass type) {
+                        boolean inside = type.getName().startsWith("io.rankwire.internal." + layer + ".");
+                        return inside ? SliceIdentifier.of(type.getPackageName()) : SliceIdentifier.ignore();
+                    }
+
+                    @Override
+                    public String getDescription() {
+                        return "the packages of " + layer;
+                    }
+                })
+                .should()
+                .beFreeOfCycles()
+                .check(CORE);
+    }
+
+    @Test
+    void protocolsDoNotHoldTheEngine() {
+        noFields()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAnyPackage(
+                        "io.rankwire.internal.protocol..",
+                        "io.rankwire.internal.collective..",
+                        "io.rankwire.internal.recovery..")
+                .and()
+                .areNotDeclaredIn(Shutdown.class) // It waits.
+                .should()
+                .haveRawType(Engine.class)
+                .check(CORE);
+    }
+
     @Test
     void lowerLayersUseNothingOfTheApiButItsExceptions() {
         DescribedPredicate<JavaClass> api = DescribedPredicate.describe(
@@ -65,7 +113,7 @@ class LayersTest {
                 type -> type.getPackageName().equals("io.rankwire") && !type.isAssignableTo(Throwable.class));
         noClasses()
                 .that()
-                .resideInAnyPackage(packages(0, LAYERS.size() - 1))
+                .resideInAnyPackage(packages(0, API))
                 .should()
                 .dependOnClassesThat(api)
                 .check(CORE);

@@ -3,7 +3,7 @@ package io.rankwire;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankwire.internal.api.HostedJob;
+import io.rankwire.internal.job.HostedJob;
 import io.rankwire.internal.schedule.Collective;
 import io.rankwire.internal.select.Algorithms;
 import java.lang.foreign.Arena;

@@ -58,7 +58,7 @@ public interface RemoteMemory {
      *
      * @param key from {@link #expose}
      */
-    void conceal(long key);
+    void deregister(long key);
 
     /**
      * Starts to copy local memory to the peer's.

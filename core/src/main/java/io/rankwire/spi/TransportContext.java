@@ -22,7 +22,7 @@ public interface TransportContext {
     boolean singleMachine();
 
     /** {@return whether this host's ranks outnumber its cores, so that a peer is usually not running} */
-    boolean crowded();
+    boolean oversubscribed();
 
     /** {@return the key that a peer must prove to know before its frames are delivered} */
     byte[] secret();

@@ -1,6 +1,6 @@
 package io.rankwire.seeded;
 
-import io.rankwire.internal.messaging.Scheduler;
+import io.rankwire.internal.progress.Scheduler;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -3,12 +3,12 @@ package io.rankwire.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.RankFailedException;
-import io.rankwire.internal.api.HostedJob;
-import io.rankwire.internal.api.RankJob;
 import io.rankwire.internal.bootstrap.Bootstrap;
 import io.rankwire.internal.bootstrap.Frame;
 import io.rankwire.internal.bootstrap.JobEvents;
 import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.job.HostedJob;
+import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
 import java.util.ArrayList;

@@ -89,7 +89,7 @@ public final class Endpoint implements TransportContext, FrameSink {
     }
 
     @Override
-    public boolean crowded() {
+    public boolean oversubscribed() {
         return false;
     }
 

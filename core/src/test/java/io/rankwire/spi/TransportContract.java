@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.Rankwire;
-import io.rankwire.internal.api.ThreadJob;
+import io.rankwire.internal.job.ThreadJob;
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.SegmentRegion;
 import io.rankwire.internal.settings.Settings;
@@ -242,7 +242,7 @@ public abstract class TransportContract {
             move(near, false, back, target.address() + 100, key);
             assertThat(back.mismatch(source)).isEqualTo(-1);
         }
-        far.conceal(key);
+        far.deregister(key);
     }
 
     @Test

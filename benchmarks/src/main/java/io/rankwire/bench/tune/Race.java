@@ -9,7 +9,7 @@ import io.rankwire.bench.Operation;
 import io.rankwire.bench.Reduction;
 import io.rankwire.bench.Stopwatch;
 import io.rankwire.bench.Workload;
-import io.rankwire.internal.api.AlgorithmTrials;
+import io.rankwire.internal.api.comm.AlgorithmTrials;
 import io.rankwire.internal.schedule.Call;
 import io.rankwire.internal.schedule.Collective;
 import io.rankwire.internal.select.Load;

@@ -3,7 +3,7 @@ package io.rankwire.bench.tune;
 import io.rankwire.Communicator;
 import io.rankwire.bench.Memory;
 import io.rankwire.bench.RankCommand;
-import io.rankwire.internal.api.AlgorithmTrials;
+import io.rankwire.internal.api.comm.AlgorithmTrials;
 import io.rankwire.internal.schedule.Collective;
 import io.rankwire.internal.select.Algorithms;
 import io.rankwire.internal.select.Tuning;

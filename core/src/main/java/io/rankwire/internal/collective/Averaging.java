@@ -5,8 +5,8 @@ import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
-import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Transfer;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.reduce.Reducer;
@@ -63,7 +63,7 @@ final class Averaging {
     Averaging(Collectives collectives, Invocation call) {
         this.collectives = collectives;
         this.call = call;
-        this.pool = collectives.engine.pool();
+        this.pool = collectives.messenger.pool();
     }
 
     void start(Mean steps) {

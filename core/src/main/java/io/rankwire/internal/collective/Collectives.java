@@ -1,9 +1,10 @@
 package io.rankwire.internal.collective;
 
-import io.rankwire.internal.messaging.Awaited;
-import io.rankwire.internal.messaging.Context;
-import io.rankwire.internal.messaging.Engine;
-import io.rankwire.internal.messaging.Failure;
+import io.rankwire.internal.progress.Agenda;
+import io.rankwire.internal.progress.Awaited;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.protocol.Messenger;
+import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Reducers;
 import io.rankwire.internal.schedule.Collective;
@@ -22,13 +23,14 @@ import org.jspecify.annotations.Nullable;
 public final class Collectives implements Context.Listener {
     private static final int SPARE_RUNS = 16;
 
-    final Engine engine;
+    final Agenda agenda;
+    final Messenger messenger;
     final Context context;
     final int self;
 
     final Reducers reducers;
     private final PlanCache plans;
-    private final Agreement agreement;
+    private final MismatchCheck mismatchCheck;
     private final @Nullable DirectPath direct;
     private final ArrayDeque<ScheduleRun> spareRuns = new ArrayDeque<>();
 
@@ -42,15 +44,22 @@ public final class Collectives implements Context.Listener {
     private Consumer<Failure> onDeparture = _ -> {};
 
     /** Opens the context. Without a board, a call that is planned for one runs a schedule that gives the same bits. */
-    public Collectives(Engine engine, Context context, Planner planner, Reducers reducers, @Nullable Board board) {
-        this.engine = engine;
+    public Collectives(
+            Agenda agenda,
+            Messenger messenger,
+            Context context,
+            Planner planner,
+            Reducers reducers,
+            @Nullable Board board) {
+        this.agenda = agenda;
+        this.messenger = messenger;
         this.context = context;
-        this.self = context.memberOf(engine.rank());
+        this.self = context.memberOf(messenger.rank());
         this.reducers = reducers;
         this.plans = new PlanCache(planner, self);
-        this.agreement = new Agreement(this);
+        this.mismatchCheck = new MismatchCheck(this);
         this.direct = board == null ? null : new DirectPath(this, board);
-        engine.contexts().open(context, this);
+        messenger.contexts().open(context, this);
     }
 
     /** Has {@code listener} hear of each member that dies or closes its job from now on. */
@@ -66,22 +75,22 @@ public final class Collectives implements Context.Listener {
     /** Numbers a call and plans it. Throws {@link IllegalArgumentException}, with nothing changed, if no plan serves. */
     public void prepare(Invocation invocation) {
         PlanCache cache = switches != null && switches.supports(invocation) ? switches.plans : plans;
-        invocation.begin(cache.planFor(invocation.call), agreement.nextSequence(), agreement.label());
-        agreement.record(invocation.signature);
+        invocation.begin(cache.planFor(invocation.call), mismatchCheck.nextSequence(), mismatchCheck.label());
+        mismatchCheck.record(invocation.signature);
     }
 
     /** Starts a call that was prepared just now. */
     public void start(Invocation invocation) {
-        engine.starting(invocation);
+        agenda.starting(invocation);
         if (failure != null && invocation.sequence - failedFrom >= 0) {
-            engine.finish(invocation, failure);
+            agenda.finish(invocation, failure);
             return;
         }
         invocation.earlier = newest;
         if (newest == null) oldest = invocation;
         else newest.later = invocation;
         newest = invocation;
-        agreement.watch();
+        mismatchCheck.watch();
         if (direct != null && invocation.plan.inSharedMemory) direct.start(invocation);
         else runWithoutBoard(invocation);
     }
@@ -94,7 +103,7 @@ public final class Collectives implements Context.Listener {
 
     /** Fails the communicator on all members, whatever they wait for. */
     public void revoke(Failure cause) {
-        failEverywhere(agreement.nextSequence(), cause);
+        failEverywhere(mismatchCheck.nextSequence(), cause);
     }
 
     /** Closes the context once its calls have finished. */
@@ -105,19 +114,19 @@ public final class Collectives implements Context.Listener {
 
     @Override
     public void onNotice(int member, long word, long address, int bytes) {
-        agreement.onNotice(member, word, address, bytes);
+        mismatchCheck.onNotice(member, word, address, bytes);
     }
 
     @Override
     public void onJobClosing() {
-        failHere(oldest == null ? agreement.nextSequence() : oldest.sequence, Failure.JOB_CLOSED);
+        failHere(oldest == null ? mismatchCheck.nextSequence() : oldest.sequence, Failure.JOB_CLOSED);
     }
 
     @Override
     public void onDeparture(Failure cause) {
-        agreement.onDeparture();
+        mismatchCheck.onDeparture();
         onDeparture.accept(cause);
-        if (cause.equals(context.firstDeath())) agreement.onDeath(cause);
+        if (cause.equals(context.firstDeath())) mismatchCheck.onDeath(cause);
     }
 
     @Override
@@ -125,7 +134,7 @@ public final class Collectives implements Context.Listener {
         boolean known = oldest == null;
         for (Invocation call = oldest; call != null; call = call.later) {
             for (int member : awaitedBy(call)) {
-                awaited.member(context, member);
+                context.addMember(awaited, member);
                 known = true;
             }
             if (call.frozen || call.failure() != null) awaited.anything();
@@ -185,7 +194,7 @@ public final class Collectives implements Context.Listener {
         invocation.earlier = null;
         invocation.later = null;
         if (!invocation.memoryAlive()) invocation.fail(Failure.MEMORY_CLOSED);
-        engine.finish(invocation);
+        agenda.finish(invocation);
         if (closed && oldest == null) release();
     }
 
@@ -198,18 +207,18 @@ public final class Collectives implements Context.Listener {
     /** An error of the JVM's may have struck in the library's own code, so that one fails the rank. */
     void operatorThrew(Invocation invocation, Throwable thrown) {
         if (thrown instanceof VirtualMachineError e) throw e;
-        engine.checkRunning(invocation.title());
+        agenda.checkRunning(invocation.title());
         abandon(invocation, "the operation threw " + thrown + " on rank " + self, thrown);
     }
 
     /** A member's data came with another label, signature or size than this member's call has. */
     void disagreed(Invocation invocation, int member, int label, long signature, long sentBytes, long expectedBytes) {
         invocation.frozen = true;
-        agreement.explain(invocation, member, label, signature, sentBytes, expectedBytes);
+        mismatchCheck.explain(invocation, member, label, signature, sentBytes, expectedBytes);
     }
 
     void failEverywhere(int fromSequence, Failure cause) {
-        if (failHere(fromSequence, cause)) agreement.broadcast(fromSequence, cause);
+        if (failHere(fromSequence, cause)) mismatchCheck.broadcast(fromSequence, cause);
     }
 
     /** Returns whether this was news. */
@@ -217,16 +226,16 @@ public final class Collectives implements Context.Listener {
         boolean total = !isLoss(cause);
         if (context.failure() != null || (!total && failure != null && fromSequence - failedFrom >= 0)) return false;
         failure = cause;
-        failedFrom = !total ? fromSequence : oldest == null ? agreement.nextSequence() : oldest.sequence;
+        failedFrom = !total ? fromSequence : oldest == null ? mismatchCheck.nextSequence() : oldest.sequence;
         for (Invocation call = oldest; call != null; call = call.later) {
             if (call.sequence - failedFrom < 0) continue;
             call.fail(cause);
             if (call.run != null) call.run.interrupt();
         }
         if (direct != null) direct.onFailure();
-        if (engine.isClosing()) return true;
-        if (total) engine.contexts().fail(context, cause);
-        else engine.contexts().failCollectives(context, failedFrom);
+        if (agenda.isClosing()) return true;
+        if (total) messenger.contexts().fail(context, cause);
+        else messenger.contexts().failCollectives(context, failedFrom);
         return true;
     }
 
@@ -253,8 +262,8 @@ public final class Collectives implements Context.Listener {
     }
 
     private void release() {
-        if (engine.isClosing()) return;
-        engine.contexts().close(context);
+        if (agenda.isClosing()) return;
+        messenger.contexts().close(context);
         if (direct != null) direct.close();
     }
 

@@ -1,8 +1,9 @@
 package io.rankwire.internal.collective;
 
-import io.rankwire.internal.messaging.Engine;
-import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Task;
+import io.rankwire.internal.progress.Agenda;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Task;
+import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.spi.RemoteMemory;
 import io.rankwire.spi.Transport;
 import java.util.ArrayDeque;
@@ -22,7 +23,8 @@ final class DirectPath implements Task {
     private static final int NOBODY = -1;
 
     private final Collectives collectives;
-    private final Engine engine;
+    private final Agenda agenda;
+    private final Messenger messenger;
     private final Board board;
     private final int self;
     private final int size;
@@ -53,12 +55,13 @@ final class DirectPath implements Task {
 
     DirectPath(Collectives collectives, Board board) {
         this.collectives = collectives;
-        this.engine = collectives.engine;
+        this.agenda = collectives.agenda;
+        this.messenger = collectives.messenger;
         this.board = board;
         this.readerBoard = board;
         this.self = collectives.self;
         this.size = collectives.context.size();
-        this.exchanges = new Exchanges(board, self, size, engine, collectives.reducers);
+        this.exchanges = new Exchanges(board, self, size, messenger, collectives.reducers);
         this.firstSheet = board.firstSheet();
     }
 
@@ -88,8 +91,8 @@ final class DirectPath implements Task {
             if (work >= 2 * Board.CELLS) break;
         }
         boolean unfinished = running || !queue.isEmpty();
-        if (unfinished && !polled) engine.keepPolling(this);
-        if (!unfinished && polled) engine.stopPolling(this);
+        if (unfinished && !polled) agenda.keepPolling(this);
+        if (!unfinished && polled) agenda.stopPolling(this);
         polled = unfinished;
         return work;
     }
@@ -186,7 +189,7 @@ final class DirectPath implements Task {
 
     private boolean messagesCopyOnce() {
         if (exchange.unsharedBytes() == 0 || call.output.address() == 0 || call.plan.forced()) return false;
-        RemoteMemory memory = engine.remoteMemoryOf(board.rankOf(self == 0 ? 1 : 0));
+        RemoteMemory memory = messenger.remoteMemoryOf(board.rankOf(self == 0 ? 1 : 0));
         return memory != null && exchange.unsharedBytes() >= memory.worthwhileBytes();
     }
 
@@ -195,7 +198,7 @@ final class DirectPath implements Task {
         Board holder = board.boards.bulkHolder;
         if (holder != null && !holder.equals(board)) {
             int reader = holder.laggard(holder.lastBulk);
-            boolean alive = reader != NOBODY && engine.departureOf(holder.rankOf(reader)) == null;
+            boolean alive = reader != NOBODY && messenger.departureOf(holder.rankOf(reader)) == null;
             if (!holder.usingBulk && holder.allReading && !holder.failed && alive && !isRead(holder, holder.lastBulk))
                 return false;
             busy = holder.usingBulk || holder.laggard(holder.lastBulk) != NOBODY;
@@ -262,7 +265,7 @@ final class DirectPath implements Task {
 
     /** A member's end is known only after all that it posted, so what is missing then will never come. */
     private boolean failIfGone(int member) {
-        Failure departure = engine.departureOf(collectives.context.rankOf(member));
+        Failure departure = messenger.departureOf(collectives.context.rankOf(member));
         if (departure != null) collectives.stepFailed(call, departure);
         return departure != null;
     }

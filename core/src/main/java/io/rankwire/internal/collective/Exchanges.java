@@ -1,6 +1,6 @@
 package io.rankwire.internal.collective;
 
-import io.rankwire.internal.messaging.Engine;
+import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.reduce.Reducers;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +23,13 @@ final class Exchanges {
     private final Exchange allReduceWhole;
     private final Exchange allReduceSliced;
 
-    Exchanges(Board board, int self, int size, Engine engine, Reducers reducers) {
+    Exchanges(Board board, int self, int size, Messenger messenger, Reducers reducers) {
         this.size = size;
-        this.sheetBytes = engine.crowded() || size > 4 ? board.slotBytes() : PIPELINED_BYTES;
+        this.sheetBytes = messenger.oversubscribed() || size > 4 ? board.slotBytes() : PIPELINED_BYTES;
         var fold = new Fold(self, size, reducers);
         bcast = new BcastExchange(board, self, size);
-        allGather = new AllGatherExchange(board, self, size, engine.pool());
-        scatter = new ScatterExchange(board, self, size, fold, engine.pool());
+        allGather = new AllGatherExchange(board, self, size, messenger.pool());
+        scatter = new ScatterExchange(board, self, size, fold, messenger.pool());
         allReduceWhole = new AllReduceWholeExchange(board, self, size, fold);
         allReduceSliced = new AllReduceSlicedExchange(board, self, size, fold);
     }

@@ -2,11 +2,11 @@ package io.rankwire.internal.collective;
 
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Region;
-import io.rankwire.internal.messaging.Awaited;
-import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Observer;
-import io.rankwire.internal.messaging.Operation;
-import io.rankwire.internal.messaging.Transfer;
+import io.rankwire.internal.progress.Awaited;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Observer;
+import io.rankwire.internal.progress.Operation;
+import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Reducer;
 import io.rankwire.internal.schedule.Partition;
@@ -108,7 +108,7 @@ public final class Invocation extends Operation {
     }
 
     void fail(Failure cause) {
-        spoil(cause);
+        noteFailure(cause);
     }
 
     boolean memoryAlive() {

@@ -2,7 +2,7 @@ package io.rankwire.internal.collective;
 
 import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
-import io.rankwire.internal.messaging.Transfer;
+import io.rankwire.internal.protocol.match.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** The target of a receive that combines each piece with an operand, straight out of the transport's buffer. */

@@ -3,13 +3,14 @@ package io.rankwire.internal.collective;
 import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.memory.Regions;
-import io.rankwire.internal.messaging.Engine;
-import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Operation;
-import io.rankwire.internal.messaging.Receive;
-import io.rankwire.internal.messaging.Send;
-import io.rankwire.internal.messaging.Task;
-import io.rankwire.internal.messaging.Transfer;
+import io.rankwire.internal.progress.Agenda;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Operation;
+import io.rankwire.internal.progress.Task;
+import io.rankwire.internal.protocol.Messenger;
+import io.rankwire.internal.protocol.match.Receive;
+import io.rankwire.internal.protocol.match.Send;
+import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.internal.schedule.Place;
 import io.rankwire.internal.schedule.Step;
 import io.rankwire.spi.Lane;
@@ -21,7 +22,8 @@ import java.util.stream.Stream;
 @SuppressWarnings("NullAway.Init") // start() sets the call.
 final class ScheduleRun implements Task, Operation.Listener {
     private final Collectives collectives;
-    private final Engine engine;
+    private final Agenda agenda;
+    private final Messenger messenger;
     private final RawRegion scratch = new RawRegion();
     private final List<Send> sends = new ArrayList<>();
     private final List<Incoming> receives = new ArrayList<>();
@@ -47,7 +49,8 @@ final class ScheduleRun implements Task, Operation.Listener {
 
     ScheduleRun(Collectives collectives) {
         this.collectives = collectives;
-        this.engine = collectives.engine;
+        this.agenda = collectives.agenda;
+        this.messenger = collectives.messenger;
     }
 
     void start(Invocation invocation) {
@@ -55,7 +58,7 @@ final class ScheduleRun implements Task, Operation.Listener {
         nextRound = 0;
         rounds = invocation.plan.rounds();
         try {
-            scratch.at(engine.pool().take(scratchBytes()));
+            scratch.at(messenger.pool().take(scratchBytes()));
         } catch (OutOfMemoryError e) {
             scratch.at(0);
             collectives.abandon(call, "on rank " + collectives.self + ", " + e.getMessage(), e);
@@ -66,7 +69,7 @@ final class ScheduleRun implements Task, Operation.Listener {
 
     /** The call has failed: has its unmatched transfers withdrawn. */
     void interrupt() {
-        if (!queued) engine.runOnce(this);
+        if (!queued) agenda.runOnce(this);
         queued = true;
     }
 
@@ -86,7 +89,7 @@ final class ScheduleRun implements Task, Operation.Listener {
             endRound();
             if (call.failure() != null || nextRound == rounds.length) {
                 queued = false;
-                if (scratch.address() != 0) engine.pool().give(scratch.address(), scratchBytes());
+                if (scratch.address() != 0) messenger.pool().give(scratch.address(), scratchBytes());
                 collectives.finish(call);
                 return 1;
             }
@@ -120,7 +123,8 @@ final class ScheduleRun implements Task, Operation.Listener {
                         send(step, bytes);
                     }
                     case COPY ->
-                        Regions.copy(region(left), offset(left), region(target), offset(target), bytes, engine.pool());
+                        Regions.copy(
+                                region(left), offset(left), region(target), offset(target), bytes, messenger.pool());
                     case REDUCE ->
                         call.combine(
                                 region(target),
@@ -145,7 +149,7 @@ final class ScheduleRun implements Task, Operation.Listener {
         Send send = sends.get(sendCount++);
         send.prepare(collectives.context, step.peer(), call.sequence, region(step.left()), offset(step.left()), bytes);
         send.sign(call.label, call.signature);
-        engine.start(send);
+        messenger.start(send);
         follow(send);
     }
 
@@ -160,13 +164,13 @@ final class ScheduleRun implements Task, Operation.Listener {
             Place operand = asLeft ? step.right() : step.left();
             incoming.reducing.set(call, target, offset, region(operand), offset(operand), asLeft);
             boolean whole = Lane.CUT_BYTES % call.call.unitBytes != 0;
-            target = whole ? incoming.staging.at(engine.pool().take(bytes)) : incoming.reducing;
+            target = whole ? incoming.staging.at(messenger.pool().take(bytes)) : incoming.reducing;
             offset = 0;
         }
         receiveCount++;
         incoming.receive.prepare(collectives.context, step.peer(), call.sequence, target, offset, bytes);
         incoming.receive.sign(call.label, call.signature);
-        engine.start(incoming.receive);
+        messenger.start(incoming.receive);
         follow(incoming.receive);
     }
 
@@ -207,8 +211,8 @@ final class ScheduleRun implements Task, Operation.Listener {
     }
 
     private void withdrawAll(Failure cause) {
-        for (int i = 0; i < receiveCount; i++) engine.withdraw(receives.get(i).receive, cause);
-        for (int i = 0; i < sendCount; i++) engine.withdraw(sends.get(i), cause);
+        for (int i = 0; i < receiveCount; i++) messenger.withdraw(receives.get(i).receive, cause);
+        for (int i = 0; i < sendCount; i++) messenger.withdraw(sends.get(i), cause);
     }
 
     private void endRound() {
@@ -227,7 +231,7 @@ final class ScheduleRun implements Task, Operation.Listener {
         long bytes = incoming.receive.capacity();
         if (call.failure() == null) incoming.reducing.copyFrom(0, incoming.staging.address(), bytes);
         if (incoming.reducing.thrown != null) collectives.operatorThrew(call, incoming.reducing.thrown);
-        engine.pool().give(incoming.staging.address(), bytes);
+        messenger.pool().give(incoming.staging.address(), bytes);
         incoming.staging.at(0);
     }
 

@@ -2,9 +2,8 @@ package io.rankwire.internal.collective;
 
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.Regions;
-import io.rankwire.internal.messaging.Engine;
-import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Task;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Task;
 import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.schedule.Collective;
@@ -56,7 +55,7 @@ public final class SwitchPath {
                     new ArrayRegion(vector, 1),
                     0,
                     vector.length,
-                    collectives.engine.pool());
+                    collectives.messenger.pool());
         var reduction = new Switches.Reduction(
                 ranks,
                 collectives.context.idAt(0),
@@ -66,20 +65,25 @@ public final class SwitchPath {
                 call.type,
                 vector.length);
         call.ticket = switches.contribute(reduction, collectives.self, vector);
-        collectives.engine.keepPolling(new Wait(collectives, call, call.ticket));
+        collectives.agenda.keepPolling(new Wait(collectives, call, call.ticket));
     }
 
     private record Wait(Collectives collectives, Invocation call, Switches.Ticket ticket) implements Task {
         @Override
         public int advance() {
-            Engine engine = collectives.engine;
+
             byte[] result = ticket.result();
             if (result == null && call.failure() == null) checkForFailure();
             if (result == null && call.failure() == null) return 0;
             if (result != null && result.length > 0)
                 Regions.copy(
-                        new ArrayRegion(result, 1), 0, call.output, call.outputOffset, result.length, engine.pool());
-            engine.stopPolling(this);
+                        new ArrayRegion(result, 1),
+                        0,
+                        call.output,
+                        call.outputOffset,
+                        result.length,
+                        collectives.messenger.pool());
+            collectives.agenda.stopPolling(this);
             call.ticket = null;
             collectives.finish(call);
             return 1;
@@ -96,7 +100,7 @@ public final class SwitchPath {
             String error = ticket.error();
             if (error != null) collectives.abandon(call, error, null);
             for (int member : ticket.awaited()) {
-                Failure departure = collectives.engine.departureOf(collectives.context.rankOf(member));
+                Failure departure = collectives.messenger.departureOf(collectives.context.rankOf(member));
                 if (departure != null) collectives.stepFailed(call, departure);
             }
         }

@@ -90,10 +90,13 @@ public final class SegmentRegion extends Region {
     }
 
     private static void checkedCopy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
+        boolean interrupted = Thread.currentThread().isInterrupted();
         try {
             MemorySegment.copy(from, fromOffset, to, toOffset, bytes);
         } catch (IllegalStateException closed) {
             // A transport may be in the middle of a frame. The operation finds out through alive().
+            // HotSpot interrupts a thread whose copy it cuts short, which would fail its next collective.
+            if (!interrupted) Thread.interrupted();
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.rankwire.internal.observe;
 
-import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Observer;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Observer;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;

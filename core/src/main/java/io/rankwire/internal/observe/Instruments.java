@@ -2,11 +2,12 @@ package io.rankwire.internal.observe;
 
 import io.rankwire.internal.bootstrap.Bootstrap;
 import io.rankwire.internal.bootstrap.Frame;
-import io.rankwire.internal.messaging.Engine;
-import io.rankwire.internal.messaging.Observer;
-import io.rankwire.internal.messaging.Operation;
-import io.rankwire.internal.messaging.Tally;
-import io.rankwire.internal.messaging.Transfer;
+import io.rankwire.internal.progress.Engine;
+import io.rankwire.internal.progress.Observer;
+import io.rankwire.internal.progress.Operation;
+import io.rankwire.internal.protocol.inspect.Inspector;
+import io.rankwire.internal.protocol.inspect.Tally;
+import io.rankwire.internal.protocol.match.Transfer;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
@@ -18,14 +19,16 @@ import org.jspecify.annotations.Nullable;
 /** One rank's observer. The engine has it only while something listens, so it costs nothing otherwise. */
 public final class Instruments implements Observer, FlightRecorderListener {
     private final Engine engine;
+    private final Inspector inspector;
     private final Bootstrap bootstrap;
     private @Nullable Trace trace;
     private @Nullable Totals totals;
     private @Nullable TrafficBean bean;
     private boolean recording;
 
-    public Instruments(Engine engine, Bootstrap bootstrap) {
+    public Instruments(Engine engine, Inspector inspector, Bootstrap bootstrap) {
         this.engine = engine;
+        this.inspector = inspector;
         this.bootstrap = bootstrap;
     }
 
@@ -71,7 +74,7 @@ public final class Instruments implements Observer, FlightRecorderListener {
             long endNs = System.nanoTime();
             Facts facts = done.facts();
             if (facts == null) return;
-            if (event != null) event.commit(engine.rank(), facts, done.failure());
+            if (event != null) event.commit(bootstrap.rank(), facts, done.failure());
             if (totals != null) totals.addCall(facts, blocking, endNs - startNs);
             if (trace != null) trace.add(facts, done.failure(), thread, blocking, startNs, endNs);
         });
@@ -85,15 +88,14 @@ public final class Instruments implements Observer, FlightRecorderListener {
     @Override
     public void tick() {
         if (trace != null) trace.flush();
-        if (totals != null)
-            bootstrap.tell(Frame.Kind.TOTALS, totals.encode(engine.inspector().tallies()));
+        if (totals != null) bootstrap.tell(Frame.Kind.TOTALS, totals.encode(inspector.tallies()));
     }
 
     private void update(boolean recorded) {
         engine.enter();
         try {
             recording = recorded;
-            engine.observeWith(recorded || trace != null || totals != null ? this : null);
+            engine.agenda().observer = recorded || trace != null || totals != null ? this : null;
         } finally {
             engine.leave();
         }

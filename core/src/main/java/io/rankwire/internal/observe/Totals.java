@@ -1,7 +1,7 @@
 package io.rankwire.internal.observe;
 
-import io.rankwire.internal.messaging.Observer;
-import io.rankwire.internal.messaging.Tally;
+import io.rankwire.internal.progress.Observer;
+import io.rankwire.internal.protocol.inspect.Tally;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

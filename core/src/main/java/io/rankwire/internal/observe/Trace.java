@@ -2,8 +2,8 @@ package io.rankwire.internal.observe;
 
 import io.rankwire.internal.bootstrap.Bootstrap;
 import io.rankwire.internal.bootstrap.Frame;
-import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Observer;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Observer;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package io.rankwire.internal.observe;
 
 import io.rankwire.RankwireException;
-import io.rankwire.internal.messaging.Tally;
+import io.rankwire.internal.protocol.inspect.Tally;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

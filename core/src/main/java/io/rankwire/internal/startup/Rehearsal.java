@@ -8,7 +8,7 @@ import io.rankwire.Op;
 import io.rankwire.Rankwire;
 import io.rankwire.Request;
 import io.rankwire.Span;
-import io.rankwire.internal.api.ThreadJob;
+import io.rankwire.internal.job.ThreadJob;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.transport.Providers;
 import java.util.List;

@@ -1,22 +1,28 @@
 package io.rankwire.internal.window;
 
-import io.rankwire.internal.messaging.Awaited;
-import io.rankwire.internal.messaging.Context;
-import io.rankwire.internal.messaging.Engine;
-import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Operation;
-import io.rankwire.internal.messaging.Receive;
-import io.rankwire.internal.messaging.Send;
+import io.rankwire.internal.progress.Agenda;
+import io.rankwire.internal.progress.Awaited;
+import io.rankwire.internal.progress.Engine;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Operation;
+import io.rankwire.internal.protocol.Messenger;
+import io.rankwire.internal.protocol.match.Context;
+import io.rankwire.internal.protocol.match.Receive;
+import io.rankwire.internal.protocol.match.Send;
 
 /** The transfers of one step in a window, which is done when they all are. They go on whether or not anybody waits. */
 public final class Access extends Operation implements Operation.Listener {
     private final Engine engine;
+    private final Agenda agenda;
+    private final Messenger messenger;
     private final Context context;
     private final String call;
     private int pending = 1;
 
-    public Access(Engine engine, Context context, String call) {
+    public Access(Engine engine, Messenger messenger, Context context, String call) {
         this.engine = engine;
+        this.agenda = engine.agenda();
+        this.messenger = messenger;
         this.context = context;
         this.call = call;
     }
@@ -25,7 +31,7 @@ public final class Access extends Operation implements Operation.Listener {
         var send = new Send();
         send.prepare(context, member, tag, data.region(), data.offset(), data.bytes());
         include(send, data.bytes());
-        engine.start(send);
+        messenger.start(send);
         return send;
     }
 
@@ -33,7 +39,7 @@ public final class Access extends Operation implements Operation.Listener {
         var receive = new Receive();
         receive.prepare(context, member, tag, data.region(), data.offset(), data.bytes());
         include(receive, data.bytes());
-        engine.start(receive);
+        messenger.start(receive);
         return this;
     }
 
@@ -46,18 +52,18 @@ public final class Access extends Operation implements Operation.Listener {
 
     /** Says that nothing will be added. */
     public Access seal() {
-        if (--pending == 0) engine.finish(this);
+        if (--pending == 0) agenda.finish(this);
         return this;
     }
 
     void fail(Failure cause) {
-        spoil(cause);
+        noteFailure(cause);
     }
 
     @Override
     public void onDone(Operation part) {
         Failure failure = part.failure();
-        if (failure != null) spoil(failure);
+        if (failure != null) noteFailure(failure);
         seal();
     }
 
@@ -69,6 +75,6 @@ public final class Access extends Operation implements Operation.Listener {
     /** Any member may hold what it waits for. */
     @Override
     public void addAwaited(Awaited awaited) {
-        awaited.anyMember(context);
+        context.addAnyMember(awaited);
     }
 }

@@ -1,9 +1,10 @@
 package io.rankwire.internal.window;
 
-import io.rankwire.internal.messaging.Engine;
-import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Operation;
-import io.rankwire.internal.messaging.Task;
+import io.rankwire.internal.progress.Agenda;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Operation;
+import io.rankwire.internal.progress.Task;
+import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.spi.RemoteMemory;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,8 @@ final class DeviceMove extends Operation implements Task, RemoteMemory.Completio
     /** Where a target's memory is, for a device. */
     record Exposure(int rank, RemoteMemory memory, long address, long key) {}
 
-    private final Engine engine;
+    private final Agenda agenda;
+    private final Messenger messenger;
     private final Exposure exposure;
     private final Range local;
     private final long offset;
@@ -21,8 +23,9 @@ final class DeviceMove extends Operation implements Task, RemoteMemory.Completio
     private long moved;
     private boolean unreachable;
 
-    DeviceMove(Engine engine, Exposure exposure, Range local, long offset, boolean write) {
-        this.engine = engine;
+    DeviceMove(Agenda agenda, Messenger messenger, Exposure exposure, Range local, long offset, boolean write) {
+        this.agenda = agenda;
+        this.messenger = messenger;
         this.exposure = exposure;
         this.local = local;
         this.offset = offset;
@@ -37,7 +40,7 @@ final class DeviceMove extends Operation implements Task, RemoteMemory.Completio
     @Override
     public int advance() {
         // No completion comes after either.
-        Failure end = engine.transportsClosed() ? Failure.JOB_CLOSED : engine.departureOf(exposure.rank);
+        Failure end = messenger.transportsClosed() ? Failure.JOB_CLOSED : messenger.departureOf(exposure.rank);
         int work = 0;
         while (end == null && hasMore()) {
             RemoteMemory memory = exposure.memory;
@@ -53,16 +56,16 @@ final class DeviceMove extends Operation implements Task, RemoteMemory.Completio
             work++;
         }
         if (end == null && (hasMore() || moved < started)) return work;
-        if (end != null) spoil(end);
-        engine.stopPolling(this);
-        engine.finish(this);
+        if (end != null) noteFailure(end);
+        agenda.stopPolling(this);
+        agenda.finish(this);
         return 1;
     }
 
     @Override
     public void moved(RemoteMemory memory, long bytes, @Nullable String error) {
         moved += bytes;
-        if (error != null) spoil(new Failure(Failure.Kind.OTHER, -1, error));
+        if (error != null) noteFailure(new Failure(Failure.Kind.OTHER, -1, error));
     }
 
     @Override
@@ -71,6 +74,6 @@ final class DeviceMove extends Operation implements Task, RemoteMemory.Completio
     }
 
     private boolean hasMore() {
-        return started < local.bytes() && !unreachable && failure() == null && !engine.isClosing();
+        return started < local.bytes() && !unreachable && failure() == null && !agenda.isClosing();
     }
 }

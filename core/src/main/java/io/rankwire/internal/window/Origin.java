@@ -3,10 +3,12 @@ package io.rankwire.internal.window;
 import static java.util.Objects.requireNonNull;
 
 import io.rankwire.internal.memory.RawRegion;
-import io.rankwire.internal.messaging.Context;
-import io.rankwire.internal.messaging.Engine;
-import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Operation;
+import io.rankwire.internal.progress.Agenda;
+import io.rankwire.internal.progress.Engine;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Operation;
+import io.rankwire.internal.protocol.Messenger;
+import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.spi.RemoteMemory;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Origin {
 
     private final Engine engine;
+    private final Agenda agenda;
+    private final Messenger messenger;
     private final Context context;
     private final Consumer<Failure> onFailure;
 
@@ -42,8 +46,11 @@ public final class Origin {
     private int tags;
 
     /** {@code onFailure} must fail the window. */
-    public Origin(Engine engine, Context context, @Nullable Part[] parts, Consumer<Failure> onFailure) {
+    public Origin(
+            Engine engine, Messenger messenger, Context context, @Nullable Part[] parts, Consumer<Failure> onFailure) {
         this.engine = engine;
+        this.agenda = engine.agenda();
+        this.messenger = messenger;
         this.onFailure = onFailure;
         this.context = context;
         this.parts = parts;
@@ -51,23 +58,28 @@ public final class Origin {
         confirmed = new long[parts.length];
     }
 
+    /** An access with nothing in it yet. */
+    public Access newAccess(String call) {
+        return new Access(engine, messenger, context, call);
+    }
+
     /** A put or a get. Its end frees the local memory, and a flush makes sure of the rest. */
     public Access move(String call, int member, long offset, Range local, boolean put) {
-        var access = new Access(engine, context, call);
+        Access access = newAccess(call);
         Part part = parts[member];
         DeviceMove.Exposure exposure = part == null && local.suitsDevices() ? exposureOf(member) : null;
         if (part != null) {
             Range remote = part.memory.slice(offset, local.bytes());
-            if (put) local.copyTo(remote, engine.pool());
-            else remote.copyTo(local, engine.pool());
+            if (put) local.copyTo(remote, messenger.pool());
+            else remote.copyTo(local, messenger.pool());
             if (!local.region().alive() || !remote.region().alive()) access.fail(Failure.MEMORY_CLOSED);
         } else if (exposure != null) {
-            var move = new DeviceMove(engine, exposure, local, offset, put);
+            var move = new DeviceMove(agenda, messenger, exposure, local, offset, put);
             move.addListener(_ -> {
                 if (move.wasRefused()) moveByMessages(access, member, offset, local, put);
             });
             access.include(move, local.bytes());
-            engine.keepPolling(move);
+            agenda.keepPolling(move);
             move.advance();
         } else {
             moveByMessages(access, member, offset, local, put);
@@ -77,15 +89,15 @@ public final class Origin {
 
     /** An atomic update, a piece at a time. {@code previous} may be empty. It waits for all but the answers. */
     public Access update(String call, int member, Command whole, Range data, Range previous) {
-        var access = new Access(engine, context, call);
+        Access access = newAccess(call);
         Part part = parts[member];
         if (part != null) {
-            while (!part.tryUpdate(whole, data, previous) && !engine.isClosing()) {
-                engine.missed(access);
+            while (!part.tryUpdate(whole, data, previous) && !agenda.isClosing()) {
+                engine.waits().missed(access);
                 if (!engine.poll()) engine.giveWay();
             }
-            engine.checkRunning(call);
-            if (engine.isClosing()) access.fail(Failure.JOB_CLOSED);
+            agenda.checkRunning(call);
+            if (agenda.isClosing()) access.fail(Failure.JOB_CLOSED);
             if (!data.region().alive() || !previous.region().alive()) access.fail(Failure.MEMORY_CLOSED);
             return access.seal();
         }
@@ -99,7 +111,7 @@ public final class Origin {
     }
 
     public Access lock(String call, int member, boolean exclusive) {
-        var access = new Access(engine, context, call);
+        Access access = newAccess(call);
         Part part = parts[member];
         if (part == null || !part.tryLock(exclusive, false)) {
             ask(access, member, exclusive ? Command.Kind.LOCK : Command.Kind.LOCK_SHARED, Range.NONE);
@@ -147,12 +159,12 @@ public final class Origin {
         } else if (local.bytes() <= Command.MAX_DATA_BYTES) {
             send(access, member, Command.of(Command.Kind.PUT, 0, offset, local.bytes()), local);
         } else {
-            var arrival = new Access(engine, context, "put");
+            var arrival = new Access(engine, messenger, context, "put");
             int tag = expect(arrival, member, Range.NONE);
             track(member, arrival.seal());
             Command command = Command.of(Command.Kind.LONG_PUT, tag, offset, local.bytes());
             send(access, member, command, Range.NONE);
-            if (!engine.isClosing()) access.send(member, command.dataTag(), local);
+            if (!agenda.isClosing()) access.send(member, command.dataTag(), local);
         }
     }
 
@@ -160,10 +172,10 @@ public final class Origin {
     private DeviceMove.@Nullable Exposure exposureOf(int member) {
         if (!exposures.containsKey(member)) {
             int rank = context.rankOf(member);
-            RemoteMemory device = engine.remoteMemoryOf(rank);
+            RemoteMemory device = messenger.remoteMemoryOf(rank);
             long[] place = new long[2];
             if (device != null && device.mover() == RemoteMemory.Mover.DEVICE) {
-                var access = new Access(engine, context, "the first access");
+                var access = new Access(engine, messenger, context, "the first access");
                 ask(access, member, Command.Kind.EXPOSE, Range.of(place));
                 engine.await(access.seal(), Long.MAX_VALUE, false);
             }
@@ -183,33 +195,33 @@ public final class Origin {
 
     private int expect(Access access, int member, Range answer) {
         int tag = Command.FIRST_ANSWER_TAG + (tags++ & (Command.FIRST_ANSWER_TAG - 1));
-        if (engine.isClosing()) access.fail(Failure.JOB_CLOSED);
+        if (agenda.isClosing()) access.fail(Failure.JOB_CLOSED);
         else access.receive(member, tag, answer);
         return tag;
     }
 
     private Operation send(Access access, int member, Command command, Range data) {
-        if (engine.isClosing()) {
+        if (agenda.isClosing()) {
             access.fail(Failure.JOB_CLOSED);
             return Operation.FINISHED;
         }
         long bytes = Command.HEADER_BYTES + data.bytes();
-        var message = new Range(new RawRegion().at(engine.pool().take(bytes)), 0, bytes);
+        var message = new Range(new RawRegion().at(messenger.pool().take(bytes)), 0, bytes);
         long address = message.region().address();
         command.write(address);
         data.region().copyTo(data.offset(), address + Command.HEADER_BYTES, data.bytes());
         if (!data.region().alive()) {
-            engine.pool().give(address, bytes);
+            messenger.pool().give(address, bytes);
             onFailure.accept(Failure.MEMORY_CLOSED); // An answer may be expected already, and only this ends that wait.
             access.fail(Failure.MEMORY_CLOSED);
             return Operation.FINISHED;
         }
         if (command.answerTag() == 0 && command.kind() != Command.Kind.NUDGE) unanswered[member]++;
-        Operation sent = engine.sendNow(context, member, Command.TAG, 0, message.region(), 0, bytes)
+        Operation sent = messenger.sendNow(context, member, Command.TAG, 0, message.region(), 0, bytes)
                 ? Operation.FINISHED
                 : access.send(member, Command.TAG, message);
-        if (sent.isDone()) engine.pool().give(address, bytes);
-        else sent.addListener(_ -> engine.pool().give(address, bytes));
+        if (sent.isDone()) messenger.pool().give(address, bytes);
+        else sent.addListener(_ -> messenger.pool().give(address, bytes));
         return sent;
     }
 

@@ -1,7 +1,7 @@
 package io.rankwire.internal.window;
 
 import io.rankwire.internal.memory.Raw;
-import io.rankwire.internal.messaging.Engine;
+import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.reduce.Reducers;
 import java.lang.foreign.MemorySegment;
 
@@ -20,12 +20,12 @@ public final class Part {
     private static final long QUEUED = 1L << 33;
 
     final Range memory;
-    private final Engine engine;
+    private final Messenger messenger;
     private final Reducers reducers;
     private final MemorySegment control;
 
-    public Part(Engine engine, Reducers reducers, Range memory, MemorySegment control) {
-        this.engine = engine;
+    public Part(Messenger messenger, Reducers reducers, Range memory, MemorySegment control) {
+        this.messenger = messenger;
         this.reducers = reducers;
         this.memory = memory;
         this.control = control;
@@ -35,11 +35,11 @@ public final class Part {
     boolean tryUpdate(Command command, Range data, Range previous) {
         long guard = control.address();
         long holder = Raw.getLongAcquire(guard);
-        boolean free = holder == 0 || engine.departureOf((int) holder - 1) != null;
-        if (!free || !Raw.compareAndSetLong(guard, holder, engine.rank() + 1L)) return false;
+        boolean free = holder == 0 || messenger.departureOf((int) holder - 1) != null;
+        if (!free || !Raw.compareAndSetLong(guard, holder, messenger.rank() + 1L)) return false;
         try {
             Range target = memory.slice(command.offset(), command.bytes());
-            if (previous.bytes() > 0) target.copyTo(previous, engine.pool());
+            if (previous.bytes() > 0) target.copyTo(previous, messenger.pool());
             switch (command.kind()) {
                 case ACCUMULATE ->
                     reducers.of(command.operator(), command.type())
@@ -51,10 +51,10 @@ public final class Part {
                                     data.region(),
                                     data.offset(),
                                     target.bytes());
-                case SET -> data.copyTo(target, engine.pool());
+                case SET -> data.copyTo(target, messenger.pool());
                 default -> {
                     boolean same = wordOf(target) == wordOf(data.slice(0, target.bytes()));
-                    if (same) data.slice(target.bytes(), target.bytes()).copyTo(target, engine.pool());
+                    if (same) data.slice(target.bytes(), target.bytes()).copyTo(target, messenger.pool());
                 }
             }
             return true;
@@ -90,7 +90,7 @@ public final class Part {
 
     private long wordOf(Range element) {
         long[] word = new long[1];
-        element.copyTo(Range.of(word).slice(0, element.bytes()), engine.pool());
+        element.copyTo(Range.of(word).slice(0, element.bytes()), messenger.pool());
         return word[0];
     }
 }

@@ -4,7 +4,7 @@ import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.BufferPool;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.memory.Regions;
-import io.rankwire.internal.messaging.Transfer;
+import io.rankwire.internal.protocol.match.Transfer;
 
 /** Some bytes of a region. */
 public record Range(Region region, long offset, long bytes) {

@@ -3,13 +3,15 @@ package io.rankwire.internal.window;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.memory.SegmentRegion;
-import io.rankwire.internal.messaging.Context;
-import io.rankwire.internal.messaging.Engine;
-import io.rankwire.internal.messaging.Failure;
-import io.rankwire.internal.messaging.Operation;
-import io.rankwire.internal.messaging.Receive;
-import io.rankwire.internal.messaging.Task;
-import io.rankwire.internal.messaging.Transfer;
+import io.rankwire.internal.progress.Agenda;
+import io.rankwire.internal.progress.Engine;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Operation;
+import io.rankwire.internal.progress.Task;
+import io.rankwire.internal.protocol.Messenger;
+import io.rankwire.internal.protocol.match.Context;
+import io.rankwire.internal.protocol.match.Receive;
+import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.spi.RemoteMemory;
 import java.lang.foreign.Arena;
 import java.util.ArrayDeque;
@@ -23,6 +25,8 @@ public final class Target implements Task, Operation.Listener {
     private static final int COMMANDS_PER_TURN = 64;
 
     private final Engine engine;
+    private final Agenda agenda;
+    private final Messenger messenger;
     private final Context context;
     private final Part part;
     private final Consumer<Failure> onFailure;
@@ -35,8 +39,10 @@ public final class Target implements Task, Operation.Listener {
     private record Claimant(int member, int answerTag, boolean exclusive) {}
 
     /** Starts to serve. {@code onFailure} hears of a lost member, which may have held a lock. */
-    public Target(Engine engine, Context context, Part part, Consumer<Failure> onFailure) {
+    public Target(Engine engine, Messenger messenger, Context context, Part part, Consumer<Failure> onFailure) {
         this.engine = engine;
+        this.agenda = engine.agenda();
+        this.messenger = messenger;
         this.context = context;
         this.part = part;
         this.onFailure = onFailure;
@@ -46,16 +52,16 @@ public final class Target implements Task, Operation.Listener {
 
     public void stop() {
         stopped = true;
-        engine.withdraw(next, Failure.CANCELLED);
+        messenger.withdraw(next, Failure.CANCELLED);
         for (DeviceMove.Exposure exposure : exposures) {
-            if (!engine.transportsClosed()) exposure.memory().conceal(exposure.key());
+            if (!messenger.transportsClosed()) exposure.memory().deregister(exposure.key());
         }
         exposures.clear();
     }
 
     @Override
     public void onDone(Operation receive) {
-        engine.runOnce(this);
+        agenda.runOnce(this);
     }
 
     @Override
@@ -71,19 +77,19 @@ public final class Target implements Task, Operation.Listener {
                 break;
             }
         }
-        if (!stopped && !(engine.isClosing() && next.isDone())) resume();
+        if (!stopped && !(agenda.isClosing() && next.isDone())) resume();
         return 1;
     }
 
     private void listen() {
         next.prepare(context, Transfer.ANY, Command.TAG, inbox, 0, MESSAGE_BYTES);
         engine.detach(next, 0);
-        if (engine.isClosing()) engine.finish(next, Failure.JOB_CLOSED);
-        else engine.start(next);
+        if (agenda.isClosing()) agenda.finish(next, Failure.JOB_CLOSED);
+        else messenger.start(next);
     }
 
     private void resume() {
-        if (next.isDone()) engine.runOnce(this);
+        if (next.isDone()) agenda.runOnce(this);
         else next.addListener(this);
     }
 
@@ -98,7 +104,7 @@ public final class Target implements Task, Operation.Listener {
                 if (!part.tryUpdate(command, data, previous)) return false;
                 if (tag != 0) answer(origin, tag, previous);
             }
-            case PUT -> data.copyTo(memory, engine.pool());
+            case PUT -> data.copyTo(memory, messenger.pool());
             case LONG_PUT -> receive(origin, command, memory);
             case GET, FLUSH -> answer(origin, tag, memory);
             case LOCK, LOCK_SHARED -> {
@@ -118,8 +124,8 @@ public final class Target implements Task, Operation.Listener {
     }
 
     private void receive(int origin, Command put, Range memory) {
-        Access arrival = new Access(engine, context, "put").receive(origin, put.dataTag(), memory);
-        arrival.addListener(done -> engine.runOnce(() -> {
+        Access arrival = new Access(engine, messenger, context, "put").receive(origin, put.dataTag(), memory);
+        arrival.addListener(done -> agenda.runOnce(() -> {
             Failure failure = done.failure();
             if (failure == null) answer(origin, put.answerTag(), Range.NONE);
             else onFailure.accept(failure);
@@ -138,7 +144,7 @@ public final class Target implements Task, Operation.Listener {
 
     private long[] expose(int rank) {
         Range memory = part.memory;
-        RemoteMemory device = memory.suitsDevices() ? engine.remoteMemoryOf(rank) : null;
+        RemoteMemory device = memory.suitsDevices() ? messenger.remoteMemoryOf(rank) : null;
         long key =
                 device == null ? RemoteMemory.REFUSED : device.expose(memory.region(), memory.offset(), memory.bytes());
         if (device == null || key == RemoteMemory.REFUSED) return new long[2];
@@ -148,8 +154,8 @@ public final class Target implements Task, Operation.Listener {
     }
 
     private void answer(int origin, int tag, Range data) {
-        if (engine.isClosing()) return;
-        boolean gone = engine.sendNow(context, origin, tag, 0, data.region(), data.offset(), data.bytes());
-        if (!gone) new Access(engine, context, "answer").send(origin, tag, data);
+        if (agenda.isClosing()) return;
+        boolean gone = messenger.sendNow(context, origin, tag, 0, data.region(), data.offset(), data.bytes());
+        if (!gone) new Access(engine, messenger, context, "answer").send(origin, tag, data);
     }
 }

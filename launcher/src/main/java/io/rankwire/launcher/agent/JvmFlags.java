@@ -25,10 +25,10 @@ final class JvmFlags {
      * optimising compiler up to 100 ms of a rank's core, and as much again after each new kind of frame.
      */
     private static final List<String> NOT_INLINED = List.of(
-            "messaging.Engine::pass",
-            "messaging.Waiters::waitAs",
-            "messaging.Dispatcher::dispatch",
-            "messaging.*::pump",
+            "progress.ProgressLoop::pass",
+            "progress.Waiters::waitAs",
+            "protocol.Dispatcher::dispatch",
+            "protocol.*::pump",
             "transport.shm.RingReader::drain",
             "collective.*::advance",
             "collective.*::fill",

@@ -158,7 +158,8 @@ class MishapTest {
     }
 
     private static Running start(String transport, String options, String... program) {
-        return jrun("--transports", transport).args(options.split(" "))
+        return jrun("--transports", transport)
+                .args(options.split(" "))
                 .program(Mishaps.class, program)
                 .start();
     }

@@ -126,7 +126,7 @@ final class TcpLane implements Lane, RemoteMemory {
     }
 
     @Override
-    public void conceal(long key) {
+    public void deregister(long key) {
         exposures.remove(key);
     }
 

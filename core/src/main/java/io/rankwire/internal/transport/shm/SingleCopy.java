@@ -60,7 +60,7 @@ final class SingleCopy implements RemoteMemory {
     }
 
     @Override
-    public void conceal(long key) {}
+    public void deregister(long key) {}
 
     @Override
     public long write(Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {

@@ -1,9 +1,9 @@
 package io.rankwire.rdma.internal.job;
 
-import io.rankwire.internal.api.Simulation;
-import io.rankwire.internal.api.ThreadLookout;
 import io.rankwire.internal.bootstrap.Daemons;
 import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.job.Simulation;
+import io.rankwire.internal.job.ThreadLookout;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;

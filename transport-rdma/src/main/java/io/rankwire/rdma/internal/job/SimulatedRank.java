@@ -1,9 +1,9 @@
 package io.rankwire.rdma.internal.job;
 
 import io.rankwire.RankFailedException;
-import io.rankwire.internal.api.RankJob;
 import io.rankwire.internal.bootstrap.RankMain;
 import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;

@@ -1,6 +1,6 @@
 package io.rankwire.rdma.internal.job;
 
-import io.rankwire.internal.messaging.Scheduler;
+import io.rankwire.internal.progress.Scheduler;
 import io.rankwire.rdma.internal.sim.Subnet;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -59,7 +59,7 @@ final class RemoteAccess implements RemoteMemory {
     }
 
     @Override
-    public void conceal(long key) {
+    public void deregister(long key) {
         Registrations.Entry entry = exposures.remove(key);
         if (entry != null) port.registrations.release(entry);
     }

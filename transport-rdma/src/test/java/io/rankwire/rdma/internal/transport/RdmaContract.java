@@ -54,7 +54,7 @@ public abstract class RdmaContract extends TransportContract {
                 cacheable ? Allocator.allocate(4096) : Arena.ofAuto().allocate(4096));
         long key = memory(1, 0).expose(target, 0, 4096);
         assertThat(write(0, 1, filled(7), target.address(), key)).isEmpty();
-        memory(1, 0).conceal(key);
+        memory(1, 0).deregister(key);
         assertThat(write(0, 1, filled(8), target.address(), key)).contains("rank 1", "IBV_WC_REM_ACCESS_ERR");
         assertThat(target.segment().get(JAVA_BYTE, 0)).isEqualTo((byte) 7);
         until("the failure", () -> !ranks.get(0).breaks.isEmpty());
@@ -76,7 +76,7 @@ public abstract class RdmaContract extends TransportContract {
         send(0, 1, 0, filled(0), 0, 0);
         var target = new SegmentRegion(Arena.ofAuto().allocate(4096));
         long key = memory(1, 0).expose(target, 0, 4096);
-        memory(1, 2).conceal(memory(1, 2).expose(target, 0, 4096));
+        memory(1, 2).deregister(memory(1, 2).expose(target, 0, 4096));
         assertThat(write(0, 1, filled(8), target.address(), key)).isEmpty();
         assertThat(target.segment().get(JAVA_BYTE, 4095)).isEqualTo((byte) 8);
     }
@@ -96,7 +96,7 @@ public abstract class RdmaContract extends TransportContract {
             source.segment().fill(value);
             long key = memory(1, 0).expose(target, 0, 4096);
             assertThat(write(0, 1, source, target.address(), key)).isEmpty();
-            memory(1, 0).conceal(key);
+            memory(1, 0).deregister(key);
             assertThat(target.segment().get(JAVA_BYTE, 4095)).isEqualTo(value);
         }
         Libc.callInt(Libc.function("munmap"), pages, 2 * PAGE_BYTES, 0);

@@ -1,0 +1,175 @@
+package io.rankwire.internal.api.comm;
+
+import io.rankwire.Blocks;
+import io.rankwire.Communicator;
+import io.rankwire.DataType;
+import io.rankwire.Op;
+import io.rankwire.Request;
+import io.rankwire.Span;
+import io.rankwire.WaitInterruptedException;
+import io.rankwire.internal.api.rank.Member;
+import io.rankwire.internal.api.request.CollectiveRequest;
+import io.rankwire.internal.api.request.TransferRequest;
+import io.rankwire.internal.api.span.BuiltinType;
+import io.rankwire.internal.api.span.RegionSpan;
+import io.rankwire.internal.api.span.Spans;
+import io.rankwire.internal.collective.Collectives;
+import io.rankwire.internal.collective.Invocation;
+import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.progress.Engine;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.schedule.Collective;
+import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
+
+/** Starts a communicator's collective calls, and waits for the blocking ones, which allocate nothing. */
+final class CollectiveCalls {
+    /** How a call is made. */
+    enum Mode {
+        BLOCKING,
+        ASYNC,
+        /** Blocking, by the library itself. */
+        INTERNAL
+    }
+
+    private final Member member;
+    private final Engine engine;
+    private final Collectives collectives;
+    private final CallChecker checker;
+    private final Request finished;
+
+    /** Under the lock: what blocking calls reuse. A second thread at the same time makes its own. */
+    private final Slot own;
+
+    /** An invocation, and a place for a scalar. */
+    private final class Slot {
+        final Invocation invocation = new Invocation(collectives);
+        final @Nullable RegionSpan[] scalars = new RegionSpan[ElementType.values().length];
+        boolean taken;
+
+        RegionSpan scalar(DataType type) {
+            int code = BuiltinType.elementOf(type).code();
+            RegionSpan span = scalars[code];
+            if (span == null) scalars[code] = span = Spans.allocate(type, 1);
+            return span;
+        }
+    }
+
+    CollectiveCalls(Member member, Collectives collectives) {
+        this.member = member;
+        this.engine = member.engine;
+        this.collectives = collectives;
+        this.checker = new CallChecker(member);
+        this.finished =
+                new TransferRequest(member, TransferRequest.Kind.SEND, RegionSpan.EMPTY, Communicator.NO_RANK, 0);
+        this.own = new Slot();
+    }
+
+    /** A call without per-rank counts. The result of a blocking one is a request that is done. */
+    Request call(
+            Mode mode, Collective collective, @Nullable Span input, @Nullable Span output, int root, @Nullable Op op) {
+        return call(mode, collective, input, output, root, op, false, null, null);
+    }
+
+    /** A call with one {@code Blocks}, or for allToAll two. */
+    Request callUneven(
+            Mode mode,
+            Collective collective,
+            @Nullable Span input,
+            @Nullable Span output,
+            int root,
+            @Nullable Op op,
+            @Nullable Blocks blocks,
+            @Nullable Blocks outputBlocks) {
+        return call(mode, collective, input, output, root, op, true, blocks, outputBlocks);
+    }
+
+    /** A blocking bcast or allReduce of one value, given and returned as the bits of a {@code long}. */
+    long scalar(Collective collective, DataType type, long bits, int root, @Nullable Op op) {
+        member.arguments.root(collective.method(), root);
+        member.enter(collective.method());
+        Slot slot = own.taken ? new Slot() : own;
+        try {
+            RegionSpan value = slot.scalar(type);
+            long address = value.region.address();
+            switch (type.bytes()) {
+                case Long.BYTES -> Raw.putLong(address, bits);
+                case Integer.BYTES -> Raw.putInt(address, (int) bits);
+                default -> Raw.ALL.set(ValueLayout.JAVA_BYTE, address, (byte) bits);
+            }
+            checker.describeVectors(slot.invocation, collective, value, value, root, op);
+            run(slot, false);
+            return switch (type.bytes()) {
+                case Long.BYTES -> Raw.getLong(address);
+                case Integer.BYTES -> Raw.getInt(address);
+                default -> Raw.ALL.get(ValueLayout.JAVA_BYTE, address);
+            };
+        } catch (Error e) {
+            throw engine.fail(e);
+        } finally {
+            engine.leave();
+        }
+    }
+
+    private Request call(
+            Mode mode,
+            Collective collective,
+            @Nullable Span inputSpan,
+            @Nullable Span outputSpan,
+            int root,
+            @Nullable Op op,
+            boolean uneven,
+            @Nullable Blocks blocks,
+            @Nullable Blocks outputBlocks) {
+        member.arguments.root(collective.method(), root);
+        RegionSpan input = checker.input(collective, inputSpan, root);
+        RegionSpan output = checker.output(collective, outputSpan, root);
+        member.enter(collective.method());
+        try {
+            Slot slot = mode == Mode.ASYNC ? null : own.taken ? new Slot() : own;
+            Invocation call = slot == null ? new Invocation(collectives) : slot.invocation;
+            switch (collective) {
+                case GATHER, SCATTER, ALL_GATHER, REDUCE_SCATTER ->
+                    checker.describeBlocks(call, collective, input, output, uneven, blocks, root, op);
+                case ALL_TO_ALL -> checker.describeAllToAll(call, input, output, uneven, blocks, outputBlocks);
+                default -> checker.describeVectors(call, collective, input, output, root, op);
+            }
+            if (slot == null) return startAsync(call, input, output);
+            run(slot, mode == Mode.INTERNAL);
+            return finished;
+        } catch (Error e) {
+            throw engine.fail(e);
+        } finally {
+            engine.leave();
+        }
+    }
+
+    private Request startAsync(Invocation call, RegionSpan input, RegionSpan output) {
+        var request = new CollectiveRequest(member, collectives, call, input, output);
+        request.restart();
+        return request;
+    }
+
+    private void run(Slot slot, boolean internal) {
+        Invocation call = slot.invocation;
+        call.call.internal = internal;
+        collectives.prepare(call);
+        slot.taken = true;
+        collectives.start(call);
+        engine.await(call, Long.MAX_VALUE, true);
+        boolean interrupted = !call.isDone();
+        if (interrupted) {
+            collectives.abandon(
+                    call, "rank " + member.rank + " was interrupted in it, which fails the communicator", null);
+            engine.await(call, Long.MAX_VALUE, false);
+        }
+        slot.taken = false;
+        call.forgetMemory();
+        Failure failure = call.failure();
+        if (interrupted)
+            throw new WaitInterruptedException(
+                    call.title() + ": interrupted, which fails the communicator on all ranks");
+        if (failure != null) throw member.exceptionFor(call.title(), failure);
+    }
+}

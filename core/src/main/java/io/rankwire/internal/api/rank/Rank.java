@@ -1,0 +1,95 @@
+package io.rankwire.internal.api.rank;
+
+import io.rankwire.Job;
+import io.rankwire.internal.api.span.UserOp;
+import io.rankwire.internal.collective.Boards;
+import io.rankwire.internal.collective.Switches;
+import io.rankwire.internal.progress.Engine;
+import io.rankwire.internal.protocol.Messenger;
+import io.rankwire.internal.recovery.Agreements;
+import io.rankwire.internal.reduce.Reducer;
+import io.rankwire.internal.reduce.Reducers;
+import io.rankwire.internal.select.Cluster;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What all communicators of one rank share. */
+public final class Rank {
+    /** A program that makes a new operation for each call starts over at this many. */
+    private static final int USER_REDUCERS = 32;
+
+    /** What the rank's calls need of the job around it. Ranks are those of the job. */
+    public interface Owner {
+        Job job();
+
+        /** Equal for ranks on one host. */
+        int hostOf(int rank);
+
+        /** Where shared memory lies, if the user has said. */
+        Optional<Path> sharedFolder();
+
+        /** Tells the launcher that this rank is about to fail because of another, or with its own number, of any other. */
+        void blame(int culprit);
+
+        /** Says that the other ranks go on without this one, or cannot go on at all. */
+        void excluded(RuntimeException cause);
+
+        /** Ends the job, and does not return normally. */
+        void abort(int status, String reason);
+    }
+
+    public final Owner owner;
+    public final Engine engine;
+    public final Messenger messenger;
+    public final Cluster cluster;
+    public final Agreements agreements;
+    public final Reducers reducers = new Reducers();
+
+    /** Null unless it shares memory with other ranks. */
+    public final @Nullable Boards boards;
+
+    /** Null unless the switches reduce. */
+    public final @Nullable Switches switches;
+
+    private final Map<UserOp, Reducer> userReducers = new HashMap<>();
+
+    public Rank(
+            Owner owner,
+            Engine engine,
+            Messenger messenger,
+            Cluster cluster,
+            Agreements agreements,
+            @Nullable Boards boards,
+            @Nullable Switches switches) {
+        this.owner = owner;
+        this.engine = engine;
+        this.messenger = messenger;
+        this.cluster = cluster;
+        this.agreements = agreements;
+        this.boards = boards;
+        this.switches = switches;
+    }
+
+    /** Its rank in the job. */
+    public int id() {
+        return messenger.rank();
+    }
+
+    public Reducer reducerOf(UserOp op) {
+        Reducer reducer = userReducers.get(op);
+        if (reducer == null) {
+            if (userReducers.size() == USER_REDUCERS) userReducers.clear();
+            reducer = reducers.custom(op.type(), op.width(), op.combiner()::combine);
+            userReducers.put(op, reducer);
+        }
+        return reducer;
+    }
+
+    /** Says that it is about to fail, probably because of another rank's exception that has yet to show. */
+    public void expectCause() {
+        owner.blame(id());
+    }
+}

@@ -1,0 +1,181 @@
+package io.rankwire.internal.api.request;
+
+import io.rankwire.Request;
+import io.rankwire.Status;
+import io.rankwire.WaitInterruptedException;
+import io.rankwire.WaitTimeoutException;
+import io.rankwire.internal.api.rank.Member;
+import io.rankwire.internal.progress.Engine;
+import io.rankwire.internal.progress.Operation;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The waiting that all requests share. */
+public abstract sealed class PendingRequest implements Request
+        permits TransferRequest, ExchangeRequest, CollectiveRequest, WindowRequest {
+    final Member member;
+
+    /** Changes only when it is started again. */
+    public Operation operation;
+
+    private boolean hasFuture;
+
+    /** The thread of the confined arena that it uses, if any. */
+    private final @Nullable Thread owner;
+
+    PendingRequest(Member member, Operation operation, boolean confined) {
+        this.member = member;
+        this.operation = operation;
+        this.owner = confined ? Thread.currentThread() : null;
+    }
+
+    /** Once it is done, has the owner of confined memory write what was kept aside. Does nothing the second time. */
+    abstract void settle();
+
+    /** The status or the exception of an operation that is done and settled. */
+    abstract Status outcome();
+
+    /** Under the lock, once it is done: starts the same call again, or returns false if it cannot. */
+    abstract boolean restart();
+
+    /** A future may still read the last outcome. */
+    final boolean startAgain() {
+        if (hasFuture) return false;
+        member.enter("start");
+        try {
+            return restart();
+        } catch (Error e) {
+            throw member.engine.fail(e);
+        } finally {
+            member.engine.leave();
+        }
+    }
+
+    final void awaitBriefly() {
+        if (operation.isDone()) return;
+        member.engine.enter();
+        try {
+            member.engine.awaitBriefly(operation);
+        } catch (Error e) {
+            throw member.engine.fail(e);
+        } finally {
+            member.engine.leave();
+        }
+    }
+
+    final Status awaitUninterruptibly() {
+        member.engine.enter();
+        try {
+            member.engine.await(operation, Long.MAX_VALUE, false);
+        } catch (Error e) {
+            throw member.engine.fail(e);
+        } finally {
+            member.engine.leave();
+        }
+        return await();
+    }
+
+    @Override
+    public final Status await() {
+        return await(Long.MAX_VALUE);
+    }
+
+    @Override
+    public final Status await(Duration timeout) {
+        return await(Requests.nanosOf(timeout));
+    }
+
+    private Status await(long timeoutNs) {
+        checkThread();
+        if (!operation.isDone()) {
+            Engine engine = member.engine;
+            engine.enter();
+            try {
+                engine.await(operation, timeoutNs, true);
+                if (!operation.isDone()) throw gaveUp(engine, operation, timeoutNs);
+            } catch (Error e) {
+                throw engine.fail(e);
+            } finally {
+                engine.leave();
+            }
+        }
+        settle();
+        return outcome();
+    }
+
+    @Override
+    public final boolean isDone() {
+        checkThread();
+        if (!operation.isDone()) {
+            Engine engine = member.engine;
+            engine.enter();
+            try {
+                boolean worked = engine.poll();
+                if (!operation.isDone()) engine.waits().missed(operation);
+                if (!worked && !operation.isDone()) engine.giveWay();
+            } catch (Error e) {
+                throw engine.fail(e);
+            } finally {
+                engine.leave();
+            }
+            if (!operation.isDone()) return engine.halt().isSet();
+        }
+        settle();
+        return true;
+    }
+
+    @Override
+    public final CompletableFuture<Status> toFuture() {
+        if (owner != null) {
+            throw new IllegalStateException("toFuture: the memory is in a confined arena, which only its own thread may"
+                    + " touch; call await(), or use Arena.ofShared() or Job.allocate");
+        }
+        hasFuture = true;
+        var future = new CompletableFuture<Status>();
+        Engine engine = member.engine;
+        engine.enter();
+        boolean done = operation.isDone();
+        try {
+            if (!done && engine.halt().isSet()) {
+                future.completeExceptionally(engine.halt().exception(operation.title()));
+            } else if (!done) {
+                engine.waits().addFuture(operation);
+                operation.addListener(
+                        _ -> Thread.ofVirtual().name("rankwire-future").start(() -> complete(future)));
+            }
+        } catch (Error e) {
+            throw engine.fail(e);
+        } finally {
+            engine.leave();
+        }
+        if (done) complete(future);
+        else engine.summonBackground();
+        return future;
+    }
+
+    final void checkThread() {
+        if (owner != null && !owner.equals(Thread.currentThread())) {
+            throw new WrongThreadException(
+                    "the request's memory is in an arena that is confined to " + owner.getName());
+        }
+    }
+
+    /** Under the lock, after a wait that ended early. */
+    static RuntimeException gaveUp(Engine engine, Operation operation, long timeoutNs) {
+        engine.waits().missed(operation);
+        if (Thread.currentThread().isInterrupted()) {
+            return new WaitInterruptedException(operation.describe() + ": interrupted; the request is still pending");
+        }
+        return new WaitTimeoutException(operation.describe() + ": not done after " + timeoutNs / 1_000_000
+                + " ms; the request is still pending");
+    }
+
+    private void complete(CompletableFuture<Status> future) {
+        try {
+            future.complete(outcome());
+        } catch (RuntimeException e) {
+            future.completeExceptionally(e);
+        }
+    }
+}

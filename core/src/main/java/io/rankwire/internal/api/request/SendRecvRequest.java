@@ -1,0 +1,35 @@
+package io.rankwire.internal.api.request;
+
+import io.rankwire.Status;
+import io.rankwire.internal.api.rank.Member;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.protocol.match.Transfer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An asynchronous sendRecv. A half that cannot finish has the other withdrawn. */
+public final class SendRecvRequest extends ExchangeRequest {
+    public SendRecvRequest(Member member, TransferRequest receive, TransferRequest send) {
+        super(member, List.of(receive, send));
+    }
+
+    @Override
+    @Nullable
+    Failure faultOf(TransferRequest part) {
+        return part.operation.failure();
+    }
+
+    @Override
+    void onFault(Failure fault) {
+        for (TransferRequest part : parts) {
+            if (fault.kind() != Failure.Kind.MISFIT && part.operation instanceof Transfer transfer) {
+                member.messenger.withdraw(transfer, Failure.CANCELLED);
+            }
+        }
+    }
+
+    @Override
+    Status outcome() {
+        return (culprit != null ? culprit : parts.getFirst()).outcome();
+    }
+}

@@ -1,0 +1,108 @@
+package io.rankwire.internal.api.request;
+
+import io.rankwire.Communicator;
+import io.rankwire.Status;
+import io.rankwire.internal.api.rank.Member;
+import io.rankwire.internal.api.span.RegionSpan;
+import io.rankwire.internal.progress.Engine;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Operation;
+import io.rankwire.internal.protocol.match.Receive;
+import io.rankwire.internal.protocol.match.Send;
+import io.rankwire.internal.protocol.match.Transfer;
+
+/** A pending send, receive or probe. */
+public final class TransferRequest extends PendingRequest {
+    public enum Kind {
+        SEND,
+        SEND_SYNC,
+        RECEIVE,
+        PROBE
+    }
+
+    final RegionSpan data;
+    private final Kind kind;
+    private final int peer;
+    private final int tag;
+    private boolean repeatable = true;
+
+    /** It is done until it is started. */
+    public TransferRequest(Member member, Kind kind, RegionSpan data, int peer, int tag) {
+        super(member, Operation.FINISHED, data.region.confined());
+        this.kind = kind;
+        this.data = data;
+        this.peer = peer;
+        this.tag = tag;
+    }
+
+    /** Under the lock. {@code claim} is that of a message which was set aside for it, or 0. */
+    public TransferRequest start(int claim) {
+        if (claim != 0) repeatable = false;
+        if (peer == Communicator.NO_RANK) return this;
+        if (kind == Kind.RECEIVE || kind == Kind.PROBE) {
+            Receive receive = operation instanceof Receive last ? last : new Receive();
+            operation = receive;
+            Transfers.prepare(member, receive, kind == Kind.PROBE ? null : data, peer, tag);
+            receive.redeem(claim);
+            detach(receive);
+            member.messenger.start(receive);
+        } else if (kind == Kind.SEND && Transfers.sendNow(member, data, peer, tag)) {
+            operation = Operation.FINISHED;
+        } else {
+            Send send = operation instanceof Send last ? last : new Send();
+            operation = send;
+            Transfers.prepare(member, send, data, peer, tag, kind == Kind.SEND_SYNC);
+            detach(send);
+            member.messenger.start(send);
+        }
+        return this;
+    }
+
+    private void detach(Transfer transfer) {
+        transfer.leaveBehind();
+        member.engine.detach(transfer, transfer.bytes);
+    }
+
+    /** Says that its span was made from a value, which may be another by the next start. */
+    public TransferRequest once() {
+        repeatable = false;
+        return this;
+    }
+
+    @Override
+    boolean restart() {
+        if (repeatable) start(0);
+        return repeatable;
+    }
+
+    @Override
+    public boolean cancel() {
+        checkThread();
+        if (!(operation instanceof Transfer transfer) || member.engine.halt().isSet()) return false;
+        Engine engine = member.engine;
+        engine.enter();
+        try {
+            member.messenger.withdraw(transfer, Failure.CANCELLED);
+            engine.await(member.messenger.answerToWithdrawal(transfer), Long.MAX_VALUE, false);
+            return transfer.isDone() && Failure.CANCELLED.equals(transfer.failure());
+        } catch (Error e) {
+            throw engine.fail(e);
+        } finally {
+            engine.leave();
+        }
+    }
+
+    @Override
+    void settle() {
+        if (operation instanceof Receive receive) receive.settle();
+    }
+
+    @Override
+    Status outcome() {
+        Failure failure = operation.failure();
+        if (failure != null) throw Transfers.exceptionFor(member, (Transfer) operation, failure);
+        return operation instanceof Receive receive
+                ? Transfers.statusOf(receive, kind == Kind.PROBE ? null : data.element)
+                : MessageStatus.NONE;
+    }
+}

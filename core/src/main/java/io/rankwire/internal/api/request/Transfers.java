@@ -1,0 +1,75 @@
+package io.rankwire.internal.api.request;
+
+import io.rankwire.RankwireException;
+import io.rankwire.Status;
+import io.rankwire.TruncatedMessageException;
+import io.rankwire.WaitInterruptedException;
+import io.rankwire.internal.api.rank.Member;
+import io.rankwire.internal.api.span.Arguments;
+import io.rankwire.internal.api.span.RegionSpan;
+import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.protocol.match.Receive;
+import io.rankwire.internal.protocol.match.Send;
+import io.rankwire.internal.protocol.match.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the arguments of a message into a transfer, and a finished transfer into a status or an exception. */
+public final class Transfers {
+    public static final Failure INTERRUPTED = new Failure(Failure.Kind.CANCELLED, -1, "interrupted");
+
+    private Transfers() {}
+
+    public static boolean sendNow(Member member, RegionSpan data, int destination, int tag) {
+        return member.messenger.sendNow(
+                member.context, destination, tag, data.element.code(), data.region, data.offset, data.bytes());
+    }
+
+    public static void prepare(
+            Member member, Send send, RegionSpan data, int destination, int tag, boolean synchronous) {
+        send.prepare(member.context, destination, tag, data.region, data.offset, data.bytes());
+        send.type(data.element.code());
+        if (synchronous) send.synchronous();
+    }
+
+    public static void prepare(Member member, Receive receive, @Nullable RegionSpan data, int source, int tag) {
+        RegionSpan target = data == null ? RegionSpan.EMPTY : data;
+        receive.prepare(
+                member.context,
+                Arguments.orAny(source),
+                Arguments.orAny(tag),
+                target.region,
+                target.offset,
+                target.bytes());
+        if (data == null) receive.probeOnly();
+        else receive.type(data.element.code());
+    }
+
+    /** The status of a finished receive, counted in {@code type} or else in the sender's. */
+    public static Status statusOf(Receive receive, @Nullable ElementType type) {
+        int elementBytes = (type != null ? type : ElementType.ofCode(receive.messageLabel())).bytes();
+        long bytes = receive.messageBytes();
+        return new MessageStatus(
+                receive.member(), receive.tag(), bytes >>> Integer.numberOfTrailingZeros(elementBytes), bytes);
+    }
+
+    public static RuntimeException exceptionFor(Member member, Transfer transfer, Failure failure) {
+        String title = transfer.describe();
+        if (failure.equals(INTERRUPTED)) return new WaitInterruptedException(title + ": interrupted, and withdrawn");
+        if (failure.kind() != Failure.Kind.MISFIT || !(transfer instanceof Receive receive)) {
+            return member.exceptionFor(title, failure);
+        }
+        ElementType sent = ElementType.ofCode(receive.messageLabel());
+        if (failure.equals(Failure.WRONG_TYPE)) {
+            return new RankwireException(title + ": the message has " + receive.messageBytes() / sent.bytes() + " "
+                    + sent + ", but the span holds " + ElementType.ofCode(receive.typeCode())
+                    + "; receive it as " + sent
+                    + ", or view either span as(DataType.BYTE) to take the bytes as they are");
+        }
+        return new TruncatedMessageException(
+                title + ": the message has " + receive.messageBytes() / sent.bytes() + " " + sent
+                        + " (" + receive.messageBytes() + " bytes), but the span has room for "
+                        + receive.capacity() / sent.bytes() + " ("
+                        + receive.capacity() + " bytes); pass a longer span, or probe for the size first");
+    }
+}

@@ -1,0 +1,241 @@
+package io.rankwire.internal.collective;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rankwire.internal.memory.ArrayRegion;
+import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.protocol.Messenger;
+import io.rankwire.internal.protocol.match.Transfer;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out when members make different calls, and says how they differ.
+ *
+ * <p>All data of a call carries its {@link Signature}, and as its label a digest of all earlier signatures. The first
+ * shows a mismatch where data meets. The second shows one where no data met, as between two roots of a broadcast, at
+ * the next call. A call that stalls sends both to a member that it waits for. The notices are:
+ *
+ * <pre>
+ * word: kind (upper half), sequence   payload
+ * CHECK                               label (int), signature
+ * HISTORY                             the signatures up to that sequence, oldest first
+ * FAILED                              kind of failure (int), rank (int), text
+ * </pre>
+ */
+final class MismatchCheck {
+    private static final int CHECK = 0;
+    private static final int HISTORY = 1;
+    private static final int FAILED = 2;
+
+    private static final int REMEMBERED = 64;
+    private static final long STALL_NS = 500_000_000;
+
+    /** How long a member has to say which earlier call differed. */
+    private static final long ANSWER_NS = 2_000_000_000;
+
+    /** How long a call may still run after a member's death, which may have come after that member's part in it. */
+    private static final long AFTER_DEATH_NS = 1_000_000_000;
+
+    private final Collectives collectives;
+    private final long[] signatures = new long[REMEMBERED];
+    private final int[] labels = new int[REMEMBERED];
+    private final Runnable stallCheck = this::checkForStall;
+    private long calls;
+    private long digest;
+    private boolean watching;
+    private int watchedSequence;
+
+    /** How often it has asked about the present stall. */
+    private int checks;
+
+    private @Nullable Rumour rumour;
+
+    private record Rumour(int fromRank, int sequence, Failure cause) {}
+
+    MismatchCheck(Collectives collectives) {
+        this.collectives = collectives;
+    }
+
+    int nextSequence() {
+        return (int) calls;
+    }
+
+    int label() {
+        return (int) (digest >>> 44) & Transfer.LABEL_MASK;
+    }
+
+    void record(long signature) {
+        int slot = slotOf(nextSequence());
+        signatures[slot] = signature;
+        labels[slot] = label();
+        digest = (Long.rotateLeft(digest, 29) + signature + 1) * 0x9E3779B97F4A7C15L;
+        calls++;
+    }
+
+    /** Makes sure that a stall of the oldest unfinished call will be noticed. */
+    void watch() {
+        Invocation oldest = collectives.oldest();
+        if (watching || oldest == null) return;
+        watching = true;
+        watchedSequence = oldest.sequence;
+        collectives.agenda.after(STALL_NS << Math.min(checks / 4, 3), stallCheck);
+    }
+
+    /** A call need not wait for the dead member itself: it may wait for one that is late, and would then find out. */
+    void onDeath(Failure cause) {
+
+        Invocation call = collectives.oldest();
+        if (call == null) return;
+        int sequence = call.sequence;
+        collectives.agenda.after(AFTER_DEATH_NS, () -> {
+            Invocation oldest = collectives.oldest();
+            if (oldest != null && oldest.sequence == sequence) collectives.failEverywhere(sequence, cause);
+        });
+    }
+
+    void explain(Invocation call, int member, int label, long signature, long sentBytes, long expectedBytes) {
+        if (label != call.label) {
+            askWhichCallDiffered(member, call.sequence);
+        } else if (signature != call.signature) {
+            mismatch(call.sequence, member, signature);
+        } else {
+            int elementBytes = call.type.bytes();
+            failAll(
+                    call.sequence,
+                    call.title() + ": rank " + member + " sent " + sentBytes / elementBytes + " " + call.type
+                            + ", rank " + collectives.self + " expected " + expectedBytes / elementBytes + " "
+                            + call.type
+                            + "; each pair of ranks must pass the same count for their block");
+        }
+    }
+
+    void broadcast(int sequence, Failure cause) {
+        ByteBuffer payload = encode(cause);
+        for (int member = 0; member < collectives.context.size(); member++) {
+            if (member != collectives.self) send(member, FAILED, sequence, payload);
+        }
+    }
+
+    /** A member that is gone may not have told everyone of a failure that this one heard from it. */
+    void onDeparture() {
+        Rumour last = rumour;
+        if (last == null || collectives.messenger.departureOf(last.fromRank) == null) return;
+        rumour = null;
+        broadcast(last.sequence, last.cause);
+    }
+
+    /** Passes a failure on to a few members, for those that its sender has no working link to. */
+    private void relay(int member, int sequence, Failure cause) {
+        rumour = new Rumour(collectives.context.rankOf(member), sequence, cause);
+        int size = collectives.context.size();
+        for (int skip = 1; skip < size; skip *= 2)
+            send((collectives.self + skip) % size, FAILED, sequence, encode(cause));
+    }
+
+    private static ByteBuffer encode(Failure cause) {
+        byte[] text = cause.detail().getBytes(UTF_8);
+        ByteBuffer payload = ByteBuffer.allocate(Messenger.NOTICE_BYTES)
+                .putInt(cause.kind().ordinal())
+                .putInt(cause.rank());
+        return payload.put(text, 0, Math.min(text.length, payload.remaining()));
+    }
+
+    void onNotice(int member, long word, long address, int bytes) {
+        ByteBuffer payload = ByteBuffer.allocate(bytes);
+        new ArrayRegion(payload.array(), 1).copyFrom(0, address, bytes);
+        int sequence = (int) word;
+        switch ((int) (word >>> 32)) {
+            case CHECK -> onCheck(member, sequence, payload.getInt(), payload.getLong());
+            case HISTORY -> onHistory(member, sequence, payload);
+            default -> {
+                Failure.Kind kind = Failure.Kind.values()[payload.getInt()];
+                int rank = payload.getInt();
+                var cause = new Failure(kind, rank, UTF_8.decode(payload).toString());
+                if (collectives.failHere(sequence, cause)) relay(member, sequence, cause);
+            }
+        }
+    }
+
+    private void checkForStall() {
+        watching = false;
+        Invocation call = collectives.oldest();
+        if (call != null && call.sequence == watchedSequence && call.failure() == null) {
+            Failure death = collectives.context.firstDeath();
+            if (death != null) collectives.failEverywhere(call.sequence, death);
+            ByteBuffer payload = ByteBuffer.allocate(12).putInt(call.label).putLong(call.signature);
+            // One is enough: it differs, or is late, or is stalled too and asks the next.
+            List<Integer> awaited = collectives.awaitedBy(call);
+            if (!awaited.isEmpty()) send(awaited.get(checks++ % awaited.size()), CHECK, call.sequence, payload);
+        } else {
+            checks = 0;
+        }
+        watch();
+    }
+
+    /** A member that has not made the call yet says nothing, and is asked again. */
+    private void onCheck(int member, int sequence, int label, long signature) {
+        Failure failure = collectives.failureOf(sequence);
+        if (failure != null) send(member, FAILED, sequence, encode(failure));
+        if (failure != null || !remembers(sequence)) return;
+        if (labels[slotOf(sequence)] != label) askWhichCallDiffered(member, sequence);
+        else if (signatures[slotOf(sequence)] != signature) mismatch(sequence, member, signature);
+    }
+
+    private void askWhichCallDiffered(int member, int sequence) {
+        ByteBuffer payload = ByteBuffer.allocate(Messenger.NOTICE_BYTES);
+        for (int earlier = sequence - payload.capacity() / Long.BYTES + 1; earlier != sequence + 1; earlier++) {
+            if (remembers(earlier)) payload.putLong(signatures[slotOf(earlier)]);
+        }
+        send(member, HISTORY, sequence, payload);
+        collectives.agenda.after(ANSWER_NS, () -> diverged(member, sequence));
+    }
+
+    private void onHistory(int member, int last, ByteBuffer payload) {
+        for (int sequence = last - payload.remaining() / Long.BYTES + 1; payload.hasRemaining(); sequence++) {
+            long signature = payload.getLong();
+            if (remembers(sequence) && signature != signatures[slotOf(sequence)]) {
+                mismatch(sequence, member, signature);
+                return;
+            }
+        }
+        diverged(member, last);
+    }
+
+    private void mismatch(int sequence, int member, long signature) {
+        long mine = signatures[slotOf(sequence)];
+        failAll(
+                sequence,
+                collectives.title(Signature.method(mine), sequence) + ": "
+                        + Signature.contrast(member, signature, collectives.self, mine));
+    }
+
+    private void diverged(int member, int sequence) {
+        failAll(
+                sequence,
+                collectives.title("a collective before", sequence) + ": rank " + member + " and rank "
+                        + collectives.self + " differed in the call, count, type, operation or root");
+    }
+
+    private void failAll(int sequence, String detail) {
+        collectives.failEverywhere(sequence, new Failure(Failure.Kind.MISMATCH, -1, detail));
+    }
+
+    @SuppressWarnings("ByteBufferBackingArray") // All payloads come from allocate().
+    private void send(int member, int kind, int sequence, ByteBuffer payload) {
+        long word = (long) kind << 32 | Integer.toUnsignedLong(sequence);
+        var region = new ArrayRegion(payload.array(), 1);
+        if (kind == CHECK) collectives.messenger.query(collectives.context, member, word, region, payload.position());
+        else collectives.messenger.notify(collectives.context, member, word, region, payload.position());
+    }
+
+    private boolean remembers(int sequence) {
+        int age = nextSequence() - sequence;
+        return age > 0 && age <= Math.min(calls, REMEMBERED);
+    }
+
+    private static int slotOf(int sequence) {
+        return sequence & (REMEMBERED - 1);
+    }
+}

@@ -1,0 +1,26 @@
+package io.rankwire.internal.protocol.inspect;
+
+import io.rankwire.internal.protocol.wire.Connection;
+import io.rankwire.internal.transport.endpoint.Rail;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+
+/** What a rank has exchanged with one peer. */
+public record Tally(
+        int peer,
+        long messagesSent,
+        long messagesReceived,
+        long bytesReceived,
+        SequencedMap<String, Long> bytesSentByLane) {
+    static Tally of(Connection peer) {
+        SequencedMap<String, Long> lanes = new LinkedHashMap<>();
+        for (Rail rail : peer.rails) lanes.merge(rail.label(), rail.bytesSent, Long::sum);
+        return new Tally(
+                peer.rank,
+                peer.envelopesSent + peer.offersGiven,
+                peer.envelopesReceived + peer.offersTaken,
+                peer.bytesReceived,
+                Collections.unmodifiableSequencedMap(lanes));
+    }
+}
