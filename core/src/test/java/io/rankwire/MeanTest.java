@@ -2,6 +2,7 @@ package io.rankwire;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankwire.internal.job.HostedJob;
 import io.rankwire.internal.schedule.Collective;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where the inputs fit their type, so does their mean. */
 class MeanTest {
@@ -103,6 +105,27 @@ class MeanTest {
                 average.start().await();
                 assertThat(means).isEqualTo(expected);
             }
+        });
+    }
+
+    /** A long vector fails in its vote, and a short one in its wide form. */
+    @ParameterizedTest
+    @ValueSource(ints = {10, 50_000})
+    void failsLikeAnyCollectiveAndLeavesTheSpanAlone(int count) {
+        var forced = Map.of("RANKWIRE_ALGORITHM", "allreduce=ring");
+        Jobs.THREADS.run(3, forced, world -> {
+            Op op = world.rank() == 0 ? Op.SUM : Op.AVERAGE;
+            assertThatThrownBy(() -> world.allReduce(Span.of(new float[count]), op))
+                    .isInstanceOf(CollectiveMismatchException.class)
+                    .hasMessageContainingAll("SUM", "AVERAGE");
+        });
+        Jobs.THREADS.run(3, forced, world -> {
+            if (world.rank() == 2) return;
+            float[] values = new float[count];
+            Arrays.fill(values, 3);
+            assertThatThrownBy(() -> world.allReduce(Span.of(values), Op.AVERAGE))
+                    .isInstanceOf(RankFailedException.class);
+            assertThat(values).containsOnly(3);
         });
     }
 

@@ -9,7 +9,6 @@ import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
 import java.nio.channels.FileChannel;
@@ -66,7 +65,7 @@ class RegistrationsTest {
         assertThat(move(memory.asSlice(64))).isSameAs(first);
         registrations.release(requireNonNull(registrations.acquireForPeers(new SegmentRegion(memory), 0, BYTES)));
         assertThat(pins).singleElement().matches(pin -> pin.access == ProtectionDomain.LOCAL_WRITE);
-        Reference.reachabilityFence(memory);
+        assertThat(move(memory)).isSameAs(first);
     }
 
     @Test
