@@ -110,9 +110,10 @@ final class WindowChannel {
             run("close", () -> epochs.unlock("close", epochs.locked()));
             run("close", () -> epochs.flush("close", epochs.everyone()));
             // Not sooner: a death stops the targets, and the flush ends only if that fails the window.
-            locked("close", () -> {
+            run("close", () -> {
+                closing = true;
                 engine.waits().addCycleBreaker(giveUp);
-                return closing = true;
+                return origin.newAccess("close").seal();
             });
             Span nothing = Span.of(new byte[1]);
             channel.calls.call(CollectiveCalls.Mode.INTERNAL, Collective.ALL_REDUCE, nothing, nothing, 0, Op.BIT_OR);

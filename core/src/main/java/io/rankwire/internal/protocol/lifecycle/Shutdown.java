@@ -123,7 +123,7 @@ public final class Shutdown {
             for (Presence peer : peers) {
                 if (peer.farewellDue || (peer.connection.departure == null && peer.connection.hasWork())) return 0;
             }
-            if (isDone() || !endpoints.poller().drained()) return 0;
+            if (isDone() || !delivery.isDone() || !endpoints.poller().drained()) return 0;
             agenda.finish(this);
             return 1;
         }
