@@ -23,6 +23,7 @@
     <module>transport-netty</module>
     <module>transport-aeron</module>
     <module>transport-rdma</module>
+    <module>simulator</module>
     <module>rankwire</module>
     <module>bom</module>
     <module>testkit</module>

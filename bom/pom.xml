@@ -46,6 +46,11 @@
       </dependency>
       <dependency>
         <groupId>io.rankwire</groupId>
+        <artifactId>rankwire-simulator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rankwire</groupId>
         <artifactId>rankwire-mpi-common</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -48,6 +48,11 @@
     </dependency>
     <dependency>
       <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-simulator</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.rankwire</groupId>
       <artifactId>rankwire-mpi-openmpi</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -10,7 +10,7 @@
 
   <artifactId>rankwire-transport-rdma</artifactId>
   <name>Rankwire RDMA transport</name>
-  <description>InfiniBand and RoCE through libibverbs, and a simulated InfiniBand fabric</description>
+  <description>InfiniBand and RoCE through libibverbs</description>
 
   <properties>
     <javadoc.checks>all,-missing</javadoc.checks>
@@ -35,7 +35,7 @@
   <build>
     <plugins>
       <plugin>
-        <!-- The system tests run the suites of this jar on Soft-RoCE. -->
+        <!-- The simulator runs the suites of this jar on its fabric, and the system tests on Soft-RoCE. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>

@@ -8,54 +8,54 @@ module io.rankwire {
 
     exports io.rankwire;
     exports io.rankwire.spi;
-    exports io.rankwire.internal.settings to
-            io.rankwire.transport.rdma,
-            io.rankwire.transport.aeron,
-            io.rankwire.transport.netty,
-            io.rankwire.launcher;
-    exports io.rankwire.internal.schedule to
-            io.rankwire.transport.rdma,
-            io.rankwire.launcher;
-    exports io.rankwire.internal.transport to
-            io.rankwire.launcher;
-    exports io.rankwire.internal.status to
-            io.rankwire.transport.rdma,
-            io.rankwire.launcher;
-    exports io.rankwire.internal.observe to
-            io.rankwire.launcher;
-    exports io.rankwire.internal.select to
-            io.rankwire.transport.rdma,
-            io.rankwire.launcher;
-    exports io.rankwire.internal.topology to
-            io.rankwire.transport.rdma,
-            io.rankwire.launcher;
-    exports io.rankwire.internal.os to
-            io.rankwire.transport.rdma,
-            io.rankwire.transport.aeron,
-            io.rankwire.transport.netty,
-            io.rankwire.launcher;
     exports io.rankwire.internal.bootstrap to
-            io.rankwire.transport.rdma,
+            io.rankwire.launcher,
+            io.rankwire.simulator,
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty,
-            io.rankwire.launcher;
+            io.rankwire.transport.rdma;
+    exports io.rankwire.internal.collective to
+            io.rankwire.simulator;
+    exports io.rankwire.internal.job to
+            io.rankwire.simulator;
     exports io.rankwire.internal.memory to
-            io.rankwire.transport.rdma,
+            io.rankwire.simulator,
             io.rankwire.transport.aeron,
-            io.rankwire.transport.netty;
+            io.rankwire.transport.netty,
+            io.rankwire.transport.rdma;
     exports io.rankwire.internal.net to
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty;
-    exports io.rankwire.internal.algorithm to
-            io.rankwire.transport.rdma;
-    exports io.rankwire.internal.job to
-            io.rankwire.transport.rdma;
-    exports io.rankwire.internal.collective to
+    exports io.rankwire.internal.observe to
+            io.rankwire.launcher;
+    exports io.rankwire.internal.os to
+            io.rankwire.transport.aeron,
+            io.rankwire.transport.netty,
             io.rankwire.transport.rdma;
     exports io.rankwire.internal.progress to
-            io.rankwire.transport.rdma;
+            io.rankwire.simulator;
     exports io.rankwire.internal.reduce to
+            io.rankwire.simulator;
+    exports io.rankwire.internal.schedule to
+            io.rankwire.launcher,
+            io.rankwire.simulator;
+    exports io.rankwire.internal.select to
+            io.rankwire.launcher,
+            io.rankwire.simulator;
+    exports io.rankwire.internal.settings to
+            io.rankwire.launcher,
+            io.rankwire.simulator,
+            io.rankwire.transport.aeron,
+            io.rankwire.transport.netty,
             io.rankwire.transport.rdma;
+    exports io.rankwire.internal.status to
+            io.rankwire.launcher,
+            io.rankwire.simulator;
+    exports io.rankwire.internal.topology to
+            io.rankwire.launcher,
+            io.rankwire.simulator;
+    exports io.rankwire.internal.transport to
+            io.rankwire.launcher;
 
     uses io.rankwire.spi.TransportProvider;
 

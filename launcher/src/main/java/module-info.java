@@ -3,7 +3,7 @@ module io.rankwire.launcher {
     requires static org.jspecify;
     requires info.picocli;
     requires io.rankwire;
-    requires io.rankwire.transport.rdma;
+    requires io.rankwire.simulator;
     requires jdk.compiler;
     requires jdk.unsupported;
 

@@ -2,8 +2,8 @@ package io.rankwire;
 
 import io.rankwire.internal.bootstrap.Bootstraps;
 import io.rankwire.internal.bootstrap.HostedToken;
+import io.rankwire.internal.job.RankHost;
 import io.rankwire.internal.job.RankJob;
-import io.rankwire.internal.job.Simulation;
 import io.rankwire.internal.job.ThreadJob;
 import io.rankwire.internal.settings.Settings;
 import java.util.concurrent.locks.ReentrantLock;
@@ -44,10 +44,11 @@ public final class Rankwire {
      * @return this process's job, which is the same object until it is closed
      */
     public static Job join() {
-        if (Simulation.hostsRanks()) return RankJob.join(Settings.ofProcess());
+        RankHost host = RankHost.current();
+        if (host != null) return host.join(Settings.ofProcess());
         JOINING.lock();
         try {
-            if (processJob == null || processJob.isClosed()) processJob = RankJob.join(Settings.ofProcess());
+            if (processJob == null || processJob.isClosed()) processJob = RankJob.joinAsProcess(Settings.ofProcess());
             return processJob;
         } finally {
             JOINING.unlock();

@@ -61,9 +61,13 @@ public final class RankJob implements Job {
     private volatile @Nullable RuntimeException exclusion;
 
     /** Joins whatever job this process was started in. */
-    public static RankJob join(Settings settings) {
-        RankJob simulated = Simulation.hostedJob(settings);
-        if (simulated != null) return simulated;
+    public static Job join(Settings settings) {
+        RankHost host = RankHost.current();
+        return host != null ? host.join(settings) : joinAsProcess(settings);
+    }
+
+    /** As {@link #join(Settings)}, for a process that is one rank. */
+    public static RankJob joinAsProcess(Settings settings) {
         List<TransportProvider> providers = checkedProviders(settings);
         return join(Bootstraps.connect(settings), settings, providers);
     }

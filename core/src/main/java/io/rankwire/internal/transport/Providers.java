@@ -22,7 +22,7 @@ public final class Providers {
             "io.rankwire.transport.netty.TcpProvider",
             "io.rankwire.transport.aeron.AeronProvider",
             "io.rankwire.rdma.internal.ibverbs.RdmaProvider",
-            "io.rankwire.rdma.internal.sim.SimProvider");
+            "io.rankwire.simulator.internal.sim.SimProvider");
 
     private Providers() {}
 

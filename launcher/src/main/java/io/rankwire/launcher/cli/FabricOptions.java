@@ -5,8 +5,8 @@ import io.rankwire.internal.bootstrap.ThreadBootstrap;
 import io.rankwire.internal.settings.RdmaSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.launcher.LaunchException;
-import io.rankwire.rdma.internal.fabric.Fabric;
-import io.rankwire.rdma.internal.fabric.FabricSpec;
+import io.rankwire.simulator.internal.fabric.Fabric;
+import io.rankwire.simulator.internal.fabric.FabricSpec;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +66,7 @@ final class FabricOptions {
         launch.addAll(
                 launch.indexOf(RankMain.class.getName()) + 1,
                 List.of(
-                        "io.rankwire.rdma.internal.job.SimulatedJob",
+                        "io.rankwire.simulator.internal.job.SimulatedJob",
                         description(settings),
                         "" + ranks,
                         "" + ranksPerHost,

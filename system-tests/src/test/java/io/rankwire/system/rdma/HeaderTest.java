@@ -22,7 +22,7 @@ class HeaderTest {
             "srq_init_attr\\.(.*)", "attr.$1",
             "qp_init_attr\\.(max_.*)", "cap.$1",
             "ah_attr\\.(dgid|sgid_index|hop_limit|traffic_class)", "grh.$1",
-            "send_wr\\.(rdma|atomic|ud)_(.*)", "wr.$1.$2");
+            "send_wr\\.(rdma|ud)_(.*)", "wr.$1.$2");
 
     @Test
     void theBindingMatchesVerbsH(@TempDir Path folder) throws Exception {

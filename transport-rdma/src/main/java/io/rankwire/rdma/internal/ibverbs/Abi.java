@@ -20,7 +20,6 @@ final class Abi {
         int MAX_QP = 108;
         int MAX_CQE = 132;
         int MAX_QP_RD_ATOM = 144;
-        int ATOMIC_CAP = 164;
         int PHYS_PORT_CNT = 227;
     }
 
@@ -113,10 +112,6 @@ final class Abi {
         int SEND_FLAGS = 32;
         int RDMA_REMOTE_ADDR = 40;
         int RDMA_RKEY = 48;
-        int ATOMIC_REMOTE_ADDR = 40;
-        int ATOMIC_COMPARE_ADD = 48;
-        int ATOMIC_SWAP = 56;
-        int ATOMIC_RKEY = 64;
         int UD_AH = 40;
         int UD_REMOTE_QPN = 48;
         int UD_REMOTE_QKEY = 52;

@@ -43,7 +43,6 @@ final class NativeDevice implements Device {
                 150,
                 device.get32(DeviceAttr.MAX_QP),
                 device.get32(DeviceAttr.MAX_CQE),
-                device.get32(DeviceAttr.ATOMIC_CAP) != 0,
                 lockableBytes());
     }
 

@@ -81,9 +81,7 @@ final class NativeQueuePair implements QueuePair {
 
     @Override
     public void toInit() {
-        int access = ProtectionDomain.REMOTE_WRITE
-                | ProtectionDomain.REMOTE_READ
-                | (device.facts().atomics() ? ProtectionDomain.REMOTE_ATOMIC : 0);
+        int access = ProtectionDomain.REMOTE_WRITE | ProtectionDomain.REMOTE_READ;
         modify(
                 state(Ibv.QPS_INIT)
                         .put16(QpAttr.PKEY_INDEX, device.tables.partitionIndex)
@@ -148,11 +146,7 @@ final class NativeQueuePair implements QueuePair {
                     .put32(SendWr.UD_REMOTE_QKEY, DATAGRAM_KEY);
         } else if (!reliable) {
             throw new VerbsException("ibv_post_send: a datagram needs a destination", VerbsException.EINVAL);
-        } else if (request.opcode.atomic()) {
-            wire.put64(SendWr.ATOMIC_REMOTE_ADDR, request.remoteAddress)
-                    .put64(SendWr.ATOMIC_COMPARE_ADD, request.operand)
-                    .put64(SendWr.ATOMIC_SWAP, request.replacement)
-                    .put32(SendWr.ATOMIC_RKEY, request.remoteKey);
+
         } else {
             wire.put64(SendWr.RDMA_REMOTE_ADDR, request.remoteAddress).put32(SendWr.RDMA_RKEY, request.remoteKey);
         }

@@ -222,7 +222,7 @@ final class Connection implements Lane {
             port.holdCompletions();
         }
         destroy();
-        remote.concealAll();
+        remote.deregisterAll();
     }
 
     private boolean sendCredits() {

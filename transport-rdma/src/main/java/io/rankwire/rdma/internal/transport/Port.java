@@ -71,7 +71,7 @@ final class Port {
             closers.push(domain::close);
             buffers = new Buffers(domain, budget);
             closers.push(buffers::close);
-            registrations = new Registrations(domain, budget.cacheBytes(), facts.atomics());
+            registrations = new Registrations(domain, budget.cacheBytes());
             closers.push(registrations::close);
             completions = device.createCompletionQueue(budget.completions(), onEvent);
             closers.push(completions::close);

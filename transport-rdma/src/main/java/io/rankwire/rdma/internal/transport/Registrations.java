@@ -74,13 +74,10 @@ final class Registrations implements AutoCloseable {
         }
     }
 
-    Registrations(ProtectionDomain domain, long limitBytes, boolean atomics) {
+    Registrations(ProtectionDomain domain, long limitBytes) {
         this.domain = domain;
         this.limitBytes = limitBytes;
-        peerAccess = ProtectionDomain.LOCAL_WRITE
-                | ProtectionDomain.REMOTE_WRITE
-                | ProtectionDomain.REMOTE_READ
-                | (atomics ? ProtectionDomain.REMOTE_ATOMIC : 0);
+        peerAccess = ProtectionDomain.LOCAL_WRITE | ProtectionDomain.REMOTE_WRITE | ProtectionDomain.REMOTE_READ;
     }
 
     /** A registration of just this range, which peers may use. Null if it cannot be had. */

@@ -1,6 +1,5 @@
 package io.rankwire.rdma.internal.transport;
 
-import io.rankwire.internal.memory.Raw;
 import io.rankwire.rdma.internal.verbs.WorkRequest;
 import io.rankwire.rdma.internal.verbs.WorkRequest.Opcode;
 import io.rankwire.spi.Buffer;
@@ -8,7 +7,7 @@ import io.rankwire.spi.RemoteMemory;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Reads, writes and atomic operations on one connection. A key is an exposure's number above the device's remote key. */
+/** Reads and writes on one connection. A key is an exposure's number above the device's remote key. */
 final class RemoteAccess implements RemoteMemory {
     /** Short enough that rails share a message, and that a frame does not wait long behind one piece. */
     private static final int PIECE_BYTES = 512 << 10;
@@ -21,7 +20,6 @@ final class RemoteAccess implements RemoteMemory {
     private final Map<Long, Registrations.Entry> exposures = new HashMap<>();
     private int exposed;
     private int moves;
-    private int atomics;
 
     RemoteAccess(Port port, Connection connection) {
         this.port = port;
@@ -30,11 +28,11 @@ final class RemoteAccess implements RemoteMemory {
 
     /** Whether neither end's device has business in the program's memory. */
     boolean isIdle() {
-        return moves == 0 && atomics == 0 && exposures.isEmpty();
+        return moves == 0 && exposures.isEmpty();
     }
 
     /** Ends the exposures to a peer that is gone, whose keys would still work on other connections. */
-    void concealAll() {
+    void deregisterAll() {
         exposures.values().forEach(port.registrations::release);
         exposures.clear();
     }
@@ -74,21 +72,6 @@ final class RemoteAccess implements RemoteMemory {
         return move(Opcode.READ, local, offset, bytes, remoteAddress, key, completion);
     }
 
-    @Override
-    public boolean hasAtomics() {
-        return port.facts.atomics();
-    }
-
-    @Override
-    public boolean fetchAndAdd(long remoteAddress, long key, long delta, Fetched result) {
-        return atomic(Opcode.FETCH_AND_ADD, remoteAddress, key, delta, 0, result);
-    }
-
-    @Override
-    public boolean compareAndSwap(long remoteAddress, long key, long expected, long replacement, Fetched result) {
-        return atomic(Opcode.COMPARE_AND_SWAP, remoteAddress, key, expected, replacement, result);
-    }
-
     private long move(
             Opcode opcode, Buffer local, long offset, long bytes, long remoteAddress, long key, Completion completion) {
         if (bytes == 0 || moves == MAX_MOVES || !connection.hasRoom()) return 0;
@@ -104,25 +87,5 @@ final class RemoteAccess implements RemoteMemory {
             if (report) completion.moved(this, piece, error);
         });
         return piece;
-    }
-
-    private boolean atomic(
-            Opcode opcode, long remoteAddress, long key, long operand, long replacement, Fetched result) {
-        if (!hasAtomics()) throw new UnsupportedOperationException(port.facts.name() + " has no atomic operations");
-        if (remoteAddress % Long.BYTES != 0)
-            throw new IllegalArgumentException("an atomic operation needs an address that is a multiple of 8");
-        if (!connection.hasRoom() || !port.buffers.hasFree()) return false;
-        int buffer = port.buffers.take();
-        long address = port.buffers.address(buffer);
-        WorkRequest request =
-                port.request.of(opcode, address, Long.BYTES, port.buffers.key).remote(remoteAddress, (int) key);
-        request.operand = operand;
-        request.replacement = replacement;
-        atomics++;
-        connection.post(request, buffer, (error, report) -> {
-            atomics--;
-            if (report) result.fetched(Raw.getLong(address), error);
-        });
-        return true;
     }
 }

@@ -16,5 +16,5 @@ public record PortFacts(
         double overheadNs,
         int maxQueuePairs,
         int maxCompletions,
-        boolean atomics,
+
         long lockableBytes) {}

@@ -7,7 +7,6 @@ public interface ProtectionDomain extends AutoCloseable {
 
     int REMOTE_WRITE = 2;
     int REMOTE_READ = 4;
-    int REMOTE_ATOMIC = 8;
 
     /** Pinned memory, and the keys that work requests must show for it. */
     interface MemoryRegion extends AutoCloseable {

@@ -8,18 +8,12 @@ public final class WorkRequest {
     public enum Opcode {
         WRITE(0),
         SEND(2),
-        READ(4),
-        COMPARE_AND_SWAP(5),
-        FETCH_AND_ADD(6);
+        READ(4);
 
         public final int code;
 
         Opcode(int code) {
             this.code = code;
-        }
-
-        public boolean atomic() {
-            return this == COMPARE_AND_SWAP || this == FETCH_AND_ADD;
         }
     }
 
@@ -37,11 +31,6 @@ public final class WorkRequest {
     public int localKey;
     public long remoteAddress;
     public int remoteKey;
-
-    /** What an atomic operation adds, or compares with. */
-    public long operand;
-
-    public long replacement;
 
     /** Where a datagram goes. */
     public ProtectionDomain.@Nullable AddressHandle destination;

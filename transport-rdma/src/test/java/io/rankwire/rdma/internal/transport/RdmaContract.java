@@ -12,7 +12,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -29,21 +28,6 @@ public abstract class RdmaContract extends TransportContract {
     @Override
     protected boolean hasRemoteMemory() {
         return true;
-    }
-
-    @Test
-    void atomicsCountExactly() throws Exception {
-        greet();
-        MemorySegment word = Arena.ofAuto().allocate(8, 8);
-        long key = memory(1, 0).expose(new SegmentRegion(word), 0, 8);
-        RemoteMemory memory = memory(0, 1);
-        List<Long> seen = new ArrayList<>();
-        RemoteMemory.Fetched note = (previous, error) -> seen.add(error == null ? previous : -1);
-        for (int i = 0; i < 100; i++) until("room", () -> memory.fetchAndAdd(word.address(), key, 1, note));
-        until("room", () -> memory.compareAndSwap(word.address(), key, 100, 7, note));
-        until("the results", () -> seen.size() == 101);
-        assertThat(seen).isEqualTo(LongStream.rangeClosed(0, 100).boxed().toList());
-        assertThat(word.get(java.lang.foreign.ValueLayout.JAVA_LONG, 0)).isEqualTo(7);
     }
 
     @ParameterizedTest

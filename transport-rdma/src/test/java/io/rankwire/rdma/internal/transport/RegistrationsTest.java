@@ -30,7 +30,7 @@ class RegistrationsTest {
             getClass().getClassLoader(),
             new Class<?>[] {ProtectionDomain.class},
             (_, _, arguments) -> new Pin((long) arguments[0], (int) arguments[2]));
-    private final Registrations registrations = new Registrations(domain, 2 * BYTES, true);
+    private final Registrations registrations = new Registrations(domain, 2 * BYTES);
 
     private final class Pin implements ProtectionDomain.MemoryRegion {
         final long address;

@@ -1,7 +1,6 @@
 package io.rankwire.rdma.internal.verbs;
 
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.LOCAL_WRITE;
-import static io.rankwire.rdma.internal.verbs.ProtectionDomain.REMOTE_ATOMIC;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.REMOTE_READ;
 import static io.rankwire.rdma.internal.verbs.ProtectionDomain.REMOTE_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,8 +17,6 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** What both providers of verbs must do. */
 public abstract class VerbsContract {
@@ -54,7 +51,7 @@ public abstract class VerbsContract {
         public End(Device device) {
             this.device = keep(device);
             domain = keep(device.allocateDomain());
-            region = keep(domain.register(memory, BYTES, LOCAL_WRITE | REMOTE_WRITE | REMOTE_READ | REMOTE_ATOMIC));
+            region = keep(domain.register(memory, BYTES, LOCAL_WRITE | REMOTE_WRITE | REMOTE_READ));
             completions = keep(device.createCompletionQueue(32, events::release));
             receives = keep(domain.createReceiveQueue(64));
         }
@@ -174,18 +171,6 @@ public abstract class VerbsContract {
         assertThat(Raw.getLong(near.memory + 5000)).isEqualTo(6);
     }
 
-    @ParameterizedTest
-    @CsvSource({"FETCH_AND_ADD, 3, 13", "COMPARE_AND_SWAP, 10, 99", "COMPARE_AND_SWAP, 11, 10"})
-    void atomicsFetchTheOldValue(Opcode opcode, long operand, long after) {
-        connect();
-        Raw.putLong(far.memory, 10);
-        WorkRequest request = remote(opcode, 8);
-        request.operand = operand;
-        request.replacement = 99;
-        assertThat(near.run(request)).isEqualTo(CompletionStatus.SUCCESS);
-        assertThat(List.of(Raw.getLong(near.memory), Raw.getLong(far.memory))).containsExactly(10L, after);
-    }
-
     @Test
     void aWrongRemoteKeyFailsTheRequestAndFlushesTheNext() {
         connect();
@@ -219,21 +204,6 @@ public abstract class VerbsContract {
         WorkRequest request = remote(Opcode.WRITE, 8);
         request.localKey ^= 0x55;
         assertThat(near.run(request)).isIn(wrongLocalKey());
-    }
-
-    @Test
-    void aMisalignedAtomicIsInvalid() {
-        connect();
-        WorkRequest request = remote(Opcode.FETCH_AND_ADD, 8);
-        request.remoteAddress += 4;
-        CompletionStatus status;
-        try {
-            status = near.run(request);
-        } catch (VerbsException refusedAtOnce) {
-            assertThat(refusedAtOnce.errno()).isEqualTo(VerbsException.EINVAL);
-            return;
-        }
-        assertThat(status).isEqualTo(CompletionStatus.REM_INV_REQ_ERR);
     }
 
     @Test

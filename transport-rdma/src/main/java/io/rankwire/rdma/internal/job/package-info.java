@@ -1,5 +1,0 @@
-/** Runs an unchanged program's ranks as threads of one JVM, on a simulated subnet and in virtual time. */
-@NullMarked
-package io.rankwire.rdma.internal.job;
-
-import org.jspecify.annotations.NullMarked;
