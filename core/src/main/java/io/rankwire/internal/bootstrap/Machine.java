@@ -64,7 +64,7 @@ public final class Machine {
         DeviceFilter filter = settings.get(NetworkSettings.NET_DEVICES);
         if (filter.allowsAll()) return List.of(new InetSocketAddress(0).getAddress());
         Set<InetAddress> addresses = new LinkedHashSet<>();
-        addresses.add(InetAddress.getByName(Token.LOOPBACK));
+        addresses.add(InetAddress.ofLiteral(Token.LOOPBACK));
         addresses.add(InetAddress.getLoopbackAddress());
         for (InetAddress address : allowedAddresses(filter)) {
             if (canListenOn(address)) addresses.add(address);

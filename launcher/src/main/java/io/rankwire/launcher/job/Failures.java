@@ -53,7 +53,12 @@ final class Failures {
             if (behind == null) return nowNs - earliest.timeNs > PATIENCE_NS ? Optional.of(cause) : Optional.empty();
             cause = behind;
         }
-        return Optional.of(earliest); // They blame each other.
+        // They blame each other, and those who only blame one of them are not the cause.
+        var cycle = new BitSet();
+        for (int rank = cause.rank; !cycle.get(rank); rank = blames.getOrDefault(rank, rank)) cycle.set(rank);
+        return failures.values().stream()
+                .filter(failure -> cycle.get(failure.rank))
+                .findFirst();
     }
 
     /** Whether a program's own exception closed a window on its way out, which may have failed other ranks sooner. */

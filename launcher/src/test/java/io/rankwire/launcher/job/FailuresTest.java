@@ -36,6 +36,14 @@ class FailuresTest {
     }
 
     @Test
+    void aVictimOfRanksThatBlameEachOtherIsNotTheCause() {
+        fail(0, 2);
+        fail(2, 1);
+        fail(1, 2);
+        assertThat(cause(0)).contains(2);
+    }
+
+    @Test
     void ranksThatBlameEachOtherYieldTheEarliest() {
         fail(1, 0);
         fail(0, 1);
