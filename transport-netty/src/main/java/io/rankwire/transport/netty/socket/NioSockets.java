@@ -1,5 +1,6 @@
 package io.rankwire.transport.netty.socket;
 
+import io.rankwire.internal.bootstrap.Daemons;
 import io.rankwire.internal.bootstrap.Silence;
 import io.rankwire.internal.net.SelectorSource;
 import io.rankwire.internal.net.Watcher;
@@ -134,6 +135,9 @@ public final class NioSockets implements Sockets {
         private final SocketChannel channel;
         private final SelectionKey key;
 
+        /** Whether a stack overflow may have left the channel's lock with the thread that it struck. */
+        private boolean struck;
+
         NioStream(SocketChannel channel) throws IOException {
             this.channel = channel;
             this.key = register(channel, channel.isConnected() ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT);
@@ -157,16 +161,26 @@ public final class NioSockets implements Sockets {
 
         @Override
         public int read(long address, int bytes) throws IOException {
-            return channel.read(firstView.of(address, bytes));
+            try {
+                return channel.read(firstView.of(address, bytes));
+            } catch (StackOverflowError e) {
+                struck = true;
+                throw e;
+            }
         }
 
         @Override
         public int write(long first, int firstBytes, long second, int secondBytes) throws IOException {
-            if (secondBytes == 0) return channel.write(firstView.of(first, firstBytes));
-            if (firstBytes == 0) return channel.write(secondView.of(second, secondBytes));
-            pieces[0] = firstView.of(first, firstBytes);
-            pieces[1] = secondView.of(second, secondBytes);
-            return (int) channel.write(pieces);
+            try {
+                if (secondBytes == 0) return channel.write(firstView.of(first, firstBytes));
+                if (firstBytes == 0) return channel.write(secondView.of(second, secondBytes));
+                pieces[0] = firstView.of(first, firstBytes);
+                pieces[1] = secondView.of(second, secondBytes);
+                return (int) channel.write(pieces);
+            } catch (StackOverflowError e) {
+                struck = true;
+                throw e;
+            }
         }
 
         @Override
@@ -179,7 +193,9 @@ public final class NioSockets implements Sockets {
 
         @Override
         public void close() {
-            closeQuietly(channel);
+            // Closing takes that lock, and the rank must be free to report its failure.
+            if (struck) Daemons.start("rankwire-tcp-close", () -> closeQuietly(channel));
+            else closeQuietly(channel);
         }
     }
 }
