@@ -9,7 +9,6 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
-import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,7 +127,7 @@ final class Dialler {
 
     private @Nullable Link attempt(String host, int timeoutMs) {
         try {
-            Socket socket = connect(InetAddress.getByName(host), timeoutMs);
+            PatientSocket socket = connect(InetAddress.getByName(host), timeoutMs);
             answered = true;
             return Link.prove(
                     socket, pass, settings.get(TransportSettings.TLS), Math.max(timeoutMs, HANDSHAKE_TIMEOUT_MS));
@@ -140,7 +139,7 @@ final class Dialler {
         }
     }
 
-    private Socket connect(InetAddress address, int timeoutMs) throws IOException {
+    private PatientSocket connect(InetAddress address, int timeoutMs) throws IOException {
         try {
             return Link.connect(new InetSocketAddress(address, token.port()), timeoutMs);
         } catch (ConnectException refused) {

@@ -72,7 +72,8 @@ final class Handshake {
 
     private Handshake() {}
 
-    static Link asServer(Socket socket, byte[] secret, Guests guests, Encryption encryption, Supplier<SSLContext> tls)
+    static Link asServer(
+            PatientSocket socket, byte[] secret, Guests guests, Encryption encryption, Supplier<SSLContext> tls)
             throws IOException {
         boolean wanted = encryption.covers(leavesMachine(socket));
         byte[] greeting = concat(concat(MAGIC, new byte[] {Frame.VERSION, flag(wanted)}), Secrets.random());
@@ -87,10 +88,13 @@ final class Handshake {
         }
         byte[] gift = guest == NO_GUEST ? new byte[Secrets.BYTES] : mask(secret, key, greeting, answer);
         socket.getOutputStream().write(concat(gift, Secrets.proof(key, "server", greeting, answer, gift)));
-        return new Link(socket, wanted || answer[0] != 0 ? JobTls.wrap(socket, tls.get(), false) : socket, secret);
+        return new Link(
+                socket,
+                wanted || answer[0] != 0 ? JobTls.wrap(socket.becomePatient(), tls.get(), false) : socket,
+                secret);
     }
 
-    static Link asClient(Socket socket, Pass pass, Encryption encryption) throws IOException {
+    static Link asClient(PatientSocket socket, Pass pass, Encryption encryption) throws IOException {
         byte[] greeting = read(socket, GREETING_BYTES);
         if (!Arrays.equals(greeting, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) throw new Foreign();
         if (greeting[VERSION_AT] != Frame.VERSION) {
@@ -110,7 +114,8 @@ final class Handshake {
         }
         byte[] secret = pass.guest == NO_GUEST ? pass.key : mask(gift, pass.key, greeting, answer);
         boolean tls = wanted || greeting[TLS_AT] != 0;
-        return new Link(socket, tls ? JobTls.wrap(socket, JobTls.context(secret), true) : socket, secret);
+        return new Link(
+                socket, tls ? JobTls.wrap(socket.becomePatient(), JobTls.context(secret), true) : socket, secret);
     }
 
     /** A connection to one of a machine's own addresses comes from that address, and stays in its kernel. */

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.net.Proxy;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
@@ -55,14 +54,15 @@ public final class Link implements AutoCloseable {
     }
 
     /** The first half of {@link #dial}, for which only the other kernel has to answer. */
-    static Socket connect(InetSocketAddress address, int timeoutMs) throws IOException {
-        Socket socket = new Socket(Proxy.NO_PROXY);
+    static PatientSocket connect(InetSocketAddress address, int timeoutMs) throws IOException {
+        var socket = new PatientSocket();
         socket.connect(address, timeoutMs); // It closes the socket if it fails.
         return socket;
     }
 
     /** The second half. */
-    static Link prove(Socket socket, Handshake.Pass pass, Encryption encryption, int timeoutMs) throws IOException {
+    static Link prove(PatientSocket socket, Handshake.Pass pass, Encryption encryption, int timeoutMs)
+            throws IOException {
         try {
             socket.setTcpNoDelay(true);
             socket.setSoTimeout(timeoutMs);
@@ -105,6 +105,7 @@ public final class Link implements AutoCloseable {
      */
     public synchronized boolean send(Frame frame) {
         byte[] bytes = frame.encode();
+        if (encrypted) Shortage.checkRoom();
         sendSteps.incrementAndGet();
         try {
             out.write(bytes);

@@ -6,7 +6,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -27,7 +26,7 @@ public final class Listener implements AutoCloseable {
     /** A port that the system chose for one address may be taken on another. */
     private static final int MAX_CHOICES = 16;
 
-    private final List<ServerSocket> servers;
+    private final List<PatientSocket.Server> servers;
     private final byte[] secret;
     private final Handshake.Guests guests;
     private final Encryption encryption;
@@ -62,7 +61,8 @@ public final class Listener implements AutoCloseable {
 
     /** {@code handler} owns each link that it is given. */
     public void start(Consumer<Link> handler) {
-        for (ServerSocket server : servers) Daemons.start("rankwire-listener", () -> acceptAll(server, handler));
+        for (PatientSocket.Server server : servers)
+            Daemons.start("rankwire-listener", () -> acceptAll(server, handler));
     }
 
     @Override
@@ -79,7 +79,7 @@ public final class Listener implements AutoCloseable {
         }
     }
 
-    private void acceptAll(ServerSocket server, Consumer<Link> handler) {
+    private void acceptAll(PatientSocket.Server server, Consumer<Link> handler) {
         while (!server.isClosed()) {
             try {
                 acceptOne(server, handler);
@@ -89,8 +89,8 @@ public final class Listener implements AutoCloseable {
         }
     }
 
-    private void acceptOne(ServerSocket server, Consumer<Link> handler) {
-        Socket socket;
+    private void acceptOne(PatientSocket.Server server, Consumer<Link> handler) {
+        PatientSocket socket;
         try {
             socket = server.accept();
         } catch (IOException closedOrOutOfDescriptors) {
@@ -111,7 +111,7 @@ public final class Listener implements AutoCloseable {
         unproved.add(socket);
     }
 
-    private void serve(Socket socket, Consumer<Link> handler) {
+    private void serve(PatientSocket socket, Consumer<Link> handler) {
         Link link = null;
         try {
             socket.setTcpNoDelay(true);
@@ -133,14 +133,14 @@ public final class Listener implements AutoCloseable {
         return tls;
     }
 
-    private static List<ServerSocket> bind(List<InetAddress> addresses, PortRange ports) throws IOException {
+    private static List<PatientSocket.Server> bind(List<InetAddress> addresses, PortRange ports) throws IOException {
         boolean any = ports.equals(PortRange.ANY);
         for (int attempt = 0; ; attempt++) {
-            List<ServerSocket> servers = new ArrayList<>();
+            List<PatientSocket.Server> servers = new ArrayList<>();
             try {
                 int port = any ? 0 : ports.first() + attempt;
                 for (InetAddress address : addresses) {
-                    servers.add(new ServerSocket(port, BACKLOG, address));
+                    servers.add(new PatientSocket.Server(port, BACKLOG, address));
                     port = servers.getLast().getLocalPort();
                 }
                 return servers;

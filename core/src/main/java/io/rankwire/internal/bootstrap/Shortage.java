@@ -25,6 +25,9 @@ public final class Shortage {
     /** G1 hands out whole regions, which have 1 MiB in a small heap. */
     private static final int RESERVE_BYTES = 1 << 20;
 
+    /** Several times what TLS needs for its longest record. */
+    private static final int ROOM_BYTES = 64 << 10;
+
     private static final FileOutputStream STANDARD_ERROR = new FileOutputStream(FileDescriptor.err);
     private static final byte[] LAST_WORDS =
             "rankwire: java.lang.OutOfMemoryError: the heap is too full to print a stack trace\n"
@@ -32,6 +35,9 @@ public final class Shortage {
 
     @SuppressWarnings("UnusedVariable") // It is there to be dropped.
     private static volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
+
+    @SuppressWarnings("UnusedVariable") // Or the compiler could leave the allocation out.
+    private static volatile byte @Nullable [] trial;
 
     private Shortage() {}
 
@@ -54,6 +60,24 @@ public final class Shortage {
         for (int attempt = 0; ; attempt++) {
             try {
                 step.accept(argument);
+                return;
+            } catch (OutOfMemoryError e) {
+                pause(e, attempt);
+            }
+        }
+    }
+
+    /** Throws if the heap is full, before a step that cannot be repeated. Another thread may still fill it in between. */
+    static void checkRoom() {
+        trial = new byte[ROOM_BYTES];
+        trial = null;
+    }
+
+    /** Waits until {@link #checkRoom} passes. */
+    static void awaitRoom() {
+        for (int attempt = 0; ; attempt++) {
+            try {
+                checkRoom();
                 return;
             } catch (OutOfMemoryError e) {
                 pause(e, attempt);

@@ -8,30 +8,31 @@ import io.rankwire.system.harness.Running;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The bootstrap's threads, while the program has filled the heap. */
 class FullHeapTest {
-    @Test
-    void aRankHearsOfEndsThatCameMeanwhile() {
-        Result result = Command.jrun("-n", "3", "-Xmx32m")
+    @ParameterizedTest
+    @ValueSource(strings = {"--no-tls", "--tls"})
+    void aRankHearsOfEndsThatCameMeanwhile(String encryption) {
+        Result result = Command.jrun("-n", "3", encryption, "-Xmx32m")
                 .program(FullHeap.class, "caught")
                 .run();
         assertThat(result.succeeded().lines()).containsExactly("lost [1]", "lost [2]");
         assertThat(result.err()).isEmpty();
     }
 
-    @Test
-    void aCoordinatorLosesNoFrame() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCoordinatorLosesNoFrame(boolean tls) throws IOException {
         int port;
         try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = socket.getLocalPort();
         }
-        try (Running closing = pod(1, port).start();
-                Running dying = pod(2, port).start()) {
-            Result result = pod(0, port).run();
+        try (Running closing = pod(1, port, tls).start();
+                Running dying = pod(2, port, tls).start()) {
+            Result result = pod(0, port, tls).run();
             assertThat(result.succeeded().lines()).containsExactly("lost [1]", "lost [2]");
             assertThat(result.err()).doesNotContain("OutOfMemoryError");
             closing.finish().succeeded();
@@ -50,12 +51,13 @@ class FullHeapTest {
                 .doesNotContain("rank 1");
     }
 
-    private static Command pod(int rank, int port) {
+    private static Command pod(int rank, int port, boolean tls) {
         return Command.of()
                 .java(FullHeap.class, "caught")
                 .env("JDK_JAVA_OPTIONS", "-Xmx32m")
                 .env("RANKWIRE_RANK", rank)
                 .env("RANKWIRE_SIZE", 3)
+                .env("RANKWIRE_TLS", tls)
                 .env("RANKWIRE_COORDINATOR", "127.0.0.1:" + port)
                 .env("RANKWIRE_SECRET", "sixteen characters");
     }
