@@ -58,6 +58,22 @@ class ProgramTest {
     }
 
     @Test
+    void aModuleGetsNettysNativeLibraries() throws IOException {
+        Path info = Files.writeString(folder.resolve("module-info.java"), "module app { requires io.rankwire; }");
+        Path main = Files.writeString(
+                folder.resolve("Main.java"),
+                "package p; public class Main { void main() {"
+                        + " try (var job = io.rankwire.Rankwire.join()) { job.world().barrier(); } } }");
+        tool("javac", "-p", Command.library(), "-d", folder + "/app", info.toString(), main.toString());
+        assertThat(jrun("-n", "2", "--virtual-hosts", "2", "--tls", "-verbose:class")
+                        .args("-p", folder + "/app", "-m", "app/p.Main")
+                        .run()
+                        .succeeded()
+                        .out())
+                .contains(".EpollStream ", ".BoringTlsStream ");
+    }
+
+    @Test
     void passesArgumentsOnExactly() {
         Result result = jrun("-n", "2")
                 .program(Plain.class, "echo")
