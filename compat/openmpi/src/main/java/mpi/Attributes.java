@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a program attaches to a communicator, datatype or window: a name, and values by key. */
 final class Attributes {
-    private static final AtomicInteger NEXT_KEY = new AtomicInteger(Constants.WIN_DISP_UNIT + 1);
+    private static final AtomicInteger NEXT_KEY = new AtomicInteger(MPI.WIN_DISP_UNIT + 1);
     private static final Set<Integer> KEYS = ConcurrentHashMap.newKeySet();
 
     private final Map<Integer, Object> values = Collections.synchronizedMap(new HashMap<>());
@@ -28,7 +28,7 @@ final class Attributes {
     }
 
     void rename(String other) {
-        name = other.substring(0, Math.min(other.length(), Constants.MAX_OBJECT_NAME - 1));
+        name = other.substring(0, Math.min(other.length(), MPI.MAX_OBJECT_NAME - 1));
     }
 
     void set(int key, Object value) {

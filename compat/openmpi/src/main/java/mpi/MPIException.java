@@ -11,12 +11,12 @@ public final class MPIException extends Exception {
 
     public MPIException(String message) {
         super(message);
-        errorClass = Constants.ERR_OTHER;
+        errorClass = MPI.ERR_OTHER;
     }
 
     public MPIException(Throwable cause) {
         super(cause instanceof RuntimeException failure ? Fault.describe(failure) : String.valueOf(cause), cause);
-        errorClass = cause instanceof RuntimeException failure ? ErrorClass.of(failure).code : Constants.ERR_OTHER;
+        errorClass = cause instanceof RuntimeException failure ? ErrorClass.of(failure).code : MPI.ERR_OTHER;
     }
 
     MPIException(int errorClass, String message) {

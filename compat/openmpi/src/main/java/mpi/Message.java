@@ -44,7 +44,7 @@ public final class Message {
         return errors.get(() -> {
             if (claimed == null) throw ErrorClass.REQUEST.fault("the message is null; call mProbe first");
             Pending pending = Pending.receive(
-                    claimed.recvAsync(CommState.items(buf, count, type).span()), Dialect.OPEN_MPI);
+                    claimed.recvAsync(Comm.items(buf, count, type).span()), Dialect.OPEN_MPI);
             claimed = null;
             return new Request(errors, pending);
         });
