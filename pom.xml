@@ -57,6 +57,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <!-- Aeron's version. -->
+        <groupId>org.agrona</groupId>
+        <artifactId>agrona</artifactId>
+        <version>2.3.2</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

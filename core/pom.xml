@@ -21,6 +21,12 @@
 
   <dependencies>
     <dependency>
+      <!-- Only its collections, which need no JVM flag, and none on the way to a first message: the cache from which
+           ranks start covers core's jar alone. -->
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -79,6 +85,7 @@
               <argLine>${test.jvm.flags} --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED</argLine>
               <includes>
                 <include>ArrayRegionTest</include>
+                <include>JdkAssumptionsTest</include>
                 <include>PointToPointTest</include>
                 <include>ScatteredSpanTest</include>
               </includes>

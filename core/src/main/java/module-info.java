@@ -5,6 +5,7 @@ module io.rankwire {
     requires jdk.jfr;
     requires jdk.management;
     requires jdk.net;
+    requires org.agrona;
 
     exports io.rankwire;
     exports io.rankwire.spi;
@@ -19,6 +20,7 @@ module io.rankwire {
     exports io.rankwire.internal.job to
             io.rankwire.simulator;
     exports io.rankwire.internal.memory to
+            io.rankwire.launcher,
             io.rankwire.simulator,
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty,

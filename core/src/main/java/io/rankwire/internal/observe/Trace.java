@@ -6,9 +6,8 @@ import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Observer;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.Map;
+import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +23,7 @@ final class Trace {
     private final StringBuilder json = new StringBuilder();
 
     /** By thread: when its last slice ended. */
-    private final Map<Long, long[]> sliceEnds = new HashMap<>();
+    private final Long2ObjectHashMap<long[]> sliceEnds = new Long2ObjectHashMap<>();
 
     private long asyncIds;
 

@@ -10,12 +10,11 @@ import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.spi.RemoteMemory;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,10 +32,10 @@ public final class Origin {
     /** By member: its part, if that is in this rank's reach. */
     private final @Nullable Part[] parts;
 
-    private final Map<Integer, Optional<DeviceMove.Exposure>> exposures = new HashMap<>();
+    private final Int2ObjectHashMap<Optional<DeviceMove.Exposure>> exposures = new Int2ObjectHashMap<>();
 
     /** By member: the accesses that a flush must wait for. One that fails stays, so that the flush fails. */
-    private final Map<Integer, Set<Access>> unfinished = new HashMap<>();
+    private final Int2ObjectHashMap<Set<Access>> unfinished = new Int2ObjectHashMap<>();
 
     /** By member: how many commands without an answer it was sent, and how many of those a flush has confirmed. */
     private final long[] unanswered;

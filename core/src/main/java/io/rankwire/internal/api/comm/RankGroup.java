@@ -6,9 +6,8 @@ import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.api.rank.Rank;
 import io.rankwire.internal.api.span.Arguments;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.stream.IntStream;
+import org.agrona.collections.Int2IntHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Some ranks of one job, in an order. */
@@ -18,7 +17,7 @@ public final class RankGroup implements Group {
     /** Of the job, by member. */
     final int[] ranks;
 
-    private final Map<Integer, Integer> membersByRank = new HashMap<>();
+    private final Int2IntHashMap membersByRank = new Int2IntHashMap(Communicator.NO_RANK);
 
     RankGroup(Rank job, int[] ranks) {
         this.job = job;
@@ -49,14 +48,14 @@ public final class RankGroup implements Group {
 
     @Override
     public int rank() {
-        return membersByRank.getOrDefault(job.id(), Communicator.NO_RANK);
+        return membersByRank.get(job.id());
     }
 
     @Override
     public int translate(int rank, Group other) {
         RankGroup target = checked(other, job);
         if (rank == Communicator.NO_RANK) return rank;
-        return target.membersByRank.getOrDefault(rankOf("translate", rank), Communicator.NO_RANK);
+        return target.membersByRank.get(rankOf("translate", rank));
     }
 
     @Override

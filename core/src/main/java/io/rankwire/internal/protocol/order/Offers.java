@@ -12,12 +12,11 @@ import io.rankwire.internal.protocol.match.Unexpected;
 import io.rankwire.internal.protocol.rendezvous.RendezvousReceiver;
 import io.rankwire.internal.protocol.wire.Connection;
 import io.rankwire.internal.protocol.wire.Wire;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.agrona.collections.LongHashSet;
 
 /**
  * The receiver's side of {@link HeldSends}: matches receives with messages whose envelopes stay with their senders.
@@ -44,12 +43,12 @@ public final class Offers {
         final RendezvousReceiver rendezvous;
 
         /** The keys, of one tag or any, that probes have asked it for. */
-        final Set<Long> probed = new HashSet<>();
+        final LongHashSet probed = new LongHashSet();
 
         /** Under each key that a receive could find them by. */
-        final Map<Long, Offer> open = new HashMap<>();
+        final Long2ObjectHashMap<Offer> open = new Long2ObjectHashMap<>();
 
-        final Map<Long, Offer> openById = new HashMap<>();
+        final Long2ObjectHashMap<Offer> openById = new Long2ObjectHashMap<>();
 
         Holder(Connection peer, RendezvousReceiver rendezvous) {
             this.rendezvous = rendezvous;
@@ -57,8 +56,8 @@ public final class Offers {
         }
 
         Offer close(Offer offer) {
-            open.remove(offer.key, offer);
-            open.remove(Wire.anyTag(offer.key), offer);
+            open.remove(offer.key);
+            if (offer.first) open.remove(Wire.anyTag(offer.key));
             openById.remove(offer.sendId);
             return offer;
         }
