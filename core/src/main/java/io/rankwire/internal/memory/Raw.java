@@ -17,13 +17,17 @@ public final class Raw {
 
     public static final int CACHE_LINE = 64;
 
-    /** It is no public API, so a JDK that Rankwire is not tested on takes the other way. */
-    static final @Nullable Unsafe UNSAFE = Runtime.version().feature() == 25
-                    && Object.class.getModule().isExported("jdk.internal.misc", Raw.class.getModule())
-            ? Unsafe.getUnsafe()
-            : null;
+    /** Null where they are closed to Rankwire, or no longer what it expects. */
+    static final @Nullable Unsafe UNSAFE = Intrinsics.obstacle() == null ? Unsafe.getUnsafe() : null;
 
     private Raw() {}
+
+    /** Which way it reaches memory, and if it is the slow one, why. */
+    public static String describe() {
+        return UNSAFE != null
+                ? "by the JVM's intrinsics"
+                : "through memory segments, which is slower until compiled; " + Intrinsics.obstacle();
+    }
 
     public static long getLong(long address) {
         return UNSAFE != null ? UNSAFE.getLong(null, address) : SegmentAccess.getLong(address);

@@ -1,5 +1,6 @@
 package io.rankwire.launcher.cli;
 
+import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.select.RankFacts;
 import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.Settings;
@@ -63,7 +64,7 @@ final class InfoCommand implements Callable<Integer> {
         Providers.checkNames(providers, settings);
         providers.sort(Comparator.comparingInt(TransportProvider::preference));
         var text = new StringBuilder("Rankwire " + Library.version() + " on Java " + Runtime.version()
-                + "\n\nTransports, in order of preference\n");
+                + "\nMemory is reached " + Raw.describe() + "\n\nTransports, in order of preference\n");
         for (TransportProvider provider : providers) text.append(describe(provider, settings));
         text.append("\nTopology\n");
         String host = io.rankwire.internal.bootstrap.Machine.name();

@@ -2,7 +2,17 @@ package io.rankwire.launcher.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.Rankwire;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.classfile.ClassFile;
+import java.net.URI;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class JvmFlagsTest {
@@ -25,5 +35,41 @@ class JvmFlagsTest {
     void leavesTheUsersChoicesAlone() {
         assertThat(JvmFlags.defaults("-Xmx1g -XX:+UseZGC -XX:ActiveProcessorCount=9", 4, 1, false))
                 .noneMatch(flag -> flag.matches(".*(RAM|GC|Processor).*"));
+    }
+
+    /** The JVM passes over a pattern that matches nothing without a word. */
+    @Test
+    void eachCompileCommandNamesAMethodThatExists() throws Exception {
+        Path core = Path.of(Rankwire.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+        List<String> patterns = JvmFlags.defaults("", 1, 1, false).stream()
+                .filter(flag -> flag.startsWith("-XX:CompileCommand=") && flag.contains("::"))
+                .map(flag -> flag.split(",", -1)[1])
+                .toList();
+        try (FileSystem jar = Files.isDirectory(core) ? null : FileSystems.newFileSystem(core)) {
+            Path library = jar == null ? core : jar.getPath("/");
+            Path jdk = Path.of(URI.create("jrt:/java.base"));
+            assertThat(patterns)
+                    .isNotEmpty()
+                    .allMatch(pattern -> exists(pattern.startsWith("io.rankwire.") ? library : jdk, pattern));
+            assertThat(exists(library, "io.rankwire.internal.*::noSuchMethod")).isFalse();
+        }
+    }
+
+    private static boolean exists(Path root, String pattern) {
+        String[] typeAndMethod = pattern.replace("$", "\\$").replace("*", ".*").split("::", -1);
+        try (Stream<Path> files = Files.walk(root)) {
+            for (Path file : files.toList()) {
+                if (!root.relativize(file).toString().matches(typeAndMethod[0] + "\\.class")) continue;
+                if (ClassFile.of().parse(file).methods().stream()
+                        .anyMatch(method -> method.methodName().stringValue().matches(typeAndMethod[1]))) return true;
+            }
+            return false;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }
