@@ -38,10 +38,10 @@ module io.rankwire {
             io.rankwire.simulator;
     exports io.rankwire.internal.reduce to
             io.rankwire.simulator;
-    exports io.rankwire.internal.schedule to
+    exports io.rankwire.internal.collective.plan.schedule to
             io.rankwire.launcher,
             io.rankwire.simulator;
-    exports io.rankwire.internal.select to
+    exports io.rankwire.internal.collective.plan.select to
             io.rankwire.launcher,
             io.rankwire.simulator;
     exports io.rankwire.internal.settings to

@@ -2,10 +2,10 @@ package io.rankwire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.select.Algorithms;
+import io.rankwire.internal.collective.plan.select.InNetwork;
 import io.rankwire.internal.job.HostedJob;
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.internal.select.Algorithms;
-import io.rankwire.internal.select.InNetwork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

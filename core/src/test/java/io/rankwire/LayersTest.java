@@ -27,16 +27,7 @@ class LayersTest {
             List.of("transport", "net"),
             List.of("progress"),
             List.of("protocol"),
-            List.of(
-                    "reduce",
-                    "schedule",
-                    "topology",
-                    "algorithm",
-                    "select",
-                    "collective",
-                    "window",
-                    "recovery",
-                    "observe"),
+            List.of("reduce", "topology", "collective", "window", "recovery", "observe"),
             List.of("api"),
             List.of("job", "startup"));
 

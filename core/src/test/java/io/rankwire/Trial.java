@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.Collective;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Arrays;

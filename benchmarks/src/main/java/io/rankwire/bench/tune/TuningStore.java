@@ -1,7 +1,7 @@
 package io.rankwire.bench.tune;
 
-import io.rankwire.internal.select.Tuning;
-import io.rankwire.internal.select.TuningFile;
+import io.rankwire.internal.collective.plan.select.Tuning;
+import io.rankwire.internal.collective.plan.select.TuningFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

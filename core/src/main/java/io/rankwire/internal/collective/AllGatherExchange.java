@@ -1,8 +1,8 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.collective.plan.schedule.Partition;
 import io.rankwire.internal.memory.BufferPool;
 import io.rankwire.internal.memory.Regions;
-import io.rankwire.internal.schedule.Partition;
 
 /** Each member posts its block, piece by piece, and copies out the others'. With empty blocks it is a barrier. */
 final class AllGatherExchange extends Exchange {

@@ -1,5 +1,7 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.Partition;
 import io.rankwire.internal.memory.BufferPool;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Raw;
@@ -10,8 +12,6 @@ import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.reduce.Reducer;
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.internal.schedule.Partition;
 import org.jspecify.annotations.Nullable;
 
 /**

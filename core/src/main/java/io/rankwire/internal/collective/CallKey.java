@@ -1,8 +1,8 @@
 package io.rankwire.internal.collective;
 
-import io.rankwire.internal.schedule.Call;
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.internal.schedule.Partition;
+import io.rankwire.internal.collective.plan.schedule.Call;
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.Partition;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,7 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.select.Planner;
 import io.rankwire.internal.progress.Agenda;
 import io.rankwire.internal.progress.Awaited;
 import io.rankwire.internal.progress.Failure;
@@ -7,8 +9,6 @@ import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Reducers;
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.internal.select.Planner;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Consumer;

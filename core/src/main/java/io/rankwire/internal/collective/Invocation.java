@@ -1,5 +1,6 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.collective.plan.schedule.Partition;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.progress.Awaited;
@@ -9,7 +10,6 @@ import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Reducer;
-import io.rankwire.internal.schedule.Partition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.rankwire.internal.collective;
 
-import io.rankwire.internal.schedule.Step;
-import io.rankwire.internal.select.Plan;
-import io.rankwire.internal.select.Planner;
+import io.rankwire.internal.collective.plan.schedule.Step;
+import io.rankwire.internal.collective.plan.select.Plan;
+import io.rankwire.internal.collective.plan.select.Planner;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

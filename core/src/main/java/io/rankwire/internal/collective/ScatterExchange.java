@@ -1,9 +1,9 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.Partition;
 import io.rankwire.internal.memory.BufferPool;
 import io.rankwire.internal.memory.Regions;
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.internal.schedule.Partition;
 
 /**
  * Each sheet holds a piece of the block for each other member, side by side. A member reduces its pieces for

@@ -1,5 +1,7 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.collective.plan.schedule.Place;
+import io.rankwire.internal.collective.plan.schedule.Step;
 import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.memory.Regions;
@@ -11,8 +13,6 @@ import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.protocol.match.Receive;
 import io.rankwire.internal.protocol.match.Send;
 import io.rankwire.internal.protocol.match.Transfer;
-import io.rankwire.internal.schedule.Place;
-import io.rankwire.internal.schedule.Step;
 import io.rankwire.spi.Lane;
 import java.util.ArrayList;
 import java.util.List;

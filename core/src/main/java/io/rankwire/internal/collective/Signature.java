@@ -1,8 +1,8 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.reduce.Operator;
-import io.rankwire.internal.schedule.Collective;
 import org.jspecify.annotations.Nullable;
 
 /**

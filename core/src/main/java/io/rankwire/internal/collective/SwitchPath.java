@@ -1,14 +1,14 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.select.InNetwork;
+import io.rankwire.internal.collective.plan.select.Planner;
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Task;
 import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Operator;
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.internal.select.InNetwork;
-import io.rankwire.internal.select.Planner;
 import io.rankwire.spi.Transport;
 import java.util.List;
 import java.util.stream.IntStream;

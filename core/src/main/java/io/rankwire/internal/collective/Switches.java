@@ -1,8 +1,8 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.collective.plan.select.Offload;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.reduce.Operator;
-import io.rankwire.internal.select.Offload;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package io.rankwire.launcher.cli;
 
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.internal.select.Algorithms;
-import io.rankwire.internal.select.Cluster;
-import io.rankwire.internal.select.Explanation;
-import io.rankwire.internal.select.Load;
-import io.rankwire.internal.select.Planner;
-import io.rankwire.internal.select.RankFacts;
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.select.Algorithms;
+import io.rankwire.internal.collective.plan.select.Cluster;
+import io.rankwire.internal.collective.plan.select.Explanation;
+import io.rankwire.internal.collective.plan.select.Load;
+import io.rankwire.internal.collective.plan.select.Planner;
+import io.rankwire.internal.collective.plan.select.RankFacts;
 import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.Values;

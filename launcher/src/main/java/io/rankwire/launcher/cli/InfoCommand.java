@@ -1,7 +1,7 @@
 package io.rankwire.launcher.cli;
 
 import io.rankwire.internal.memory.Raw;
-import io.rankwire.internal.select.RankFacts;
+import io.rankwire.internal.collective.plan.select.RankFacts;
 import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;

@@ -1,7 +1,7 @@
 package io.rankwire.launcher.cli;
 
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.internal.select.Algorithms;
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.select.Algorithms;
 import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.Values;

@@ -1,9 +1,9 @@
 package io.rankwire.internal.api.comm;
 
 import io.rankwire.Communicator;
-import io.rankwire.internal.schedule.Call;
-import io.rankwire.internal.select.Candidate;
-import io.rankwire.internal.select.Planner;
+import io.rankwire.internal.collective.plan.schedule.Call;
+import io.rankwire.internal.collective.plan.select.Candidate;
+import io.rankwire.internal.collective.plan.select.Planner;
 import java.util.List;
 import java.util.function.Function;
 

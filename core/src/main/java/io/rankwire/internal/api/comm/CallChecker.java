@@ -12,11 +12,11 @@ import io.rankwire.internal.api.span.UserOp;
 import io.rankwire.internal.collective.CallKey;
 import io.rankwire.internal.collective.Invocation;
 import io.rankwire.internal.collective.Signature;
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.Partition;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Operator;
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.internal.schedule.Partition;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a collective's arguments and writes them into an invocation. Runs under the engine's lock. */

@@ -15,11 +15,11 @@ import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.api.span.Spans;
 import io.rankwire.internal.collective.Collectives;
 import io.rankwire.internal.collective.Invocation;
+import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.progress.Failure;
-import io.rankwire.internal.schedule.Collective;
 import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 

@@ -6,10 +6,10 @@ import io.rankwire.Group;
 import io.rankwire.Span;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.api.rank.Rank;
+import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.protocol.match.Context;
-import io.rankwire.internal.schedule.Collective;
 import java.util.Arrays;
 
 /**

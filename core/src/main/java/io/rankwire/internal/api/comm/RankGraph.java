@@ -11,7 +11,7 @@ import io.rankwire.internal.api.request.NeighbourRequest;
 import io.rankwire.internal.api.request.TransferRequest;
 import io.rankwire.internal.api.span.Arguments;
 import io.rankwire.internal.api.span.RegionSpan;
-import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.Collective;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

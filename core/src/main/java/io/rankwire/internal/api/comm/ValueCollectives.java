@@ -8,7 +8,7 @@ import io.rankwire.RankwireException;
 import io.rankwire.Span;
 import io.rankwire.TruncatedMessageException;
 import io.rankwire.internal.api.codec.ValueCodec;
-import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.Collective;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.rankwire.internal.api.span;
 
 import io.rankwire.Blocks;
-import io.rankwire.internal.schedule.Partition;
+import io.rankwire.internal.collective.plan.schedule.Partition;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;

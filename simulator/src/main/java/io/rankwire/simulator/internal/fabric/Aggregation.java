@@ -1,6 +1,6 @@
 package io.rankwire.simulator.internal.fabric;
 
-import io.rankwire.internal.select.InNetwork;
+import io.rankwire.internal.collective.plan.select.InNetwork;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -1,6 +1,6 @@
 package io.rankwire.simulator.internal.replay;
 
-import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.Collective;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

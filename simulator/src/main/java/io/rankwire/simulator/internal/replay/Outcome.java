@@ -1,7 +1,7 @@
 package io.rankwire.simulator.internal.replay;
 
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.internal.select.Algorithms;
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.select.Algorithms;
 import io.rankwire.simulator.internal.fabric.Fabric;
 import java.util.Locale;
 

@@ -1,10 +1,10 @@
 package io.rankwire.simulator.internal.replay;
 
-import io.rankwire.internal.schedule.Call;
-import io.rankwire.internal.schedule.Schedule;
-import io.rankwire.internal.schedule.Step;
-import io.rankwire.internal.select.InNetwork;
-import io.rankwire.internal.select.Plan;
+import io.rankwire.internal.collective.plan.schedule.Call;
+import io.rankwire.internal.collective.plan.schedule.Schedule;
+import io.rankwire.internal.collective.plan.schedule.Step;
+import io.rankwire.internal.collective.plan.select.InNetwork;
+import io.rankwire.internal.collective.plan.select.Plan;
 import io.rankwire.internal.topology.HostSpeed;
 import io.rankwire.simulator.internal.fabric.Aggregation;
 import io.rankwire.simulator.internal.fabric.Clock;

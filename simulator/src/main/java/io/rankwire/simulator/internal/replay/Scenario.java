@@ -1,13 +1,13 @@
 package io.rankwire.simulator.internal.replay;
 
-import io.rankwire.internal.schedule.Call;
-import io.rankwire.internal.schedule.Collective;
-import io.rankwire.internal.select.Algorithms;
-import io.rankwire.internal.select.Candidate;
-import io.rankwire.internal.select.Cluster;
-import io.rankwire.internal.select.Load;
-import io.rankwire.internal.select.Planner;
-import io.rankwire.internal.select.RankFacts;
+import io.rankwire.internal.collective.plan.schedule.Call;
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.select.Algorithms;
+import io.rankwire.internal.collective.plan.select.Candidate;
+import io.rankwire.internal.collective.plan.select.Cluster;
+import io.rankwire.internal.collective.plan.select.Load;
+import io.rankwire.internal.collective.plan.select.Planner;
+import io.rankwire.internal.collective.plan.select.RankFacts;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.topology.Links;
 import io.rankwire.internal.topology.Seat;

@@ -2,11 +2,11 @@ package io.rankwire.simulator.internal.sim;
 
 import io.rankwire.internal.collective.Switches;
 import io.rankwire.internal.collective.Switches.Reduction;
+import io.rankwire.internal.collective.plan.select.Offload;
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.reduce.Reducers;
-import io.rankwire.internal.select.Offload;
 import io.rankwire.simulator.internal.fabric.Aggregation;
 import java.util.HashMap;
 import java.util.List;

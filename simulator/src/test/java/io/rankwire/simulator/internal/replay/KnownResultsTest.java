@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.rankwire.internal.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.Settings;
 import java.util.stream.Stream;

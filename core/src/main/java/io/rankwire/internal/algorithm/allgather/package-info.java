@@ -1,5 +1,0 @@
-/** allGather, on its own and as the second half of an allReduce or bcast. */
-@NullMarked
-package io.rankwire.internal.algorithm.allgather;
-
-import org.jspecify.annotations.NullMarked;

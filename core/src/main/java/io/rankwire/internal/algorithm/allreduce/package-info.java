@@ -1,5 +1,0 @@
-/** allReduce, and the collectives that are made from one: barrier, and reductions that must keep their order. */
-@NullMarked
-package io.rankwire.internal.algorithm.allreduce;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The collectives with a root: bcast, reduce, gather and scatter. */
-@NullMarked
-package io.rankwire.internal.algorithm.rooted;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,55 @@
+package io.rankwire.internal.collective.plan.algorithm;
+
+import io.rankwire.internal.collective.plan.schedule.Place;
+import io.rankwire.internal.collective.plan.schedule.Schedule;
+import io.rankwire.internal.collective.plan.schedule.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * One rank's steps by <em>global</em> round. Both ends of a message give it the same round, so the ranks that wait in the
+ * lowest round can always go on: no schedule deadlocks, even without buffering. Unused rounds cost nothing.
+ */
+final class Script {
+    final int unitBytes;
+    long nextScratch;
+    long scratchEnd;
+    private final TreeMap<Integer, List<Step>> rounds = new TreeMap<>();
+
+    Script(int unitBytes) {
+        this.unitBytes = unitBytes;
+    }
+
+    void add(int round, Step step) {
+        List<Step> steps = rounds.get(round);
+        if (steps == null) {
+            steps = new ArrayList<>();
+            rounds.put(round, steps);
+        }
+        steps.add(step);
+    }
+
+    /** Joins rounds without transfers to the next, and asks only for the scratch that some step writes. */
+    Schedule finish() {
+        List<List<Step>> result = new ArrayList<>();
+        List<Step> pending = new ArrayList<>();
+        long scratch = 0;
+        for (List<Step> steps : rounds.values()) {
+            boolean transfers = false;
+            for (Step step : steps) {
+                pending.add(step);
+                transfers |= step.peer() >= 0;
+                if (step.kind() != Step.Kind.SEND && step.target().area() == Place.Area.SCRATCH) {
+                    scratch = Math.max(scratch, step.target().offset() + step.count());
+                }
+            }
+            if (transfers) {
+                result.add(List.copyOf(pending));
+                pending.clear();
+            }
+        }
+        if (!pending.isEmpty()) result.add(List.copyOf(pending));
+        return new Schedule(List.copyOf(result), scratch);
+    }
+}
