@@ -9,7 +9,7 @@ module io.rankwire {
 
     exports io.rankwire;
     exports io.rankwire.spi;
-    exports io.rankwire.internal.bootstrap to
+    exports io.rankwire.internal.control to
             io.rankwire.launcher,
             io.rankwire.simulator,
             io.rankwire.transport.aeron,

@@ -1,6 +1,6 @@
 package io.rankwire;
 
-import io.rankwire.internal.bootstrap.HostedToken;
+import io.rankwire.internal.control.HostedToken;
 
 /**
  * A meeting point in this process for one job, from {@link Rankwire#openJoinToken}. It holds a thread and a socket until

@@ -1,7 +1,7 @@
 package io.rankwire;
 
-import io.rankwire.internal.bootstrap.Bootstraps;
-import io.rankwire.internal.bootstrap.HostedToken;
+import io.rankwire.internal.control.Bootstraps;
+import io.rankwire.internal.control.HostedToken;
 import io.rankwire.internal.job.RankHost;
 import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.job.ThreadJob;

@@ -23,7 +23,7 @@ class LayersTest {
     /** From the bottom. */
     private static final List<List<String>> LAYERS = List.of(
             List.of("settings", "os", "memory", "status"),
-            List.of("bootstrap"),
+            List.of("control"),
             List.of("transport", "net"),
             List.of("progress"),
             List.of("protocol"),
@@ -62,7 +62,7 @@ class LayersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"api", "collective", "protocol", "transport", "bootstrap"})
+    @ValueSource(strings = {"api", "collective", "protocol", "transport", "control"})
     void aLayerHasNoCycleAmongItsPackages(String layer) {
         slices().assignedFrom(new SliceAssignment() {
                     @Override

@@ -3,10 +3,10 @@ package io.rankwire.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.RankFailedException;
-import io.rankwire.internal.bootstrap.Bootstrap;
-import io.rankwire.internal.bootstrap.Frame;
-import io.rankwire.internal.bootstrap.JobEvents;
-import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.control.Bootstrap;
+import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.JobEvents;
+import io.rankwire.internal.control.ThreadBootstrap;
 import io.rankwire.internal.job.HostedJob;
 import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.settings.Settings;

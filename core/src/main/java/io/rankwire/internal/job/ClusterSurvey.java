@@ -1,8 +1,8 @@
 package io.rankwire.internal.job;
 
-import io.rankwire.internal.bootstrap.Bootstrap;
 import io.rankwire.internal.collective.plan.select.Cluster;
 import io.rankwire.internal.collective.plan.select.RankFacts;
+import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.topology.Link;
 import io.rankwire.internal.topology.Links;

@@ -1,6 +1,6 @@
 package io.rankwire.internal.job;
 
-import io.rankwire.internal.bootstrap.Bootstrap;
+import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.progress.Alarm;
 import io.rankwire.internal.progress.Scheduler;
 import io.rankwire.internal.settings.Settings;

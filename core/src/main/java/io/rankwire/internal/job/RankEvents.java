@@ -1,6 +1,6 @@
 package io.rankwire.internal.job;
 
-import io.rankwire.internal.bootstrap.JobEvents;
+import io.rankwire.internal.control.JobEvents;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.protocol.inspect.Inspector;

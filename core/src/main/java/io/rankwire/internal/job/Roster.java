@@ -3,7 +3,7 @@ package io.rankwire.internal.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankwire.RankwireException;
-import io.rankwire.internal.bootstrap.Bootstrap;
+import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.os.Platform;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;

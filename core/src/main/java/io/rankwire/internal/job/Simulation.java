@@ -1,7 +1,7 @@
 package io.rankwire.internal.job;
 
-import io.rankwire.internal.bootstrap.Bootstrap;
 import io.rankwire.internal.collective.Switches;
+import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.progress.Scheduler;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.topology.HostSpeed;

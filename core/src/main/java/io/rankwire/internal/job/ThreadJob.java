@@ -6,7 +6,7 @@ import io.rankwire.Rankwire;
 import io.rankwire.RankwireException;
 import io.rankwire.WaitInterruptedException;
 import io.rankwire.internal.api.span.Arguments;
-import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.control.ThreadBootstrap;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.internal.transport.threads.ThreadFabric;

@@ -1,7 +1,7 @@
 package io.rankwire.internal.job;
 
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.ThreadBootstrap;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.status.Monitor;

@@ -1,6 +1,6 @@
 package io.rankwire.internal.net;
 
-import io.rankwire.internal.bootstrap.Machine;
+import io.rankwire.internal.control.Machine;
 import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;

@@ -1,6 +1,6 @@
 package io.rankwire.internal.net;
 
-import io.rankwire.internal.bootstrap.Daemons;
+import io.rankwire.internal.control.Daemons;
 
 /**
  * Holds up the exit of a JVM whose program did not close its job, while finished sends are still in the process. The

@@ -1,7 +1,7 @@
 package io.rankwire.internal.net;
 
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.Shortage;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.Shortage;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;

@@ -1,7 +1,7 @@
 package io.rankwire.internal.observe;
 
-import io.rankwire.internal.bootstrap.Bootstrap;
-import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.control.Bootstrap;
+import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Observer;
 import java.math.BigDecimal;

@@ -3,8 +3,8 @@ package io.rankwire.internal.transport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankwire.RankwireException;
-import io.rankwire.internal.bootstrap.Bootstrap;
-import io.rankwire.internal.bootstrap.Machine;
+import io.rankwire.internal.control.Bootstrap;
+import io.rankwire.internal.control.Machine;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.spi.LaneCost;

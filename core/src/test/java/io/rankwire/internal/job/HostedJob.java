@@ -1,8 +1,8 @@
 package io.rankwire.internal.job;
 
 import io.rankwire.Rankwire;
-import io.rankwire.internal.bootstrap.Bootstrap;
-import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.control.Bootstrap;
+import io.rankwire.internal.control.ThreadBootstrap;
 import io.rankwire.internal.progress.Scheduler;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.transport.threads.ThreadFabric;

@@ -1,12 +1,12 @@
 package io.rankwire.launcher.agent;
 
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.Fields;
-import io.rankwire.internal.bootstrap.Frame;
-import io.rankwire.internal.bootstrap.Frame.Kind;
-import io.rankwire.internal.bootstrap.LaunchedRank;
-import io.rankwire.internal.bootstrap.Link;
-import io.rankwire.internal.bootstrap.Listener;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.Fields;
+import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.control.LaunchedRank;
+import io.rankwire.internal.control.Link;
+import io.rankwire.internal.control.Listener;
 import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.PortRange;
 import java.io.IOException;

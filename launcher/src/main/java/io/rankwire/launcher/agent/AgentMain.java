@@ -1,7 +1,7 @@
 package io.rankwire.launcher.agent;
 
-import io.rankwire.internal.bootstrap.Frame;
-import io.rankwire.internal.bootstrap.Frame.Kind;
+import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.launcher.Library;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,7 +1,7 @@
 package io.rankwire.launcher.agent;
 
-import io.rankwire.internal.bootstrap.Frame;
-import io.rankwire.internal.bootstrap.KeyExchange;
+import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.KeyExchange;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.rankwire.launcher.agent;
 
-import io.rankwire.internal.bootstrap.LaunchedRank;
+import io.rankwire.internal.control.LaunchedRank;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.launcher.Library;
 import io.rankwire.launcher.Tools;

@@ -1,7 +1,7 @@
 package io.rankwire.launcher.agent;
 
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.Frame;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,10 @@
 package io.rankwire.launcher.agent;
 
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.Frame;
-import io.rankwire.internal.bootstrap.Frame.Kind;
-import io.rankwire.internal.bootstrap.Link;
-import io.rankwire.internal.bootstrap.Outbox;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.control.Link;
+import io.rankwire.internal.control.Outbox;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.EnumSet;

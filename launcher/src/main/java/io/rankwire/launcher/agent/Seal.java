@@ -1,6 +1,6 @@
 package io.rankwire.launcher.agent;
 
-import io.rankwire.internal.bootstrap.Secrets;
+import io.rankwire.internal.control.Secrets;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;

@@ -1,8 +1,8 @@
 package io.rankwire.launcher.agent;
 
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.Silence;
-import io.rankwire.internal.bootstrap.SocketTable;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.Silence;
+import io.rankwire.internal.control.SocketTable;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;

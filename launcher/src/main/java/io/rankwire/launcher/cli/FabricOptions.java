@@ -1,7 +1,7 @@
 package io.rankwire.launcher.cli;
 
-import io.rankwire.internal.bootstrap.RankMain;
-import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.control.RankMain;
+import io.rankwire.internal.control.ThreadBootstrap;
 import io.rankwire.internal.settings.RdmaSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.launcher.LaunchException;

@@ -1,7 +1,7 @@
 package io.rankwire.launcher.cli;
 
-import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.collective.plan.select.RankFacts;
+import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
@@ -67,7 +67,7 @@ final class InfoCommand implements Callable<Integer> {
                 + "\nMemory is reached " + Raw.describe() + "\n\nTransports, in order of preference\n");
         for (TransportProvider provider : providers) text.append(describe(provider, settings));
         text.append("\nTopology\n");
-        String host = io.rankwire.internal.bootstrap.Machine.name();
+        String host = io.rankwire.internal.control.Machine.name();
         Topology switches = RankFacts.local(settings, host, 1).topologyInFile();
         if (!switches.isEmpty()) text.append(TopologyTree.of(switches));
         return text.append(TopologyTree.of(host, Machine.local())).toString();

@@ -1,7 +1,7 @@
 package io.rankwire.launcher.cli;
 
-import io.rankwire.internal.bootstrap.Machine;
-import io.rankwire.internal.bootstrap.Secrets;
+import io.rankwire.internal.control.Machine;
+import io.rankwire.internal.control.Secrets;
 import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;

@@ -1,7 +1,7 @@
 package io.rankwire.launcher.cli;
 
-import io.rankwire.internal.bootstrap.Machine;
-import io.rankwire.internal.bootstrap.Rendezvous;
+import io.rankwire.internal.control.Machine;
+import io.rankwire.internal.control.Rendezvous;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.agent.Binding;
 import io.rankwire.launcher.agent.Binding.Level;

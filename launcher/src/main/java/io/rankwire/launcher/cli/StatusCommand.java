@@ -1,7 +1,7 @@
 package io.rankwire.launcher.cli;
 
 import io.rankwire.RankwireException;
-import io.rankwire.internal.bootstrap.Beacon;
+import io.rankwire.internal.control.Beacon;
 import io.rankwire.internal.settings.Endpoint;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;

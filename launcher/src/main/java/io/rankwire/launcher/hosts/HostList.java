@@ -1,6 +1,6 @@
 package io.rankwire.launcher.hosts;
 
-import io.rankwire.internal.bootstrap.Rendezvous;
+import io.rankwire.internal.control.Rendezvous;
 import io.rankwire.launcher.LaunchException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package io.rankwire.launcher.job;
 
-import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.control.Frame;
 import java.util.function.Consumer;
 
 /** {@code jrun}'s hold on one host's agent. */

@@ -1,6 +1,6 @@
 package io.rankwire.launcher.job;
 
-import io.rankwire.internal.bootstrap.Daemons;
+import io.rankwire.internal.control.Daemons;
 import io.rankwire.launcher.LaunchException;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;

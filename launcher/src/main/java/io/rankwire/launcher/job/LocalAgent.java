@@ -1,7 +1,7 @@
 package io.rankwire.launcher.job;
 
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.Frame;
 import io.rankwire.launcher.agent.Agent;
 import io.rankwire.launcher.agent.Order;
 import io.rankwire.launcher.program.Shipment;

@@ -1,6 +1,6 @@
 package io.rankwire.launcher.job;
 
-import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.observe.Totals;
 import io.rankwire.internal.status.Report;
 import io.rankwire.launcher.LaunchException;

@@ -1,9 +1,9 @@
 package io.rankwire.launcher.job;
 
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.Frame;
-import io.rankwire.internal.bootstrap.Frame.Kind;
-import io.rankwire.internal.bootstrap.Outbox;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.control.Outbox;
 import io.rankwire.launcher.Tools;
 import io.rankwire.launcher.agent.LineChannel;
 import io.rankwire.launcher.agent.Order;

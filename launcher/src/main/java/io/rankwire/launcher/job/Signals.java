@@ -1,6 +1,6 @@
 package io.rankwire.launcher.job;
 
-import io.rankwire.internal.bootstrap.Daemons;
+import io.rankwire.internal.control.Daemons;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

@@ -1,10 +1,10 @@
 package io.rankwire.launcher.job;
 
-import io.rankwire.internal.bootstrap.Beacon;
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.LaunchedRank;
-import io.rankwire.internal.bootstrap.Listener;
-import io.rankwire.internal.bootstrap.Secrets;
+import io.rankwire.internal.control.Beacon;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.LaunchedRank;
+import io.rankwire.internal.control.Listener;
+import io.rankwire.internal.control.Secrets;
 import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.PortRange;
 import java.io.Closeable;

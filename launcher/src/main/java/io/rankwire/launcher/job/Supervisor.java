@@ -1,10 +1,10 @@
 package io.rankwire.launcher.job;
 
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.Frame;
-import io.rankwire.internal.bootstrap.Frame.Kind;
-import io.rankwire.internal.bootstrap.Lookout;
-import io.rankwire.internal.bootstrap.Rendezvous;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.control.Lookout;
+import io.rankwire.internal.control.Rendezvous;
 import io.rankwire.internal.status.Monitor;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.job.Failures.Failure;

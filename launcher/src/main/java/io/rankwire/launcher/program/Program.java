@@ -1,6 +1,6 @@
 package io.rankwire.launcher.program;
 
-import io.rankwire.internal.bootstrap.RankMain;
+import io.rankwire.internal.control.RankMain;
 import io.rankwire.launcher.Api;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.Library;

@@ -1,7 +1,7 @@
 package io.rankwire.launcher.program;
 
-import io.rankwire.internal.bootstrap.Fields;
-import io.rankwire.internal.bootstrap.Frame;
+import io.rankwire.internal.control.Fields;
+import io.rankwire.internal.control.Frame;
 import io.rankwire.launcher.agent.Order;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

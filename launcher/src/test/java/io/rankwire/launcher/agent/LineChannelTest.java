@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.rankwire.internal.bootstrap.Frame;
-import io.rankwire.internal.bootstrap.Frame.Kind;
+import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.Frame.Kind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,8 +2,8 @@ package io.rankwire.launcher.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankwire.internal.bootstrap.Frame;
-import io.rankwire.internal.bootstrap.Frame.Kind;
+import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.launcher.Library;
 import io.rankwire.launcher.agent.LineChannel;
 import io.rankwire.launcher.agent.Order;

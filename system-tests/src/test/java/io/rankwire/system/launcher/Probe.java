@@ -1,8 +1,8 @@
 package io.rankwire.system.launcher;
 
-import io.rankwire.internal.bootstrap.Bootstrap;
-import io.rankwire.internal.bootstrap.Bootstraps;
-import io.rankwire.internal.bootstrap.JobEvents;
+import io.rankwire.internal.control.Bootstrap;
+import io.rankwire.internal.control.Bootstraps;
+import io.rankwire.internal.control.JobEvents;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.status.Snapshot;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package io.rankwire.system.launcher;
 import static io.rankwire.system.harness.Command.jrun;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankwire.internal.bootstrap.Machine;
+import io.rankwire.internal.control.Machine;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import java.nio.file.Files;

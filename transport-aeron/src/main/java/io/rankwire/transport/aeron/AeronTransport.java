@@ -1,6 +1,6 @@
 package io.rankwire.transport.aeron;
 
-import io.rankwire.internal.bootstrap.Secrets;
+import io.rankwire.internal.control.Secrets;
 import io.rankwire.internal.net.Directory;
 import io.rankwire.internal.net.ExitFlush;
 import io.rankwire.internal.net.NetPath;

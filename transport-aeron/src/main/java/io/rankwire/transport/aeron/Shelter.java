@@ -1,6 +1,6 @@
 package io.rankwire.transport.aeron;
 
-import io.rankwire.internal.bootstrap.Daemons;
+import io.rankwire.internal.control.Daemons;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.agrona.LangUtil;

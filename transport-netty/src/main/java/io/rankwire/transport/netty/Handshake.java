@@ -1,6 +1,6 @@
 package io.rankwire.transport.netty;
 
-import io.rankwire.internal.bootstrap.Secrets;
+import io.rankwire.internal.control.Secrets;
 import io.rankwire.transport.netty.socket.Stream;
 import java.io.EOFException;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.rankwire.simulator.internal.job;
 
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.ThreadBootstrap;
 import io.rankwire.internal.job.RankHost;
 import io.rankwire.internal.job.Simulation;
 import io.rankwire.internal.job.ThreadLookout;

@@ -1,8 +1,8 @@
 package io.rankwire.simulator.internal.job;
 
 import io.rankwire.RankFailedException;
-import io.rankwire.internal.bootstrap.RankMain;
-import io.rankwire.internal.bootstrap.ThreadBootstrap;
+import io.rankwire.internal.control.RankMain;
+import io.rankwire.internal.control.ThreadBootstrap;
 import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.spi.Transport;

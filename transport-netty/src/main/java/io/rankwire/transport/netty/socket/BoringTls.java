@@ -6,7 +6,7 @@ import io.netty.internal.tcnative.SSL;
 import io.netty.internal.tcnative.SSLContext;
 import io.netty.util.internal.NativeLibraryLoader;
 import io.netty.util.internal.PlatformDependent;
-import io.rankwire.internal.bootstrap.JobCertificate;
+import io.rankwire.internal.control.JobCertificate;
 import io.rankwire.internal.os.Platform;
 import java.io.IOException;
 import java.lang.foreign.Arena;

@@ -3,7 +3,7 @@ package io.rankwire.transport.netty.socket;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.netty.channel.epoll.LinuxSocket;
-import io.rankwire.internal.bootstrap.Silence;
+import io.rankwire.internal.control.Silence;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.os.Libc;
 import java.io.IOException;

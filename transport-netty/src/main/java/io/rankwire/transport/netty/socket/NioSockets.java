@@ -1,7 +1,7 @@
 package io.rankwire.transport.netty.socket;
 
-import io.rankwire.internal.bootstrap.Daemons;
-import io.rankwire.internal.bootstrap.Silence;
+import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.Silence;
 import io.rankwire.internal.net.SelectorSource;
 import io.rankwire.internal.net.Watcher;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.rankwire.transport.netty.socket;
 
-import io.rankwire.internal.bootstrap.JobTls;
+import io.rankwire.internal.control.JobTls;
 import java.io.IOException;
 import javax.net.ssl.SSLContext;
 

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.rankwire.internal.bootstrap.JobCertificate;
-import io.rankwire.internal.bootstrap.JobTls;
-import io.rankwire.internal.bootstrap.Secrets;
+import io.rankwire.internal.control.JobCertificate;
+import io.rankwire.internal.control.JobTls;
+import io.rankwire.internal.control.Secrets;
 import io.rankwire.internal.memory.Raw;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.rankwire.rdma.internal.transport;
 
-import io.rankwire.internal.bootstrap.Secrets;
+import io.rankwire.internal.control.Secrets;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.QueuePair;

@@ -1,5 +1,0 @@
-/** Clients of the process managers of Slurm, MPICH and Open MPI. Uses system calls only. */
-@NullMarked
-package io.rankwire.internal.bootstrap.pmi;
-
-import org.jspecify.annotations.NullMarked;

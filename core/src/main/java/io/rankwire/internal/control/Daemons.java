@@ -1,0 +1,33 @@
+package io.rankwire.internal.control;
+
+/** Background threads that never keep a JVM alive. */
+public final class Daemons {
+    private Daemons() {}
+
+    public static Thread start(String name, Runnable body) {
+        Thread thread = new Thread(body, name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    /** Waits for a thread to end, at most {@code timeoutMs}, or for ever if that is 0. An interrupt ends the wait. */
+    public static void join(Thread thread, long timeoutMs) {
+        try {
+            thread.join(timeoutMs);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns false if interrupted. */
+    public static boolean sleep(long durationMs) {
+        try {
+            Thread.sleep(durationMs);
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+}

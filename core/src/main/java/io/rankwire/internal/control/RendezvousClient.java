@@ -1,0 +1,303 @@
+package io.rankwire.internal.control;
+
+import io.rankwire.RankFailedException;
+import io.rankwire.RankwireException;
+import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.settings.JobSettings;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.status.Census;
+import io.rankwire.internal.status.Snapshot;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's end of the link to its {@code jrun} agent or to a coordinator. */
+final class RendezvousClient implements Bootstrap, Runnable {
+    private static final long CONFIRM_TIMEOUT_MS = 10_000;
+
+    /** How long an overdue rank waits to be told which ranks are missing. */
+    private static final long EXPLANATION_NS = 500_000_000;
+
+    private final Link link;
+    private final Seat seat;
+    private final Inbox inbox = new Inbox();
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private final Thread reader = new Thread(this, "rankwire-events");
+    private volatile int blamed = -1;
+
+    /** Whether the link's end is expected, and so is no news. */
+    private volatile boolean leaving;
+
+    /** When the join began, and how long it may take. {@code jrun} has a time-out of its own. */
+    private long joinStartNs;
+
+    private @Nullable Duration joinTimeout;
+
+    RendezvousClient(Link link, Seat seat) {
+        this.link = link;
+        this.seat = seat;
+    }
+
+    /** Takes a seat at a coordinator. The join's time-out counts from {@code startNs}. */
+    static RendezvousClient join(Link link, Seat seat, Settings settings, long startNs) {
+        var client = new RendezvousClient(link, seat);
+        client.joinStartNs = startNs;
+        client.joinTimeout = settings.get(JobSettings.JOIN_TIMEOUT);
+        try {
+            link.watchHost(settings.get(JobSettings.HOST_TIMEOUT));
+        } catch (IOException broken) {
+            // The reader finds that too.
+        }
+        byte[] welcome = client.start().awaitResult().getFirst();
+        if (!settings.isGiven(JobSettings.JOIN_TIMEOUT))
+            client.joinTimeout = Duration.ofNanos(ByteBuffer.wrap(welcome).getLong());
+        return client;
+    }
+
+    static String processIdentity() {
+        ProcessHandle self = ProcessHandle.current();
+        return Machine.name() + "/" + self.pid() + "/" + System.identityHashCode(RendezvousClient.class);
+    }
+
+    RendezvousClient start() {
+        link.send(Frame.of(
+                Kind.HELLO,
+                seat.rank(),
+                seat.size(),
+                seat.launched() ? "" : processIdentity() + "\n" + seat.hostName()));
+        reader.setDaemon(true);
+        reader.start();
+        return this;
+    }
+
+    @Override
+    public int rank() {
+        return seat.rank();
+    }
+
+    @Override
+    public int size() {
+        return seat.size();
+    }
+
+    @Override
+    public byte[] secret() {
+        return link.secret().clone();
+    }
+
+    @Override
+    public String hostName() {
+        return seat.hostName();
+    }
+
+    @Override
+    public boolean singleMachine() {
+        return seat.singleMachine();
+    }
+
+    @Override
+    public boolean launched() {
+        return seat.launched();
+    }
+
+    @Override
+    public List<byte[]> exchange(byte[] contribution) {
+        link.send(new Frame(Kind.PUT, seat.rank(), 0, contribution));
+        return awaitResult();
+    }
+
+    private List<byte[]> awaitResult() {
+        try {
+            return joinTimeout == null ? inbox.awaitResult() : awaitResult(joinTimeout);
+        } catch (RankwireException e) {
+            if (e instanceof RankFailedException lost) blame(lost.ranks().getFirst());
+            // This rank will never close a Job, so leaving is how the others hear of it.
+            if (!seat.launched()) leave();
+            throw e;
+        }
+    }
+
+    private List<byte[]> awaitResult(Duration timeout) {
+        List<byte[]> result = inbox.awaitResult(timeout.toNanos() - (System.nanoTime() - joinStartNs));
+        if (result != null) return result;
+        link.send(Frame.of(Kind.OVERDUE, seat.rank(), Math.clamp(timeout.toSeconds(), 0, Integer.MAX_VALUE)));
+        result = inbox.awaitResult(EXPLANATION_NS);
+        if (result != null) return result;
+        throw new RankwireException("join: the coordinator did not complete the join within " + timeout.toSeconds()
+                + " s (RANKWIRE_JOIN_TIMEOUT), and does not answer; its process may be stopped");
+    }
+
+    private void leave() {
+        leaving = true;
+        link.close();
+    }
+
+    @Override
+    public void listen(JobEvents events) {
+        inbox.listen(events);
+    }
+
+    @Override
+    public void blame(int culprit) {
+        if (blamed == culprit) return;
+        blamed = culprit;
+        link.send(Frame.of(Kind.BLAME, seat.rank(), culprit));
+    }
+
+    @Override
+    public void tell(Kind kind, byte[] body) {
+        link.send(new Frame(kind, seat.rank(), 0, body));
+    }
+
+    /** Hands the launcher the text that explains this rank's coming exit. Returns false if it is out of reach. */
+    boolean failed(int status, String text) {
+        return link.send(Frame.of(Kind.FAILED, seat.rank(), status, text));
+    }
+
+    @Override
+    public void fail(Throwable cause) {
+        Shortage.dropReserve();
+        String trace = Shortage.describe("", cause);
+        leaving = true;
+        boolean sent = failed(1, trace);
+        if (!seat.launched() || !sent) System.err.print("rankwire: rank " + seat.rank() + " failed: " + trace);
+        closed.set(true);
+        inbox.stopListening();
+        if (!seat.launched()) link.close();
+    }
+
+    @Override
+    public void abort(int status, String reason) {
+        Frame abort = Frame.of(Kind.ABORT, seat.rank(), status, reason);
+        System.out.flush();
+        boolean sent = link.send(abort);
+        // A coordinator echoes the frame, and the reader acts on it.
+        if (!seat.launched()) awaitReader();
+        if (!sent && seat.launched()) System.err.println("rankwire: " + describe(abort));
+        obey(abort);
+    }
+
+    @Override
+    public void close(byte[] note) {
+        if (closed.getAndSet(true)) return;
+        inbox.stopListening();
+        leaving = true;
+        link.send(new Frame(Kind.CLOSED, seat.rank(), 0, note));
+        // The agent reads to the end of the link before it reports an exit, and the link serves until then.
+        if (seat.launched()) return;
+        awaitReader();
+        link.close();
+    }
+
+    private void awaitReader() {
+        boolean interrupted = Thread.interrupted();
+        Daemons.join(reader, CONFIRM_TIMEOUT_MS);
+        if (interrupted) Thread.currentThread().interrupt();
+    }
+
+    @Override
+    public void run() {
+        try {
+            read();
+        } catch (RuntimeException | Error e) {
+            Shortage.dropReserve();
+            // A rank that hears nothing more could wait for ever. Its engine passes the error on to fail().
+            inbox.fail(e);
+        }
+    }
+
+    /** Reads until this rank's close is confirmed, and no longer: a JVM's exit waits 300 ms for a thread in a read. */
+    private void read() {
+        Consumer<Frame> handler = this::handle;
+        for (Frame frame = link.receive(); frame != null; frame = link.receive()) {
+            if (frame.kind() == Kind.CLOSED && frame.rank() == seat.rank()) return;
+            Shortage.persist(handler, frame);
+        }
+        for (int attempt = 0; !leaving; attempt++) {
+            try {
+                LostLink.settle(link, seat, inbox);
+                link.cutOff();
+                return;
+            } catch (OutOfMemoryError e) {
+                Shortage.pause(e, attempt);
+            }
+        }
+    }
+
+    /** May be repeated after an {@link OutOfMemoryError}. */
+    private void handle(Frame frame) {
+        boolean aboutPeer = frame.rank() >= 0 && frame.rank() < seat.size() && frame.rank() != seat.rank();
+        switch (frame.kind()) {
+            case WELCOME -> inbox.gathered(List.of(frame.body()));
+            case GATHERED -> inbox.gathered(contributions(frame));
+            case REFUSED -> {
+                leaving = true;
+                inbox.refused(frame.text());
+            }
+            case STATUS -> {
+                if (BitSet.valueOf(frame.body()).get(seat.rank()))
+                    link.send(new Frame(Kind.STATUS, seat.rank(), frame.value(), status().encode()));
+            }
+            case BREAK_CYCLE -> {
+                if (BitSet.valueOf(frame.body()).get(seat.rank())) inbox.breakCycle();
+            }
+            case ABORT -> obey(frame);
+            case DIED -> {
+                if (aboutPeer) inbox.died(frame.rank(), frame.text());
+            }
+            case UNREACHABLE -> {
+                if (aboutPeer) inbox.unreachable(frame.rank(), frame.text());
+            }
+            case CLOSED -> {
+                if (aboutPeer) inbox.closed(frame.rank(), frame.body());
+            }
+            default -> throw new IllegalStateException("unexpected frame " + frame.kind());
+        }
+    }
+
+    private static List<byte[]> contributions(Frame gathered) {
+        try {
+            return Collections.unmodifiableList(Fields.split(gathered.body()));
+        } catch (ProtocolException damaged) {
+            throw new UncheckedIOException(damaged);
+        }
+    }
+
+    private Snapshot status() {
+        if (!seat.launched() || LaunchedRank.hasJoined()) return inbox.status(_ -> true);
+        return Snapshot.of("has not called Rankwire.join()", new Census(Set.of(), _ -> true).places());
+    }
+
+    private void obey(Frame abort) {
+        if (seat.origin() == Seat.Origin.TOKEN) {
+            inbox.end(describe(abort));
+            leave();
+            return;
+        }
+        if (!seat.launched()) {
+            // The process that found the cause prints it in full. The others say why they exit, as each has its own
+            // log.
+            boolean own = abort.rank() == seat.rank();
+            System.err.println("rankwire: "
+                    + (own
+                            ? "rank " + abort.rank() + " aborted the job: " + abort.text()
+                            : "rank " + seat.rank() + " exits: "
+                                    + describe(abort).lines().findFirst().orElse("")));
+        }
+        Runtime.getRuntime().halt(abort.value());
+    }
+
+    private static String describe(Frame abort) {
+        if (abort.rank() < 0) return "the job was ended: " + abort.text();
+        return "rank " + abort.rank() + " aborted the job with status " + abort.value() + ": " + abort.text();
+    }
+}
