@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** With room for two announcements, nearly all sends stay with their sender, and must match as if they had not. */
+/** With room for two requests to send, nearly all sends stay with their sender, and must match as if they had not. */
 class HeldSendsTest {
     private static final Map<String, String> NO_ROOM = Map.of("RANKWIRE_UNEXPECTED_LIMIT", "1K");
     private static final int MESSAGES = 300;

@@ -28,7 +28,7 @@ public final class TransportSettings {
             "UNEXPECTED_LIMIT",
             "32M",
             Values::bytes,
-            "The most payload that a rank holds for receives that it has not posted, shared equally by its peers.");
+            "The most payload that a rank holds for receives that it has not posted. Peers borrow from it as they need.");
 
     public static final Setting<Boolean> SINGLE_COPY = new Setting<>(
             "SINGLE_COPY",
