@@ -50,6 +50,9 @@ final class Coordinator {
     private int size;
     private long firstJoinNs;
 
+    /** For a caller that was accepted while the listener closed. */
+    private String endReason = "the job has ended";
+
     /**
      * Binds a coordinator's port: on loopback if {@code host} is written so, and else on all interfaces that the user
      * allows, since a host's own name often resolves to 127.0.1.1 there.
@@ -179,7 +182,7 @@ final class Coordinator {
 
     private synchronized @Nullable String admit(Frame hello, Outbox outbox) {
         int rank = hello.rank();
-        if (hasFinished()) return "the job has ended";
+        if (hasFinished()) return endReason;
         if (rank < 0 || rank >= hello.value() || hello.value() > Rendezvous.MAX_RANKS) return "no such rank: " + rank;
         Rendezvous meeting = rendezvous(hello.value());
         if (hello.value() != size) {
@@ -239,7 +242,9 @@ final class Coordinator {
 
     /** Ends the job, if it still runs. */
     synchronized void close(String reason) {
-        if (!hasFinished()) abort(Frame.of(Kind.ABORT, -1, 1, reason));
+        if (hasFinished()) return;
+        endReason = reason;
+        abort(Frame.of(Kind.ABORT, -1, 1, reason));
     }
 
     /** This process's ranks hear last, since they may halt it. */
@@ -295,7 +300,7 @@ final class Coordinator {
             return;
         }
         synchronized (this) {
-            if (joined.isEmpty()) finish();
+            if (joined.isEmpty()) close("its token has expired");
         }
     }
 

@@ -283,9 +283,9 @@ final class RendezvousClient implements Bootstrap, Runnable {
             leave();
             return;
         }
-        if (!seat.launched()) {
-            // The process that found the cause prints it in full. The others say why they exit, as each has its own
-            // log.
+        // The process that found the cause prints it in full. The others say why they exit, as each has its own log.
+        boolean coordinatorHasSaidIt = abort.rank() < 0 && seat.rank() == 0;
+        if (!seat.launched() && !coordinatorHasSaidIt) {
             boolean own = abort.rank() == seat.rank();
             System.err.println("rankwire: "
                     + (own

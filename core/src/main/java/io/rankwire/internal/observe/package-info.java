@@ -1,5 +1,5 @@
 /**
- * Where a rank's time goes: flight recorder events, the trace, totals and the JMX bean. Uses messaging and the bootstrap.
+ * Where a rank's time goes: flight recorder events, the trace, totals and the JMX bean. Uses the protocols and the control plane.
  *
  * <p>Start at {@link io.rankwire.internal.observe.Instruments}.
  */
