@@ -76,11 +76,18 @@ public final class Hangs {
         Thread.currentThread().setName("main\u001b[2J");
         if (world.rank() == 0) {
             new Thread(() -> {
-                        if (!new Scanner(System.in, StandardCharsets.UTF_8).hasNext()) world.send(WORD, 3, 0);
+                        if (!new Scanner(System.in, StandardCharsets.UTF_8).hasNext())
+                            world.send(Span.of(new int[] {1}), 3, 0);
                     })
                     .start();
         }
-        while (world.rank() == 3 && world.tryProbe(0, 0).isEmpty()) dawdle();
+        if (world.rank() == 3) {
+            // It looks at its array, since a loop of polls would be a wait.
+            int[] go = {0};
+            Request arrival = world.recvAsync(Span.of(go), 0, 0);
+            while (go[0] == 0) dawdle();
+            arrival.await();
+        }
         world.barrier();
     }
 

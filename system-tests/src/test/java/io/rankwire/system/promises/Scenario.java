@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.Timer;
 import java.util.function.IntUnaryOperator;
 
 /** The programs of {@link PromisesTest}, chosen by name. Each checks its own data, and prints what the test judges. */
@@ -222,6 +223,8 @@ public final class Scenario {
     }
 
     private void skippedBarrier() {
+        // A thread that might still send, or the job could end as a deadlock before its time is up.
+        new Timer(true);
         System.out.println("ready");
         if (rank == 3) world.recv(Span.of(new int[1]), 0, 9);
         world.barrier();
