@@ -24,7 +24,8 @@ public interface Transport extends AutoCloseable {
     void meet(List<byte[]> addresses) throws TransportUnavailableException;
 
     /**
-     * Lists the lanes to a peer without opening any. Both ends must list the same lanes, in the same order.
+     * Lists the lanes to a peer without opening any. Both ends must list the same lanes, in the same order. It is
+     * asked again when the peer is first used, and must answer the same.
      *
      * @param peer another rank, which has an address
      * @return the cost of each rail; empty if the peer is out of reach

@@ -46,6 +46,9 @@ public interface Bootstrap {
     /** Leaves the job as a rank that has failed, and shows the cause. The process goes on. It may be repeated. */
     void fail(Throwable cause);
 
-    /** Leaves the job in good order. The others get {@code note} in {@link JobEvents#closed}. */
+    /**
+     * Leaves the job in good order. {@code note} is a {@link java.util.BitSet} with two bits for each rank, and each gets
+     * at least its own two in {@link JobEvents#closed}.
+     */
     void close(byte[] note);
 }

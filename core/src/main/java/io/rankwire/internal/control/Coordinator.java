@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -161,6 +162,7 @@ final class Coordinator {
             System.err.println("rankwire: rank " + rank + " is unreachable: " + cause);
             meeting.unreachable(rank, cause);
         }
+        meeting.announce(System.nanoTime());
         if (meeting.allEnded()) finish();
         return meeting.isUnreachable(rank);
     }
@@ -200,7 +202,7 @@ final class Coordinator {
         String[] processAndHost = hello.text().split("\n", 2);
         if (processAndHost[0].equals(RendezvousClient.processIdentity())) own.set(rank);
         if (lookout != null) lookout.met(rank, processAndHost[processAndHost.length - 1]);
-        meeting.ends().forEach(outbox::send);
+        meeting.catchUp(outbox::send);
         return null;
     }
 
@@ -209,7 +211,7 @@ final class Coordinator {
             size = ranks;
             members = new Outbox[ranks];
             firstJoinNs = System.nanoTime();
-            rendezvous = new Rendezvous(ranks, this::broadcast);
+            rendezvous = new Rendezvous(IntStream.range(0, ranks).toArray(), this::send);
             var watcher = new CoordinatorLookout(this, ranks, stallWarning);
             lookout = watcher;
             Daemons.start("rankwire-lookout", () -> {
@@ -227,12 +229,17 @@ final class Coordinator {
         if (hasFinished()) return;
         Rendezvous meeting = rendezvous(size);
         if (lookout != null) lookout.observe(frame);
-        if (frame.kind() == Kind.CLOSED) closed.set(frame.rank());
+
         if (frame.kind() == Kind.ABORT) abort(frame);
         else if (frame.kind() == Kind.OVERDUE) refuseAll(meeting.awaited(), frame);
         else if (frame.kind() == Kind.DIED) meeting.died(frame.rank(), "its process ended, or it left the job");
         else if (frame.kind() == Kind.FAILED) meeting.died(frame.rank(), "it failed: " + firstLine(frame));
         else meeting.accept(frame);
+        meeting.announce(System.nanoTime());
+        if (frame.kind() == Kind.CLOSED) {
+            closed.set(frame.rank());
+            send(Frame.of(Kind.CLOSED, frame.rank(), 0), frame.rank());
+        }
         if (meeting.allEnded()) finish();
     }
 
@@ -286,8 +293,14 @@ final class Coordinator {
         finish();
     }
 
+    synchronized void tick(long nowNs) {
+        if (hasFinished()) return;
+        rendezvous(size).announce(nowNs);
+        finishIfAbandoned();
+    }
+
     /** Ranks enforce the join's time-out. This is for when all that came have gone again. */
-    synchronized void finishIfAbandoned() {
+    private void finishIfAbandoned() {
         if (joined.cardinality() == size || System.nanoTime() - firstJoinNs < joinTimeout.toNanos()) return;
         if (joined.stream().allMatch(rendezvous(size)::hasEnded)) finish();
     }
@@ -310,6 +323,11 @@ final class Coordinator {
         }
     }
 
+    private void send(Frame frame, int rank) {
+        Outbox outbox = members[rank];
+        if (outbox != null) outbox.send(frame);
+    }
+
     private void finish() {
         if (hasFinished()) return;
         listener.close();
@@ -329,6 +347,7 @@ final class Coordinator {
 
     private void linger() {
         synchronized (this) {
+            if (rendezvous != null && !hasFinished()) rendezvous.announceNow();
             boolean leftInGoodOrder = !own.isEmpty() && own.stream().allMatch(closed::get);
             if (!leftInGoodOrder && finished.getCount() > 0) return;
         }

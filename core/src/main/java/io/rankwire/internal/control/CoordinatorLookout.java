@@ -49,7 +49,7 @@ final class CoordinatorLookout extends Lookout {
                     if (damaged) startOver();
                     damaged = false;
                     monitor().tick(System.nanoTime());
-                    coordinator.finishIfAbandoned();
+                    coordinator.tick(System.nanoTime());
                 }
             } catch (OutOfMemoryError e) {
                 damaged = true;

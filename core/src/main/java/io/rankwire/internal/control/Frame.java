@@ -21,7 +21,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
     public static final int MAX_BODY_BYTES = 256 << 20;
 
     /** The version of everything that ranks, agents and the rendezvous say to each other. */
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
 
     private static final int HEADER_BYTES = 13;
 
@@ -37,13 +37,13 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         FAILED,
         /** From a rank, and passed on to all. Value: the exit status. Body: the reason. */
         ABORT,
-        /** From a rank, and passed on to all, itself included. Body: its note. */
+        /** From a rank. Body: its note, packed. To it: the last frame. Among {@link Ends}: that it has closed. */
         CLOSED,
         /** To all ranks: those of them whose snapshot is wanted. From one: that, with the request's value. */
         STATUS,
-        /** To all ranks: every contribution, as {@link Fields}. */
+        /** To all ranks: every contribution, as packed {@link Fields}. */
         GATHERED,
-        /** To all ranks. Body: the cause. */
+        /** Among {@link Ends}. Body: the cause. */
         DIED,
         /** To a rank: why it cannot join. */
         REFUSED,
@@ -76,7 +76,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         /** To all ranks: those of them that must give up a wait, to break a cycle. */
         BREAK_CYCLE,
         /**
-         * To all ranks: one that may be alive is cut off. Body: the cause. From a rank, first: it has lost its link, but
+         * Among {@link Ends}: a rank that may be alive is cut off. Body: the cause. From a rank, first: it has lost its link, but
          * lives. To that rank: the others are told so.
          */
         UNREACHABLE,
@@ -85,7 +85,11 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         /** From a rank: its join time-out has passed during an exchange. Value: that time in seconds. */
         OVERDUE,
         /** Between {@code jrun} and an agent: a public key. All later frames are encrypted. */
-        KEY
+        KEY,
+        /** From an agent: its ranks' {@code PUT} frames, packed. */
+        BATCH,
+        /** To all ranks: the {@link Ends} since the last such frame. */
+        ENDS
     }
 
     public static Frame of(Kind kind, int rank, int value) {

@@ -20,7 +20,7 @@ public interface JobEvents {
     /** This rank is in a cycle of waits, and must give up those that can be. */
     void breakCycle();
 
-    /** A rank closed its job, with the note that it gave to {@link Bootstrap#close}. */
+    /** A rank closed its job, with this rank's part of the note that it gave to {@link Bootstrap#close}. */
     void closed(int rank, byte[] note);
 
     /** What this rank is doing. {@code ours} says which threads could act for it. */

@@ -1,35 +1,72 @@
 package io.rankwire.internal.control;
 
 import io.rankwire.internal.control.Frame.Kind;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 
 /**
  * The meeting point of a job: gathers exchanges and announces each rank's end, once. Not thread-safe; does no I/O.
  *
- * <p>Each call allocates before it changes anything, so it can be repeated after an {@link OutOfMemoryError}.
+ * <p>It speaks to branches, each of which passes a frame on to its ranks. A branch is a host's agent under {@code jrun},
+ * and a single rank at a coordinator. Ends are held until {@link #announce}, so that those of a large job travel
+ * together.
+ *
+ * <p>Each call can be repeated after an {@link OutOfMemoryError}.
  */
 public final class Rendezvous {
     public static final int MAX_RANKS = 1 << 20;
 
-    private final Consumer<Frame> broadcast;
+    /** Up to this many ranks, each end is announced at once. */
+    private static final int PROMPT_RANKS = 64;
+
+    /** The pause between two announcements grows with what one costs: 0.1 s at 10,000 ranks. */
+    private static final long PAUSE_NS_PER_RANK = 10_000;
+
+    private static final long MAX_PAUSE_NS = 500_000_000;
+
+    private final int[] branchOf;
+    private final ObjIntConsumer<Frame> sender;
+    private final long pauseNs;
     private final byte[][] round;
     private final BitSet contributed;
     private final BitSet ended;
     private final BitSet unreachable;
+
+    /** By branch: its ranks that have not closed or died, and so may still listen. */
+    private final int[] listeners;
+
+    /** In the order of their happening. Those from {@link #announced} on are held. */
     private final List<Frame> ends = new ArrayList<>();
+
+    private int announced;
+    private long announcedNs;
     private long roundBytes;
 
-    /** {@code broadcast} sends a frame to every rank that is connected. */
-    public Rendezvous(int size, Consumer<Frame> broadcast) {
-        this.round = new byte[size][];
-        this.contributed = new BitSet(size);
-        this.ended = new BitSet(size);
-        this.unreachable = new BitSet(size);
-        this.broadcast = broadcast;
+    /** {@code branchOf} is by rank, and counts from 0. {@code sender} sends a frame to a branch, if that is connected. */
+    public Rendezvous(int[] branchOf, ObjIntConsumer<Frame> sender) {
+        int size = branchOf.length;
+        this.branchOf = branchOf;
+        this.sender = sender;
+        pauseNs = size <= PROMPT_RANKS ? 0 : Math.min(MAX_PAUSE_NS, size * PAUSE_NS_PER_RANK);
+        round = new byte[size][];
+        contributed = new BitSet(size);
+        ended = new BitSet(size);
+        unreachable = new BitSet(size);
+        listeners = new int[size];
+        for (int branch : branchOf) listeners[branch]++;
+    }
+
+    /** The contributions in a {@code GATHERED} frame, by rank. */
+    static List<byte[]> contributions(Frame gathered) throws IOException {
+        return Collections.unmodifiableList(Fields.split(Packing.unpack(gathered.body())));
     }
 
     /** Takes a {@code PUT} or a {@code CLOSED} whose rank has been checked. */
@@ -38,19 +75,45 @@ public final class Rendezvous {
         else if (frame.kind() == Kind.PUT) put(frame.rank(), frame.body());
     }
 
-    /** Announces a death, unless the rank has closed. */
+    /** Notes a death, unless the rank has closed. */
     public void died(int rank, String cause) {
         end(Frame.of(Kind.DIED, rank, 0, cause));
     }
 
     /**
-     * Announces that a rank is cut off, unless its end is known. Its later death is not announced: it may have gone on
+     * Notes that a rank is cut off, unless its end is known. Its later death is not announced: it may have gone on
      * without the others meanwhile, and then they must not go on too.
      */
     public void unreachable(int rank, String cause) {
         if (ended.get(rank)) return;
         end(Frame.of(Kind.UNREACHABLE, rank, 0, cause));
         unreachable.set(rank);
+    }
+
+    /** Announces the ends that are held, unless it has just announced others. Call it after each, and now and then. */
+    public void announce(long nowNs) {
+        if (announced == ends.size() || (announced > 0 && nowNs - announcedNs < pauseNs)) return;
+        announceNow();
+        announcedNs = nowNs;
+    }
+
+    void announceNow() {
+        if (announced == ends.size()) return;
+        List<Frame> held = ends.subList(announced, ends.size());
+        ByteArrayOutputStream[] marks = marksByBranch(held);
+        List<Frame> bare = withoutNotes(held);
+        byte[] packed = Packing.packFrames(bare);
+        Frame unmarked = Ends.frame(packed, new byte[0]);
+        for (int branch = 0; branch < listeners.length; branch++) {
+            if (listeners[branch] == 0) continue;
+            sender.accept(marks[branch] == null ? unmarked : Ends.frame(packed, marks[branch].toByteArray()), branch);
+        }
+        for (int i = 0; i < bare.size(); i++) ends.set(announced++, bare.get(i));
+    }
+
+    /** Gives {@code latecomer} what a rank that connects now has missed. No note can be about that rank. */
+    public void catchUp(Consumer<Frame> latecomer) {
+        if (announced > 0) latecomer.accept(Ends.frame(Packing.packFrames(ends.subList(0, announced)), new byte[0]));
     }
 
     boolean isUnreachable(int rank) {
@@ -72,23 +135,24 @@ public final class Rendezvous {
         return ends.size() == round.length;
     }
 
-    /** What a rank that connects now has missed. */
-    public List<Frame> ends() {
-        return List.copyOf(ends);
-    }
-
     private void put(int rank, byte[] contribution) {
         if (!contributed.get(rank)) roundBytes += Integer.BYTES + contribution.length;
         round[rank] = contribution;
         contributed.set(rank);
         if (roundBytes > Frame.MAX_BODY_BYTES) {
             String reason = "the ranks exchanged more than the limit of " + Frame.MAX_BODY_BYTES + " bytes";
-            broadcast.accept(Frame.of(Kind.REFUSED, -1, 0, reason));
+            broadcast(Frame.of(Kind.REFUSED, -1, 0, reason));
         } else if (contributed.cardinality() == round.length) {
-            var gathered = new Frame(Kind.GATHERED, -1, 0, Fields.join(Arrays.asList(round)));
+            var gathered = new Frame(Kind.GATHERED, -1, 0, Packing.pack(Fields.join(Arrays.asList(round))));
             contributed.clear();
             roundBytes = 0;
-            broadcast.accept(gathered);
+            broadcast(gathered);
+        }
+    }
+
+    private void broadcast(Frame frame) {
+        for (int branch = 0; branch < listeners.length; branch++) {
+            if (listeners[branch] > 0) sender.accept(frame, branch);
         }
     }
 
@@ -96,6 +160,36 @@ public final class Rendezvous {
         if (ended.get(frame.rank())) return;
         ends.add(frame);
         ended.set(frame.rank());
-        broadcast.accept(frame);
+        if (frame.kind() != Kind.UNREACHABLE) listeners[branchOf[frame.rank()]]--;
+    }
+
+    private ByteArrayOutputStream[] marksByBranch(List<Frame> held) {
+        var marks = new ByteArrayOutputStream[listeners.length];
+        for (Frame end : held) {
+            if (end.kind() != Kind.CLOSED) continue;
+            BitSet note = noteOf(end);
+            int limit = Ends.NOTE_BITS * branchOf.length;
+            for (int bit = note.nextSetBit(0); bit >= 0 && bit < limit; bit = note.nextSetBit(bit + 1)) {
+                int rank = bit / Ends.NOTE_BITS;
+                if (ended.get(rank) && !unreachable.get(rank)) continue;
+                if (marks[branchOf[rank]] == null) marks[branchOf[rank]] = new ByteArrayOutputStream();
+                marks[branchOf[rank]].writeBytes(Ends.mark(end.rank(), bit));
+            }
+        }
+        return marks;
+    }
+
+    private static BitSet noteOf(Frame closed) {
+        try {
+            return BitSet.valueOf(Packing.unpack(closed.body()));
+        } catch (IOException damaged) {
+            throw new UncheckedIOException(damaged);
+        }
+    }
+
+    private static List<Frame> withoutNotes(List<Frame> held) {
+        List<Frame> bare = new ArrayList<>();
+        for (Frame end : held) bare.add(end.kind() == Kind.CLOSED ? Frame.of(Kind.CLOSED, end.rank(), 0) : end);
+        return bare;
     }
 }

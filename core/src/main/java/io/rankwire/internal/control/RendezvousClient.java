@@ -9,11 +9,9 @@ import io.rankwire.internal.status.Census;
 import io.rankwire.internal.status.Snapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -191,7 +189,7 @@ final class RendezvousClient implements Bootstrap, Runnable {
         if (closed.getAndSet(true)) return;
         inbox.stopListening();
         leaving = true;
-        link.send(new Frame(Kind.CLOSED, seat.rank(), 0, note));
+        link.send(new Frame(Kind.CLOSED, seat.rank(), 0, Packing.pack(note)));
         // The agent reads to the end of the link before it reports an exit, and the link serves until then.
         if (seat.launched()) return;
         awaitReader();
@@ -235,10 +233,17 @@ final class RendezvousClient implements Bootstrap, Runnable {
 
     /** May be repeated after an {@link OutOfMemoryError}. */
     private void handle(Frame frame) {
-        boolean aboutPeer = frame.rank() >= 0 && frame.rank() < seat.size() && frame.rank() != seat.rank();
+        try {
+            dispatch(frame);
+        } catch (IOException damaged) {
+            throw new UncheckedIOException(damaged);
+        }
+    }
+
+    private void dispatch(Frame frame) throws IOException {
         switch (frame.kind()) {
             case WELCOME -> inbox.gathered(List.of(frame.body()));
-            case GATHERED -> inbox.gathered(contributions(frame));
+            case GATHERED -> inbox.gathered(Rendezvous.contributions(frame));
             case REFUSED -> {
                 leaving = true;
                 inbox.refused(frame.text());
@@ -251,24 +256,8 @@ final class RendezvousClient implements Bootstrap, Runnable {
                 if (BitSet.valueOf(frame.body()).get(seat.rank())) inbox.breakCycle();
             }
             case ABORT -> obey(frame);
-            case DIED -> {
-                if (aboutPeer) inbox.died(frame.rank(), frame.text());
-            }
-            case UNREACHABLE -> {
-                if (aboutPeer) inbox.unreachable(frame.rank(), frame.text());
-            }
-            case CLOSED -> {
-                if (aboutPeer) inbox.closed(frame.rank(), frame.body());
-            }
+            case ENDS -> Ends.deliver(frame, seat.rank(), inbox);
             default -> throw new IllegalStateException("unexpected frame " + frame.kind());
-        }
-    }
-
-    private static List<byte[]> contributions(Frame gathered) {
-        try {
-            return Collections.unmodifiableList(Fields.split(gathered.body()));
-        } catch (ProtocolException damaged) {
-            throw new UncheckedIOException(damaged);
         }
     }
 

@@ -36,7 +36,7 @@ final class ClusterSurvey {
             Bootstrap bootstrap, Settings settings, Roster roster, Network network, @Nullable Simulation simulation) {
         var mine = new ClusterSurvey();
         for (int peer = 0; peer < bootstrap.size(); peer++) {
-            List<Route> routes = network.routes().get(peer);
+            List<Route> routes = network.routesTo(peer);
             if (!routes.isEmpty()) mine.add(routes, roster.hostOf(peer) == roster.hostOf(bootstrap.rank()));
         }
         RankFacts own = RankFacts.local(settings, bootstrap.hostName(), roster.cores);

@@ -127,11 +127,11 @@ public final class RankJob implements Job {
         this.bootstrap = bootstrap;
         this.closeTimeoutNs = settings.get(TransportSettings.CLOSE_TIMEOUT).toNanos();
         sharedFolder = settings.find(TransportSettings.SHM_DIR);
-        roster = new Roster(bootstrap, settings, threads);
+        var wiring = new Wiring(bootstrap, settings, providers);
+        roster = new Roster(bootstrap, settings, threads, wiring.offer());
         Scheduler scheduler = clock != null ? clock : new SystemScheduler(roster.oversubscribed);
         var alarm = new Alarm();
-        Network network = Wiring.connect(
-                bootstrap, settings, new JobContext(bootstrap, settings, roster, scheduler, alarm), providers);
+        Network network = wiring.connect(new JobContext(bootstrap, settings, roster, scheduler, alarm), roster.offers);
         Cluster cluster;
         try {
             cluster = ClusterSurvey.conduct(bootstrap, settings, roster, network, simulation);

@@ -7,85 +7,80 @@ import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.control.Machine;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
-import io.rankwire.spi.LaneCost;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Opens transports, the nominally quickest first, until every pair of ranks has a lane. A rank that already reaches all
  * its peers opens no more, so a job on one host never loads a network library. All ranks run this together.
+ *
+ * <p>A transport takes one exchange of {@link Turn}s, and one of outcomes if any rank has opened it. A turn in which no
+ * rank lacks a lane is the last.
  */
 public final class Wiring {
     private static final byte[] NOTHING = {};
+    private static final int NOBODY = -1;
 
     private final Bootstrap bootstrap;
     private final Settings settings;
-    private final TransportContext context;
     private final List<TransportProvider> providers;
-    private final List<Transport> transports = new ArrayList<>();
-    private final List<List<Route>> candidates;
+    private final String machine;
+    private final List<Network.Opened> opened = new ArrayList<>();
+
+    /** This rank, and the peers that it has a lane to. */
+    private final BitSet reached = new BitSet();
 
     /** For each transport tried, each rank's reason for not having it; empty if it has. */
-    private final Map<String, List<byte[]>> reasons = new LinkedHashMap<>();
+    private final Map<String, IntFunction<String>> reasons = new LinkedHashMap<>();
 
     private boolean severalMachines;
 
-    private Wiring(
-            Bootstrap bootstrap, Settings settings, TransportContext context, List<TransportProvider> providers) {
+    /** What a rank says of a transport: a byte for which of these it is, and then its address or its reason. */
+    private enum Turn {
+        OPENED,
+        UNAVAILABLE,
+        NOT_NEEDED;
+
+        byte[] with(byte[] rest) {
+            return ByteBuffer.allocate(1 + rest.length)
+                    .put((byte) ordinal())
+                    .put(rest)
+                    .array();
+        }
+
+        boolean starts(byte[] turn) {
+            return turn[0] == ordinal();
+        }
+    }
+
+    public Wiring(Bootstrap bootstrap, Settings settings, List<TransportProvider> providers) {
         this.bootstrap = bootstrap;
         this.settings = settings;
-        this.context = context;
         this.providers = providers;
-        this.candidates = new ArrayList<>(Collections.nCopies(bootstrap.size(), List.of()));
-    }
-
-    /** Throws on every rank if any pair has no lane. */
-    public static Network connect(
-            Bootstrap bootstrap, Settings settings, TransportContext context, List<TransportProvider> providers) {
-        var wiring = new Wiring(bootstrap, settings, context, providers);
-        try {
-            if (bootstrap.size() > 1) wiring.coverAllPairs();
-        } catch (RuntimeException | Error e) {
-            for (Transport transport : wiring.transports) transport.close();
-            throw e;
-        }
-        List<List<Route>> routes = new ArrayList<>();
-        for (List<Route> lanes : wiring.candidates) routes.add(LaneChoice.choose(lanes));
-        return new Network(wiring.transports, routes);
-    }
-
-    private void coverAllPairs() {
-        List<byte[]> unreached = List.of();
-        for (String name : agreeOnOrder()) {
-            add(name);
-            unreached = bootstrap.exchange(firstUnreached());
-            if (firstNonEmpty(unreached) < 0) return;
-        }
-        int rank = Math.max(0, firstNonEmpty(unreached));
-        throw noLane(
-                rank,
-                unreached.isEmpty() ? 1 : ByteBuffer.wrap(unreached.get(rank)).getInt());
+        machine = machine();
+        reached.set(bootstrap.rank());
     }
 
     /**
-     * The transports that any rank has or was asked for. Ranks may differ in their class paths and settings. Each list
-     * starts with its rank's machine, since hosts with different names may well be one.
+     * The transports that this rank has or was asked for. Ranks may differ in their class paths and settings. The list
+     * starts with the rank's machine, since hosts with different names may well be one.
      */
-    private List<String> agreeOnOrder() {
-        String machine = machine();
+    public String offer() {
         var mine = new StringBuilder(machine).append(',');
         for (TransportProvider provider : providers) {
             // Adding a constant makes the text sort as the number does.
@@ -96,9 +91,39 @@ public final class Wiring {
         for (String name : settings.get(TransportSettings.TRANSPORTS).names()) {
             mine.append(19_999_999_999L).append(name).append(',');
         }
+        return mine.toString();
+    }
+
+    /** Takes all ranks' {@link #offer}s. Throws on every rank if any pair has no lane. */
+    public Network connect(TransportContext context, Set<String> offers) {
+        try {
+            if (bootstrap.size() > 1) coverAllPairs(context, offers);
+        } catch (RuntimeException | Error e) {
+            for (Network.Opened each : opened) each.transport().close();
+            throw e;
+        }
+        return new Network(bootstrap.rank(), bootstrap.size(), opened);
+    }
+
+    private void coverAllPairs(TransportContext context, Set<String> offers) {
+        for (String name : order(offers)) {
+            if (!add(name, context)) return;
+        }
+        int peer = firstUnreached();
+        List<byte[]> unreached = bootstrap.exchange(
+                peer == NOBODY
+                        ? NOTHING
+                        : ByteBuffer.allocate(Integer.BYTES).putInt(peer).array());
+        for (int rank = 0; rank < unreached.size(); rank++) {
+            if (unreached.get(rank).length > 0)
+                throw noLane(rank, ByteBuffer.wrap(unreached.get(rank)).getInt());
+        }
+    }
+
+    private List<String> order(Set<String> offers) {
         Set<String> entries = new TreeSet<>();
-        for (byte[] list : bootstrap.exchange(mine.toString().getBytes(UTF_8))) {
-            List<String> fields = Arrays.asList(new String(list, UTF_8).split(",", -1));
+        for (String offer : offers) {
+            List<String> fields = Arrays.asList(offer.split(",", -1));
             severalMachines |= !machine.isEmpty()
                     && !fields.getFirst().isEmpty()
                     && !fields.getFirst().equals(machine);
@@ -114,36 +139,60 @@ public final class Wiring {
     /** Empty for a rank that listens on loopback alone. */
     private String machine() {
         try {
-            return bootstrap.singleMachine() ? "" : Machine.loopbackIdentity();
+            return bootstrap.singleMachine() || bootstrap.size() == 1 ? "" : Machine.loopbackIdentity();
         } catch (IOException unknown) {
             return "that of rank " + bootstrap.rank();
         }
     }
 
-    private void add(String name) {
+    /** Returns false if no rank needed it. */
+    private boolean add(String name, TransportContext context) {
         Transport transport = null;
-        String reason = "";
+        var absent = new BitSet();
+        byte[] turn = Turn.NOT_NEEDED.with("not needed".getBytes(UTF_8));
         try {
-            transport = open(name);
-            transports.add(transport);
+            if (firstUnreached() != NOBODY) {
+                transport = open(name, context);
+                opened.add(new Network.Opened(name, transport, absent));
+                turn = Turn.OPENED.with(transport.address());
+            }
         } catch (TransportUnavailableException e) {
-            reason = String.valueOf(e.getMessage());
+            turn = Turn.UNAVAILABLE.with(String.valueOf(e.getMessage()).getBytes(UTF_8));
         }
-        List<byte[]> addresses = bootstrap.exchange(transport == null ? NOTHING : transport.address());
-        if (transport != null) reason = meet(transport, addresses);
+        List<byte[]> turns = bootstrap.exchange(turn);
+        if (count(turns, Turn.NOT_NEEDED) == turns.size()) return false;
+        if (count(turns, Turn.OPENED) == 0) {
+            reasons.put(name, rank -> reasonIn(turns.get(rank)));
+            return true;
+        }
+        String reason = transport == null ? reasonIn(turn) : meet(transport, new Addresses(turns));
         List<byte[]> outcomes = bootstrap.exchange(reason.getBytes(UTF_8));
-        reasons.put(name, outcomes);
-        if (transport == null) return;
-        if (reason.isEmpty() && addRoutes(name, transport, outcomes)) transport.start();
-        else transports.removeLast().close();
+        reasons.put(name, rank -> new String(outcomes.get(rank), UTF_8));
+        if (transport == null) return true;
+        for (int rank = 0; rank < outcomes.size(); rank++) {
+            if (outcomes.get(rank).length > 0) absent.set(rank);
+        }
+        if (reason.isEmpty() && reach(transport, absent)) transport.start();
+        else opened.removeLast().transport().close();
+        return true;
     }
 
-    private Transport open(String name) throws TransportUnavailableException {
+    private static int count(List<byte[]> turns, Turn kind) {
+        int count = 0;
+        for (byte[] turn : turns) count += kind.starts(turn) ? 1 : 0;
+        return count;
+    }
+
+    private static String reasonIn(byte[] turn) {
+        return new String(turn, 1, turn.length - 1, UTF_8);
+    }
+
+    private Transport open(String name, TransportContext context) throws TransportUnavailableException {
         TransportProvider provider = providerOf(name);
         if (provider == null) throw new TransportUnavailableException("its module is not on the class path");
         String exclusion = Providers.exclusion(provider, settings, severalMachines);
         if (!exclusion.isEmpty()) throw new TransportUnavailableException(exclusion);
-        if (firstUnreached().length == 0) throw new TransportUnavailableException("not needed");
+
         return provider.open(context);
     }
 
@@ -164,43 +213,28 @@ public final class Wiring {
     }
 
     /** Returns whether the transport reaches anyone. */
-    private boolean addRoutes(String name, Transport transport, List<byte[]> outcomes) {
+    private boolean reach(Transport transport, BitSet absent) {
         boolean useful = false;
-        for (int peer = 0; peer < candidates.size(); peer++) {
-            if (peer == bootstrap.rank() || outcomes.get(peer).length > 0) continue;
-            List<LaneCost> rails = transport.reach(peer);
-            List<Route> routes = new ArrayList<>(candidates.get(peer));
-            for (int rail = 0; rail < rails.size(); rail++)
-                routes.add(new Route(name, transport, rail, rails.get(rail)));
-            // Most peers have the same routes, and a thousand ranks in one JVM would hold a million copies.
-            boolean asBefore = peer > 0 && routes.equals(candidates.get(peer - 1));
-            candidates.set(peer, asBefore ? candidates.get(peer - 1) : routes);
-            useful |= !rails.isEmpty();
+        for (int peer = 0; peer < bootstrap.size(); peer++) {
+            if (peer == bootstrap.rank()
+                    || absent.get(peer)
+                    || transport.reach(peer).isEmpty()) continue;
+            reached.set(peer);
+            useful = true;
         }
         return useful;
     }
 
-    private byte[] firstUnreached() {
-        for (int peer = 0; peer < candidates.size(); peer++) {
-            if (peer != bootstrap.rank() && candidates.get(peer).isEmpty()) {
-                return ByteBuffer.allocate(Integer.BYTES).putInt(peer).array();
-            }
-        }
-        return NOTHING;
-    }
-
-    private static int firstNonEmpty(List<byte[]> contributions) {
-        for (int rank = 0; rank < contributions.size(); rank++) {
-            if (contributions.get(rank).length > 0) return rank;
-        }
-        return -1;
+    private int firstUnreached() {
+        int peer = reached.nextClearBit(0);
+        return peer < bootstrap.size() ? peer : NOBODY;
     }
 
     private RankwireException noLane(int one, int other) {
         var text = new StringBuilder("join: rank " + one + " and rank " + other + " have no lane in common. Tried:");
         for (var entry : reasons.entrySet()) {
-            String first = new String(entry.getValue().get(one), UTF_8);
-            String second = new String(entry.getValue().get(other), UTF_8);
+            String first = entry.getValue().apply(one);
+            String second = entry.getValue().apply(other);
             text.append("\n  ").append(entry.getKey()).append(": ");
             if (first.isEmpty() && second.isEmpty())
                 text.append("both have it, but it does not reach from one to the other");
@@ -208,5 +242,25 @@ public final class Wiring {
             else text.append(first.isEmpty() ? "on rank " + other + ", " + second : "on rank " + one + ", " + first);
         }
         return new RankwireException(text.toString());
+    }
+
+    /** The addresses in all ranks' turns, each cut out when a transport asks for it. */
+    private static final class Addresses extends AbstractList<byte[]> {
+        private final List<byte[]> turns;
+
+        Addresses(List<byte[]> turns) {
+            this.turns = turns;
+        }
+
+        @Override
+        public byte[] get(int rank) {
+            byte[] turn = turns.get(rank);
+            return Turn.OPENED.starts(turn) ? Arrays.copyOfRange(turn, 1, turn.length) : NOTHING;
+        }
+
+        @Override
+        public int size() {
+            return turns.size();
+        }
     }
 }

@@ -48,8 +48,8 @@ class BootstrapTest {
     @ValueSource(strings = {"threads", "token"})
     void aLateListenerHearsOfACloseWithItsNote(String kind) throws InterruptedException {
         List<? extends Bootstrap> job = job(kind, 2);
-        job.get(1).close(new byte[] {42});
-        assertThat(Heard.by(job.get(0)).next()).isEqualTo("1 left 42");
+        job.get(1).close(new byte[] {3});
+        assertThat(Heard.by(job.get(0)).next()).isEqualTo("1 left 3");
         job.get(0).close(new byte[0]);
     }
 

@@ -65,8 +65,8 @@ class LostLinkTest {
             }
         };
         first.listen(heard);
-        second.close(new byte[] {7});
-        assertThat(heard.next()).isEqualTo("1 left 7");
+        second.close(new byte[] {2});
+        assertThat(heard.next()).isEqualTo("1 left 2");
     }
 
     @Test

@@ -4,6 +4,7 @@ import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.control.Fields;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.control.HostGather;
 import io.rankwire.internal.control.LaunchedRank;
 import io.rankwire.internal.control.Link;
 import io.rankwire.internal.control.Listener;
@@ -25,14 +26,19 @@ import java.util.function.Consumer;
  * know an address of another machine in order to join.
  */
 public final class Agent implements AutoCloseable {
+    /** How long a rank's contribution waits for those of the others. */
+    private static final long GATHER_MS = 250;
+
     private final Order order;
     private final Path scratch;
     private final boolean remote;
     private final Consumer<Frame> launcher;
+    private final HostGather gather;
     private final Reaper reaper;
     private final Listener listener;
     private final Map<Integer, RankProcess> ranks = new ConcurrentHashMap<>();
     private boolean stopping;
+    private volatile boolean closed;
 
     /**
      * Starts no rank yet.
@@ -45,6 +51,7 @@ public final class Agent implements AutoCloseable {
         this.scratch = scratch;
         this.remote = remote;
         this.launcher = launcher;
+        gather = new HostGather(order.ranks().size(), launcher);
         reaper = new Reaper(scratch, order.job().grace());
         listener = new Listener(
                 LaunchedRank.agentAddress(),
@@ -74,6 +81,7 @@ public final class Agent implements AutoCloseable {
         synchronized (this) {
             stopping = true;
         }
+        closed = true;
         listener.close();
         reaper.finish();
     }
@@ -94,6 +102,7 @@ public final class Agent implements AutoCloseable {
                 start(order.ranks().get(localRank).rank(), commands.builder(localRank));
             }
             launcher.accept(Frame.of(Kind.READY, -1, 0));
+            while (Daemons.sleep(GATHER_MS) && !closed) gather.flush();
         } catch (IOException | IllegalArgumentException e) {
             broken(e);
         }
@@ -109,7 +118,7 @@ public final class Agent implements AutoCloseable {
         Process process = builder.start();
         reaper.watch(process.pid());
         if (rank != 0) process.getOutputStream().close();
-        var started = new RankProcess(rank, process, !order.job().modular(), launcher);
+        var started = new RankProcess(rank, process, !order.job().modular(), gather::accept);
         ranks.put(rank, started);
         Daemons.start("jrun-rank-" + rank, () -> started.supervise(reaper));
     }

@@ -4,6 +4,7 @@ import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.internal.control.Lookout;
+import io.rankwire.internal.control.Packing;
 import io.rankwire.internal.control.Rendezvous;
 import io.rankwire.internal.status.Monitor;
 import io.rankwire.launcher.LaunchException;
@@ -62,7 +63,12 @@ public final class Supervisor {
         size = sites.stream().mapToInt(site -> site.ranks.size()).sum();
         hostOf = new String[size];
         for (Site site : sites) site.ranks.forEach(rank -> hostOf[rank] = site.name);
-        rendezvous = new Rendezvous(size, this::broadcast);
+        int[] siteOf = new int[size];
+        for (int site = 0; site < sites.size(); site++) {
+            for (int rank : sites.get(site).ranks) siteOf[rank] = site;
+        }
+        rendezvous =
+                new Rendezvous(siteOf, (frame, site) -> sites.get(site).agent.send(frame));
         lookout = new JobLookout();
         running.set(0, size);
     }
@@ -82,6 +88,7 @@ public final class Supervisor {
         while (!running.isEmpty()) {
             Runnable event = events.poll(TICK_MS, TimeUnit.MILLISECONDS);
             if (event != null) event.run();
+            rendezvous.announce(System.nanoTime());
             if (events.isEmpty() || running.isEmpty()) tick(System.nanoTime());
         }
         for (Site site : sites) site.agent.finish();
@@ -111,7 +118,7 @@ public final class Supervisor {
         switch (frame.kind()) {
             case HELLO -> {
                 connected.set(rank);
-                rendezvous.ends().forEach(site.agent::send);
+                rendezvous.catchUp(site.agent::send);
             }
             case BLAME -> {
                 if (frame.value() >= 0 && frame.value() < size) failures.blame(rank, frame.value());
@@ -130,12 +137,21 @@ public final class Supervisor {
             case EXITED -> exited(rank, frame.value(), frame.text());
             case UNREACHABLE -> cutOff(rank, "lost its connection to jrun while its process still ran");
             case BROKEN -> lost(site, frame.text());
+            case BATCH -> unbatch(site, frame);
             case PUT -> rendezvous.accept(frame);
             case CLOSED -> {
                 closed.set(rank);
                 rendezvous.accept(frame);
             }
             default -> {}
+        }
+    }
+
+    private void unbatch(Site site, Frame batch) {
+        try {
+            for (Frame frame : Packing.unpackFrames(batch.body())) handle(site, frame);
+        } catch (IOException e) {
+            lost(site, "a damaged frame arrived: " + e.getMessage());
         }
     }
 
@@ -230,6 +246,7 @@ public final class Supervisor {
         if (ending != null) return;
         ending = new Ending(status, message);
         stoppedNs = System.nanoTime();
+
         broadcast(Frame.of(Kind.STOP, -1, 0));
     }
 

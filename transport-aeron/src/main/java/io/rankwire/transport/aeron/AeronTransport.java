@@ -2,7 +2,6 @@ package io.rankwire.transport.aeron;
 
 import io.rankwire.internal.control.Secrets;
 import io.rankwire.internal.net.Directory;
-import io.rankwire.internal.net.ExitFlush;
 import io.rankwire.internal.net.NetPath;
 import io.rankwire.internal.net.SelectorSource;
 import io.rankwire.internal.net.Watcher;
@@ -58,7 +57,6 @@ final class AeronTransport implements Transport {
     private final Driver driver;
     private final Switchboard switchboard;
     private final Watcher watcher;
-    private final ExitFlush exitFlush;
     private List<byte[]> addresses = List.of();
     private int port;
     private boolean holdsOutput;
@@ -81,7 +79,6 @@ final class AeronTransport implements Transport {
         driver = new Driver(LogFiles.of(settings, shelter), sizes, source);
         switchboard = new Switchboard(this, context, directory, driver, sizes, this::keysOf);
         watcher = new Watcher("rankwire-aeron-" + context.rank(), source, context::wake);
-        exitFlush = new ExitFlush(context::wake);
         checkedNs = context.nanoTime();
         controlNs = checkedNs;
         activeNs = checkedNs;
@@ -204,8 +201,7 @@ final class AeronTransport implements Transport {
 
     @Override
     public void disconnect(int peer) {
-        for (int rail = 0; directory.hasRail(peer, rail); rail++)
-            switchboard.lane(peer, rail).mute();
+        switchboard.mute(peer);
     }
 
     @Override
@@ -220,12 +216,10 @@ final class AeronTransport implements Transport {
     void onOutputHeld() {
         holdsOutput = true;
         unsettled = true;
-        exitFlush.holding(true);
     }
 
     private void release() {
         watcher.close();
-        exitFlush.close();
         for (AeronLane lane : switchboard.lanes) lane.watch.close();
         CloseHelper.quietCloseAll(source, driver);
     }
@@ -240,7 +234,6 @@ final class AeronTransport implements Transport {
             holdsOutput |= lanes.get(i).holdsOutput();
             connecting |= lanes.get(i).isConnecting();
         }
-        exitFlush.holding(holdsOutput);
         return work;
     }
 

@@ -10,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.nio.channels.DatagramChannel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.agrona.collections.Int2ObjectHashMap;
@@ -26,6 +27,7 @@ final class Switchboard implements Inlet.Gate {
     private final Keys keys;
     private final IntFunction<Keys> keysOf;
     private final Int2ObjectHashMap<AeronLane> byId = new Int2ObjectHashMap<>();
+    private final BitSet muted = new BitSet();
     private final ArrayDeque<AeronLane> unpublished = new ArrayDeque<>();
     private final ArrayDeque<AeronLane> unseen = new ArrayDeque<>();
 
@@ -56,10 +58,20 @@ final class Switchboard implements Inlet.Gate {
                 new InetSocketAddress(directory.rails(peer).get(rail).remote().address(), directory.port(peer));
         lane = new AeronLane(
                 peer, rail, address, new FrameParser(peer, keys.proof(id)), transport, driver, new Burst(context));
+        if (muted.get(peer)) lane.mute();
         byId.put(id, lane);
         lanes.add(lane);
         unpublished.add(lane);
         return lane;
+    }
+
+    /** Mutes the lanes from a peer, now and when they are made. */
+    void mute(int peer) {
+        muted.set(peer);
+        for (int rail = 0; directory.hasRail(peer, rail); rail++) {
+            AeronLane lane = byId.get(Keys.laneId(peer, rail));
+            if (lane != null) lane.mute();
+        }
     }
 
     boolean hasWork() {

@@ -2,6 +2,7 @@ package io.rankwire.transport.netty;
 
 import io.rankwire.internal.net.Directory;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ final class Lanes {
     private final Traffic traffic;
     private final Map<Long, TcpLane> byKey = new HashMap<>();
     private final List<TcpLane> all = new ArrayList<>();
+    private final BitSet shutOut = new BitSet();
 
     Lanes(Directory directory, Traffic traffic) {
         this.directory = directory;
@@ -19,10 +21,26 @@ final class Lanes {
     }
 
     TcpLane get(int peer, int rail) {
-        return byKey.computeIfAbsent((long) peer << 32 | rail, _ -> {
+        return byKey.computeIfAbsent(key(peer, rail), _ -> {
             all.add(new TcpLane(peer, rail, directory.rails(peer).size() > 1, traffic));
+            if (shutOut.get(peer)) all.getLast().close();
             return all.getLast();
         });
+    }
+
+    /** Makes all later lanes to a peer closed ones, and returns those that exist. */
+    List<TcpLane> shutOut(int peer) {
+        shutOut.set(peer);
+        List<TcpLane> existing = new ArrayList<>();
+        for (int rail = 0; directory.hasRail(peer, rail); rail++) {
+            TcpLane lane = byKey.get(key(peer, rail));
+            if (lane != null) existing.add(lane);
+        }
+        return existing;
+    }
+
+    private static long key(int peer, int rail) {
+        return (long) peer << 32 | rail;
     }
 
     List<TcpLane> all() {

@@ -171,8 +171,7 @@ final class TcpTransport implements Transport {
 
     @Override
     public void disconnect(int peer) {
-        for (int rail = 0; directory.hasRail(peer, rail); rail++) {
-            TcpLane lane = lanes.get(peer, rail);
+        for (TcpLane lane : lanes.shutOut(peer)) {
             connector.stopDialling(lane);
             lane.close();
         }

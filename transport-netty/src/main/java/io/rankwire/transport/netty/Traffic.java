@@ -2,7 +2,6 @@ package io.rankwire.transport.netty;
 
 import io.rankwire.internal.net.Burst;
 import io.rankwire.internal.net.Directory;
-import io.rankwire.internal.net.ExitFlush;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.transport.netty.TcpLane.State;
@@ -35,7 +34,6 @@ final class Traffic implements AutoCloseable {
     private final TransportContext context;
     private final Directory directory;
     private final Sockets sockets;
-    private final ExitFlush exitFlush;
     private final ArrayDeque<TcpLane> listed = new ArrayDeque<>();
     private final TcpLane[] hot = new TcpLane[MAX_HOT];
     private int hotCount;
@@ -53,7 +51,6 @@ final class Traffic implements AutoCloseable {
         this.context = context;
         this.directory = directory;
         this.sockets = sockets;
-        this.exitFlush = new ExitFlush(context::wake);
         nowNs = context.nanoTime();
         nextSweepNs = nowNs;
         scatteredUntilNs = nowNs;
@@ -99,7 +96,6 @@ final class Traffic implements AutoCloseable {
         if (next == State.BLOCKED) blocked++;
         if (next == State.GATHERING) gathering++;
         if (next == State.GATHERING || next == State.FAILING) list(lane);
-        exitFlush.holding(holdsOutput());
     }
 
     void onReady(TcpLane lane) {
@@ -122,7 +118,6 @@ final class Traffic implements AutoCloseable {
     public void close() {
         for (TcpLane lane : listed) lane.releaseInput();
         buffers.close();
-        exitFlush.close();
     }
 
     private void attend(TcpLane lane) {

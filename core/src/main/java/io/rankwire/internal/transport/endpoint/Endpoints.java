@@ -33,7 +33,7 @@ public final class Endpoints extends PeerTable<Endpoint> {
 
     @Override
     protected Endpoint create(int id) {
-        if (id != self) return new Endpoint(id, network.routes().get(id));
+        if (id != self) return new Endpoint(id, network.routesTo(id));
         var loopback = new LoopbackTransport(self);
         poller.add(loopback);
         return new Endpoint(

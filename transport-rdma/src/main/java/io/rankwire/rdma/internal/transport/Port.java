@@ -13,6 +13,7 @@ import io.rankwire.rdma.internal.verbs.WorkRequest;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.TransportContext;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,7 @@ final class Port {
     private final CompletionQueue completions;
     private final ProtectionDomain.SharedReceiveQueue receives;
     private final @Nullable Connection[] connections;
+    private final BitSet gone = new BitSet();
     private final WorkCompletion polled = new WorkCompletion();
 
     /** Completions that were taken outside a poll. */
@@ -101,7 +103,9 @@ final class Port {
 
     Connection connection(int peer) {
         Connection connection = connections[peer];
-        if (connection == null) connections[peer] = connection = new Connection(this, peer);
+        if (connection != null) return connection;
+        connections[peer] = connection = new Connection(this, peer);
+        if (gone.get(peer)) connection.abandon();
         return connection;
     }
 
@@ -145,7 +149,9 @@ final class Port {
     }
 
     void disconnect(int peer) {
-        connection(peer).abandon();
+        gone.set(peer);
+        Connection connection = connections[peer];
+        if (connection != null) connection.abandon();
     }
 
     /** Destroying a queue pair may drop its completions, and their receive buffers would be lost with them. */
