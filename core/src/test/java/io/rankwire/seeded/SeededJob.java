@@ -199,8 +199,9 @@ final class SeededJob {
         try (job) {
             scripts[rank].run(job.world());
         } catch (RankFailedException e) {
+            if (dead.get(rank)) return; // It runs only to end its thread, and may read that it was left out.
             if (e.getMessage().contains("go on without it")) excluded.set(rank);
-            else if (!dead.get(rank)) failures.add(e);
+            else failures.add(e);
         } catch (RuntimeException | Error e) {
             boolean expected = rank == victim && (injected.equals(e) || injected.equals(e.getCause()));
             if (!dead.get(rank) && !expected) failures.add(e);

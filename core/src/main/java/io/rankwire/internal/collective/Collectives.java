@@ -124,7 +124,7 @@ public final class Collectives implements Context.Listener {
 
     @Override
     public void onDeparture(Failure cause) {
-        mismatchCheck.onDeparture();
+        mismatchCheck.onDeparture(cause);
         onDeparture.accept(cause);
         if (cause.equals(context.firstDeath())) mismatchCheck.onDeath(cause);
     }

@@ -1,14 +1,13 @@
 package io.rankwire.internal.collective;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.protocol.Messenger;
+import io.rankwire.internal.protocol.lifecycle.FailureNews;
+import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.internal.protocol.match.Transfer;
 import java.nio.ByteBuffer;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out when members make different calls, and says how they differ.
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * word: kind (upper half), sequence   payload
  * CHECK                               label (int), signature
  * HISTORY                             the signatures up to that sequence, oldest first
- * FAILED                              kind of failure (int), rank (int), text
+ * FAILED                              see {@link FailureNews}
  * </pre>
  */
 final class MismatchCheck {
@@ -39,6 +38,7 @@ final class MismatchCheck {
     private static final long AFTER_DEATH_NS = 1_000_000_000;
 
     private final Collectives collectives;
+    private final FailureNews news;
     private final long[] signatures = new long[REMEMBERED];
     private final int[] labels = new int[REMEMBERED];
     private final Runnable stallCheck = this::checkForStall;
@@ -50,12 +50,16 @@ final class MismatchCheck {
     /** How often it has asked about the present stall. */
     private int checks;
 
-    private @Nullable Rumour rumour;
-
-    private record Rumour(int fromRank, int sequence, Failure cause) {}
-
     MismatchCheck(Collectives collectives) {
         this.collectives = collectives;
+        Context context = collectives.context;
+        Messenger messenger = collectives.messenger;
+        news = new FailureNews(
+                context,
+                collectives.self,
+                FAILED,
+                Messenger.NOTICE_BYTES,
+                (member, word, payload, bytes) -> messenger.notify(context, member, word, payload, bytes));
     }
 
     int nextSequence() {
@@ -112,34 +116,11 @@ final class MismatchCheck {
     }
 
     void broadcast(int sequence, Failure cause) {
-        ByteBuffer payload = encode(cause);
-        for (int member = 0; member < collectives.context.size(); member++) {
-            if (member != collectives.self) send(member, FAILED, sequence, payload);
-        }
+        news.announce(sequence, cause);
     }
 
-    /** A member that is gone may not have told everyone of a failure that this one heard from it. */
-    void onDeparture() {
-        Rumour last = rumour;
-        if (last == null || collectives.messenger.departureOf(last.fromRank) == null) return;
-        rumour = null;
-        broadcast(last.sequence, last.cause);
-    }
-
-    /** Passes a failure on to a few members, for those that its sender has no working link to. */
-    private void relay(int member, int sequence, Failure cause) {
-        rumour = new Rumour(collectives.context.rankOf(member), sequence, cause);
-        int size = collectives.context.size();
-        for (int skip = 1; skip < size; skip *= 2)
-            send((collectives.self + skip) % size, FAILED, sequence, encode(cause));
-    }
-
-    private static ByteBuffer encode(Failure cause) {
-        byte[] text = cause.detail().getBytes(UTF_8);
-        ByteBuffer payload = ByteBuffer.allocate(Messenger.NOTICE_BYTES)
-                .putInt(cause.kind().ordinal())
-                .putInt(cause.rank());
-        return payload.put(text, 0, Math.min(text.length, payload.remaining()));
+    void onDeparture(Failure cause) {
+        news.onDeparture(cause);
     }
 
     void onNotice(int member, long word, long address, int bytes) {
@@ -150,10 +131,8 @@ final class MismatchCheck {
             case CHECK -> onCheck(member, sequence, payload.getInt(), payload.getLong());
             case HISTORY -> onHistory(member, sequence, payload);
             default -> {
-                Failure.Kind kind = Failure.Kind.values()[payload.getInt()];
-                int rank = payload.getInt();
-                var cause = new Failure(kind, rank, UTF_8.decode(payload).toString());
-                if (collectives.failHere(sequence, cause)) relay(member, sequence, cause);
+                Failure cause = FailureNews.decode(payload);
+                if (collectives.failHere(sequence, cause)) news.relay(member, sequence, cause);
             }
         }
     }
@@ -177,7 +156,7 @@ final class MismatchCheck {
     /** A member that has not made the call yet says nothing, and is asked again. */
     private void onCheck(int member, int sequence, int label, long signature) {
         Failure failure = collectives.failureOf(sequence);
-        if (failure != null) send(member, FAILED, sequence, encode(failure));
+        if (failure != null) news.tell(member, sequence, failure);
         if (failure != null || !remembers(sequence)) return;
         if (labels[slotOf(sequence)] != label) askWhichCallDiffered(member, sequence);
         else if (signatures[slotOf(sequence)] != signature) mismatch(sequence, member, signature);

@@ -156,7 +156,7 @@ public final class RankJob implements Job {
                 engine,
                 messenger,
                 cluster,
-                new Agreements(engine.agenda(), messenger, bootstrap.size()),
+                new Agreements(engine.agenda(), messenger, bootstrap.size(), roster::hostOf),
                 memory == null ? null : new Boards(memory, bootstrap.rank()),
                 simulation == null ? null : simulation.switches());
         world = openWorld(rank, network);

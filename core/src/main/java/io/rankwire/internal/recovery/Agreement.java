@@ -4,12 +4,12 @@ import io.rankwire.internal.progress.Awaited;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.match.Context;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -18,7 +18,10 @@ import java.util.TreeMap;
  *
  * <p>The first member that is still there leads. It waits for an offer from each of the others, proposes a list, and
  * decides once they have all accepted it. So when anyone has decided, every survivor holds that proposal, and a later
- * leader learns of it from their offers and proposes it again. It takes four hops, and the leader 4(n-1) messages.
+ * leader learns of it from their offers and proposes it again. It takes five hops and 4(n-1) messages.
+ *
+ * <p>Only the proposal can be long. It goes to one member of each host, which forwards it there. The leader sends it
+ * again itself to those who have not accepted it after a while, so nothing depends on a member that forwards.
  *
  * <p>Two members whose link is broken take each other for lost. The list then leaves one of them out.
  * Lost members that are not known to be dead may have a leader of their own, so a leader decides only with a quorum: more
@@ -33,7 +36,7 @@ public final class Agreement extends Operation {
 
     private static final int RECOUNTS = 30;
 
-    private static final byte ABSENT = -1;
+    private static final long FORWARDING_NS = 500_000_000;
     private static final int NOBODY = -1;
     private static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
 
@@ -56,6 +59,7 @@ public final class Agreement extends Operation {
     // As the leader
     private final TreeMap<Integer, Offer> offers = new TreeMap<>();
     private final BitSet awaited = new BitSet();
+    private final BitSet acceptors = new BitSet();
     private boolean proposed;
     private int recounts;
     private boolean recountDue;
@@ -64,18 +68,16 @@ public final class Agreement extends Operation {
     private record Offer(byte[] contribution, BitSet lost, int acceptedFrom, ByteBuffer accepted) {
         static Offer decode(ByteBuffer in) {
             byte[] contribution = new byte[in.get()];
-            byte[] lost = new byte[in.get(contribution).getInt()];
-            in.get(lost);
-            return new Offer(contribution, BitSet.valueOf(lost), in.getInt(), in.slice());
+            in.get(contribution);
+            return new Offer(contribution, Runs.readSet(in), in.getInt(), in.slice());
         }
 
         ByteBuffer encode() {
-            byte[] bits = lost.toByteArray();
-            return ByteBuffer.allocate(9 + contribution.length + bits.length + accepted.remaining())
+            byte[] runs = Runs.set(lost);
+            return ByteBuffer.allocate(5 + contribution.length + runs.length + accepted.remaining())
                     .put((byte) contribution.length)
                     .put(contribution)
-                    .putInt(bits.length)
-                    .put(bits)
+                    .put(runs)
                     .putInt(acceptedFrom)
                     .put(accepted.duplicate())
                     .flip();
@@ -103,15 +105,7 @@ public final class Agreement extends Operation {
 
     /** Once it has succeeded: the contributions by member, without those who were lost. */
     public SortedMap<Integer, ByteBuffer> contributions() {
-        SortedMap<Integer, ByteBuffer> all = new TreeMap<>();
-        ByteBuffer in = accepted.duplicate();
-        for (int member = 0; in.hasRemaining(); member++) {
-            int bytes = in.get();
-            if (bytes == ABSENT) continue;
-            all.put(member, in.slice(in.position(), bytes));
-            in.position(in.position() + bytes);
-        }
-        return all;
+        return Runs.contributions(accepted);
     }
 
     @Override
@@ -127,24 +121,32 @@ public final class Agreement extends Operation {
 
     void receive(int rank, AgreementMessage message) {
         int member = context.memberOf(rank);
-        if (message.kind() == AgreementMessage.Kind.DECIDE) {
-            inTouch.clear(member);
+        ByteBuffer body = message.body();
+        if (message.kind() != AgreementMessage.Kind.FORWARD)
+            inTouch.set(member, !message.kind().decides());
+        switch (message.kind()) {
+            case ASK -> {}
+            case OFFER -> {
+                offers.put(member, Offer.decode(body.duplicate()));
+                if (!proposed) awaited.clear(member);
+            }
+            case PROPOSE -> accept(member, body);
+            case PROPOSE_TO_HOST -> {
+                forward(member, body);
+                accept(member, body);
+            }
+            case FORWARD -> accept(body.getInt(0), body.slice(Integer.BYTES, body.remaining() - Integer.BYTES));
+            case ACCEPT -> {
+                awaited.clear(member);
+                acceptors.set(member);
+            }
+            case CONFIRM -> {
+                if (member == leader && member == acceptedFrom) decide(accepted);
+            }
             // A later agreement's decision means that the others have gone on without this member.
-            decide(message.number() == number ? message.body() : EMPTY);
-            return;
+            case DECIDE -> decide(message.number() == number ? body : EMPTY);
         }
-        inTouch.set(member);
-        if (message.kind() == AgreementMessage.Kind.OFFER) {
-            offers.put(member, Offer.decode(message.body().duplicate()));
-            if (!proposed) awaited.clear(member);
-        } else if (message.kind() == AgreementMessage.Kind.PROPOSE && member == leader) {
-            acceptedFrom = member;
-            accepted = message.body();
-            send(member, AgreementMessage.Kind.ACCEPT, EMPTY);
-        } else if (message.kind() == AgreementMessage.Kind.ACCEPT) {
-            awaited.clear(member);
-        }
-        advance();
+        if (!isDone()) advance();
     }
 
     void advance() {
@@ -154,7 +156,7 @@ public final class Agreement extends Operation {
             proposed = true;
             accepted = proposal();
             awaitOthers();
-            awaited.stream().forEach(member -> send(member, AgreementMessage.Kind.PROPOSE, accepted));
+            propose();
         }
         if (isWaiting() || recountDue) return;
         if (hasQuorum()) {
@@ -172,12 +174,12 @@ public final class Agreement extends Operation {
 
     /** Those who count for it have accepted the list, and are on it. */
     private boolean hasQuorum() {
-        Set<Integer> listed = contributions().keySet();
+        BitSet listed = Runs.listed(accepted);
         int lead = 0;
         int first = 0;
         for (int member = 0; member < context.size(); member++) {
             if (isLost(member) && !agreements.messenger.departures().isUnreachable(context.rankOf(member))) continue;
-            int vote = listed.contains(member) && !isLost(member) ? 1 : -1;
+            int vote = listed.get(member) && !isLost(member) ? 1 : -1;
             if (first == 0) first = vote;
             lead += vote;
         }
@@ -214,27 +216,67 @@ public final class Agreement extends Operation {
         offers.forEach((member, offer) -> {
             if (!out.get(member)) out.or(offer.lost);
         });
-        var list = new ByteArrayOutputStream();
-        for (int member = 0; member < context.size(); member++) {
+        return Runs.list(context.size(), member -> {
             Offer offer = out.get(member) ? null : offers.get(member);
-            list.write(offer == null ? ABSENT : offer.contribution.length);
-            if (offer != null) list.writeBytes(offer.contribution);
+            return offer == null ? null : offer.contribution;
+        });
+    }
+
+    private void propose() {
+        Map<Integer, Integer> firstByHost = new LinkedHashMap<>();
+        var forwarders = new BitSet();
+        for (int member : awaited.stream().toArray()) {
+            if (hostOf(member) == hostOf(self)) send(member, AgreementMessage.Kind.PROPOSE, accepted);
+            else if (firstByHost.putIfAbsent(hostOf(member), member) instanceof Integer first) forwarders.set(first);
         }
-        return ByteBuffer.wrap(list.toByteArray());
+        for (int member : firstByHost.values()) {
+            send(
+                    member,
+                    forwarders.get(member) ? AgreementMessage.Kind.PROPOSE_TO_HOST : AgreementMessage.Kind.PROPOSE,
+                    accepted);
+        }
+        if (forwarders.isEmpty()) return;
+        agreements.agenda.after(FORWARDING_NS, () -> {
+            if (!isDone()) awaited.stream().forEach(member -> send(member, AgreementMessage.Kind.PROPOSE, accepted));
+        });
+    }
+
+    private void accept(int proposer, ByteBuffer list) {
+        if (proposer != leader) return;
+        acceptedFrom = proposer;
+        accepted = list;
+        send(proposer, AgreementMessage.Kind.ACCEPT, EMPTY);
+    }
+
+    private void forward(int proposer, ByteBuffer list) {
+        ByteBuffer body = ByteBuffer.allocate(Integer.BYTES + list.remaining())
+                .putInt(proposer)
+                .put(list.duplicate())
+                .flip();
+        for (int member = self + 1; member < context.size(); member++) {
+            if (hostOf(member) == hostOf(self)) send(member, AgreementMessage.Kind.FORWARD, body);
+        }
+    }
+
+    private int hostOf(int member) {
+        return agreements.hostOf.applyAsInt(context.rankOf(member));
     }
 
     private void decide(ByteBuffer list) {
+        boolean asProposed = list.equals(accepted);
         accepted = list;
         agreements.decided(this, new AgreementMessage(AgreementMessage.Kind.DECIDE, id, id, topic, number, list));
-        Set<Integer> included = contributions().keySet();
+        BitSet included = Runs.listed(list);
         for (int member = 0; member < context.size(); member++) {
             // One that is left out alive may not hear it from the leader, and would go on alone once the rest have
             // closed.
-            boolean leftOut = included.contains(self) && !included.contains(member);
+            boolean leftOut = included.get(self) && !included.get(member);
             if (leftOut) agreements.messenger.departures().giveUp(context.rankOf(member));
-            if ((inTouch.get(member) || leftOut) && !isLost(member)) send(member, AgreementMessage.Kind.DECIDE, list);
+            if (!(inTouch.get(member) || leftOut) || isLost(member)) continue;
+            if (asProposed && acceptors.get(member)) send(member, AgreementMessage.Kind.CONFIRM, EMPTY);
+            else send(member, AgreementMessage.Kind.DECIDE, list);
         }
-        if (!included.contains(self)) {
+        if (!included.get(self)) {
             noteFailure(new Failure(
                     Failure.Kind.DIED,
                     agreements.messenger.rank(),
@@ -252,7 +294,9 @@ public final class Agreement extends Operation {
 
     private BitSet lost() {
         var lost = new BitSet();
-        for (int member = 0; member < context.size(); member++) lost.set(member, isLost(member));
+        for (int member = 0; member < context.size(); member++) {
+            if (isLost(member)) lost.set(member);
+        }
         return lost;
     }
 

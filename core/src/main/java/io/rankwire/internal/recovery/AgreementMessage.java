@@ -19,8 +19,18 @@ record AgreementMessage(Kind kind, int to, int from, long topic, int number, Byt
         /** To the leader: the contribution, the members known to be lost, and what an earlier leader proposed. */
         OFFER,
         PROPOSE,
+        /** A proposal that its receiver forwards to the later members of its host. */
+        PROPOSE_TO_HOST,
+        /** The leader, and then its proposal. */
+        FORWARD,
         ACCEPT,
-        DECIDE
+        /** To a member that has accepted the proposal: that is the decision. */
+        CONFIRM,
+        DECIDE;
+
+        boolean decides() {
+            return this == CONFIRM || this == DECIDE;
+        }
     }
 
     byte[] encode() {

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -28,6 +29,7 @@ public final class Agreements implements Context.Listener {
 
     final Agenda agenda;
     final Messenger messenger;
+    final IntUnaryOperator hostOf;
     private final Context context;
     private final List<Agreement> open = new ArrayList<>();
     private final SequencedMap<Series, AgreementMessage> decisions = new LinkedHashMap<>();
@@ -45,7 +47,8 @@ public final class Agreements implements Context.Listener {
     private record Post(int rank, AgreementMessage message) {}
 
     /** Each rank makes it at the same point, so that its context has the same id on all. */
-    public Agreements(Agenda agenda, Messenger messenger, int size) {
+    public Agreements(Agenda agenda, Messenger messenger, int size, IntUnaryOperator hostOf) {
+        this.hostOf = hostOf;
         this.agenda = agenda;
         this.messenger = messenger;
         int[] ids = new int[size];
@@ -119,7 +122,7 @@ public final class Agreements implements Context.Listener {
         AgreementMessage last = decisions.get(series);
         if (last == null || message.number() > last.number()) {
             early.computeIfAbsent(series, _ -> new ArrayList<>()).add(new Post(rank, message));
-        } else if (!decision) {
+        } else if (!message.kind().decides()) {
             send(
                     rank,
                     new AgreementMessage(

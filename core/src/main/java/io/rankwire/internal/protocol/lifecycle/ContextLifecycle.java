@@ -119,6 +119,12 @@ public final class ContextLifecycle {
             else if (receive.context.closed) concerned.add(receive.context);
         }
         for (Context context : concerned) tell(context, cause);
+        for (Context closed : contexts.lingering()) {
+            int member = closed.memberOf(cause.rank());
+            if (member < 0 || closed.listenerAfterClose == null) continue;
+            if (!closed.hasDeparted(member)) closed.departed(member, cause);
+            closed.listenerAfterClose.onDeparture(cause);
+        }
     }
 
     /** Ends all that waits in a context, because this rank closes its job. */

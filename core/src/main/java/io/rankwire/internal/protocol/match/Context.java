@@ -42,6 +42,9 @@ public final class Context implements Awaited.Group {
 
     public @Nullable Listener listener;
 
+    /** Gets the notices that come soon after the close, for the sake of other members. */
+    public @Nullable Listener listenerAfterClose;
+
     /** What fails every operation from now on. */
     public @Nullable Failure failure;
 
@@ -113,6 +116,10 @@ public final class Context implements Awaited.Group {
 
     public @Nullable Failure firstDeath() {
         return firstDeath;
+    }
+
+    public boolean hasDeparted(int member) {
+        return departed.get(member);
     }
 
     public boolean hasDepartures() {

@@ -8,20 +8,28 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SequencedMap;
 
 /** The contexts of one rank. */
 public final class Contexts {
     /** The id of the job's first communicator, on every rank. */
     public static final int WORLD = 0;
 
+    /** How many closed contexts may still hear of notices. */
+    private static final int LINGERING = 16;
+
     private final Map<Integer, Context> open = new HashMap<>();
 
     /** Ids whose communicators are being made, with the notices of members that got there first. */
     private final Map<Integer, List<EarlyNotice>> reserved = new HashMap<>(Map.of(WORLD, new ArrayList<>()));
+
+    private final SequencedMap<Integer, Context> lingering = new LinkedHashMap<>();
 
     private int nextId = WORLD + 1;
     private boolean anyClosed;
@@ -56,6 +64,9 @@ public final class Contexts {
         open.remove(context.id());
         anyClosed = true;
         context.closed = true;
+        if (context.listenerAfterClose == null) return;
+        lingering.put(context.id(), context);
+        if (lingering.size() > LINGERING) lingering.pollFirstEntry();
     }
 
     /** Says that some context has failed, in whole or in part. Until then {@link #hasFailed} looks up nothing. */
@@ -74,6 +85,11 @@ public final class Contexts {
         return anyClosed && !open.containsKey(Context.idOf(channel)) && !reserved.containsKey(Context.idOf(channel));
     }
 
+    /** The closed contexts that still hear of notices. */
+    public Collection<Context> lingering() {
+        return lingering.values();
+    }
+
     public List<Context> all() {
         return List.copyOf(open.values());
     }
@@ -86,6 +102,8 @@ public final class Contexts {
         } else if (early != null) {
             MemorySegment copy = Arena.ofAuto().allocateFrom(JAVA_BYTE, Raw.ALL, JAVA_BYTE, address, bytes);
             early.add(new EarlyNotice(rank, word, copy));
+        } else if (lingering.get(id) instanceof Context closed && closed.listenerAfterClose != null) {
+            closed.listenerAfterClose.onNotice(closed.memberOf(rank), word, address, bytes);
         }
     }
 }
