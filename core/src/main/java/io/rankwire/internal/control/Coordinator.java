@@ -1,6 +1,7 @@
 package io.rankwire.internal.control;
 
 import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.control.Switchboard.Line;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.NetworkSettings;
 import io.rankwire.internal.settings.PortRange;
@@ -17,7 +18,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +41,12 @@ final class Coordinator {
     private final CountDownLatch finished = new CountDownLatch(1);
     private final Thread exitHook = new Thread(this::linger, "rankwire-coordinator-exit");
     private final Duration stallWarning;
-    private final Consumer<Frame> handler = this::handle;
+    private final Switchboard switchboard;
     private @Nullable Rendezvous rendezvous;
     private @Nullable CoordinatorLookout lookout;
 
     /** By rank. An array, since walking it allocates nothing. */
-    private @Nullable Outbox[] members = {};
+    private @Nullable Line[] members = {};
 
     private int size;
     private long firstJoinNs;
@@ -67,7 +67,7 @@ final class Coordinator {
             addresses.addAll(Machine.listenAddresses(settings));
             if (!settings.get(NetworkSettings.NET_DEVICES).allowsAll()) addNamed(host, addresses);
         }
-        return new Listener(addresses, ports, secret, guests, settings.get(TransportSettings.TLS));
+        return new Listener(addresses, ports, secret, guests, settings.get(TransportSettings.TLS), true);
     }
 
     /** The user has named that address too, and it is often on a slower network than the messages' own. */
@@ -82,15 +82,22 @@ final class Coordinator {
     }
 
     /** Starts to serve. {@code size} is 0 when the first rank to arrive will say it. */
-    static Coordinator open(Settings settings, Listener listener, int size) {
+    static Coordinator open(Settings settings, Listener listener, int size) throws IOException {
         var coordinator = new Coordinator(settings, listener);
         if (size > 0) coordinator.rendezvous(size);
         Runtime.getRuntime().addShutdownHook(coordinator.exitHook);
+        coordinator.switchboard.start();
         listener.start(coordinator::serve);
         return coordinator;
     }
 
-    private Coordinator(Settings settings, Listener listener) {
+    private Coordinator(Settings settings, Listener listener) throws IOException {
+        try {
+            switchboard = new Switchboard(this::crash);
+        } catch (IOException e) {
+            listener.close();
+            throw e;
+        }
         this.listener = listener;
         this.joinTimeout = settings.get(JobSettings.JOIN_TIMEOUT);
         this.hostTimeout = settings.get(JobSettings.HOST_TIMEOUT);
@@ -110,33 +117,40 @@ final class Coordinator {
     }
 
     private void serveRank(Link link, Frame hello) {
-        Outbox outbox = new Outbox(link::send, link::close, this::crash);
-        String refusal = admit(hello, outbox);
-        if (refusal != null) {
-            outbox.send(Frame.of(Kind.REFUSED, -1, 0, refusal));
-            outbox.finish();
-            return;
-        }
-        int rank = hello.rank();
-        Consumer<Link> onEnd = ended -> settle(rank, ended);
         try {
             link.watchHost(hostTimeout);
         } catch (IOException broken) {
             // Receiving finds that too.
         }
-        for (Frame frame = link.receive(); frame != null; frame = link.receive()) {
-            if (frame.rank() == rank) Shortage.persist(handler, frame);
-        }
-        Shortage.persist(onEnd, link);
-        outbox.finish();
+        String refusal = admit(link, hello);
+        if (refusal == null) return;
+        link.send(Frame.of(Kind.REFUSED, -1, 0, refusal));
+        link.close();
     }
 
-    /** Announces the end of a rank whose link has ended. {@link LostLink} is the other half. */
-    private void settle(int rank, Link link) {
-        Link.Ending ending = link.ending();
-        if (ending == Link.Ending.RESET && absence(rank) == null) Daemons.sleep(LostLink.GRACE_MS);
-        if (ending == Link.Ending.LOST) cutOff(rank, "its connection to the coordinator was lost");
-        else handle(Frame.of(Kind.DIED, rank, 0));
+    /** Hears from one rank, and announces its end when its link ends. {@link LostLink} is the other half. */
+    private final class Member implements Switchboard.Handler {
+        private final int rank;
+
+        Member(int rank) {
+            this.rank = rank;
+        }
+
+        @Override
+        public void onFrame(Frame frame) {
+            if (frame.rank() == rank) handle(frame);
+        }
+
+        @Override
+        public long graceMs(Link link) {
+            return link.ending() == Link.Ending.RESET && absence(rank) == null ? LostLink.GRACE_MS : 0;
+        }
+
+        @Override
+        public void onEnd(Link link) {
+            if (link.ending() == Link.Ending.LOST) cutOff(rank, "its connection to the coordinator was lost");
+            else handle(Frame.of(Kind.DIED, rank, 0));
+        }
     }
 
     /** Serves a caller that has one question. It asks again or gives up if there is no room to answer. */
@@ -182,7 +196,7 @@ final class Coordinator {
         return finished.getCount() == 0;
     }
 
-    private synchronized @Nullable String admit(Frame hello, Outbox outbox) {
+    private synchronized @Nullable String admit(Link link, Frame hello) {
         int rank = hello.rank();
         if (hasFinished()) return endReason;
         if (rank < 0 || rank >= hello.value() || hello.value() > Rendezvous.MAX_RANKS) return "no such rank: " + rank;
@@ -194,22 +208,23 @@ final class Coordinator {
             return "rank " + rank + " has joined this job before: either two processes have the same rank, or this"
                     + " one was restarted, and then the whole job must be";
         }
+        Line line = switchboard.add(link, new Member(rank));
         joined.set(rank);
-        members[rank] = outbox;
+        members[rank] = line;
         byte[] timeout =
                 ByteBuffer.allocate(Long.BYTES).putLong(joinTimeout.toNanos()).array();
-        outbox.send(new Frame(Kind.WELCOME, rank, 0, timeout));
+        line.send(new Frame(Kind.WELCOME, rank, 0, timeout));
         String[] processAndHost = hello.text().split("\n", 2);
         if (processAndHost[0].equals(RendezvousClient.processIdentity())) own.set(rank);
         if (lookout != null) lookout.met(rank, processAndHost[processAndHost.length - 1]);
-        meeting.catchUp(outbox::send);
+        meeting.catchUp(line::send);
         return null;
     }
 
     private synchronized Rendezvous rendezvous(int ranks) {
         if (rendezvous == null) {
             size = ranks;
-            members = new Outbox[ranks];
+            members = new Line[ranks];
             firstJoinNs = System.nanoTime();
             rendezvous = new Rendezvous(IntStream.range(0, ranks).toArray(), this::send);
             var watcher = new CoordinatorLookout(this, ranks, stallWarning);
@@ -257,14 +272,14 @@ final class Coordinator {
     /** This process's ranks hear last, since they may halt it. */
     synchronized void abort(Frame frame) {
         for (int rank = 0; rank < size; rank++) {
-            Outbox outbox = members[rank];
-            if (outbox == null || own.get(rank)) continue;
-            outbox.send(frame);
-            outbox.finish();
+            Line line = members[rank];
+            if (line == null || own.get(rank)) continue;
+            line.send(frame);
+            line.finish();
         }
         for (int rank = 0; rank < size; rank++) {
-            Outbox outbox = members[rank];
-            if (outbox != null && !own.isEmpty() && !own.get(rank)) outbox.await(FLUSH_TIMEOUT_MS);
+            Line line = members[rank];
+            if (line != null && !own.isEmpty() && !own.get(rank)) line.await(FLUSH_TIMEOUT_MS);
         }
         broadcast(frame);
         finish();
@@ -318,21 +333,22 @@ final class Coordinator {
     }
 
     synchronized void broadcast(Frame frame) {
-        for (Outbox outbox : members) {
-            if (outbox != null) outbox.send(frame);
+        for (Line line : members) {
+            if (line != null) line.send(frame);
         }
     }
 
     private void send(Frame frame, int rank) {
-        Outbox outbox = members[rank];
-        if (outbox != null) outbox.send(frame);
+        Line line = members[rank];
+        if (line != null) line.send(frame);
     }
 
     private void finish() {
         if (hasFinished()) return;
         listener.close();
-        for (Outbox outbox : members) {
-            if (outbox != null) outbox.finish();
+        switchboard.close();
+        for (Line line : members) {
+            if (line != null) line.finish();
         }
         finished.countDown();
         Daemons.start("rankwire-coordinator-end", () -> {
@@ -360,12 +376,12 @@ final class Coordinator {
     }
 
     private void flush() {
-        @Nullable Outbox[] outboxes;
+        @Nullable Line[] lines;
         synchronized (this) {
-            outboxes = members.clone();
+            lines = members.clone();
         }
-        for (Outbox outbox : outboxes) {
-            if (outbox != null) outbox.await(FLUSH_TIMEOUT_MS);
+        for (Line line : lines) {
+            if (line != null) line.await(FLUSH_TIMEOUT_MS);
         }
     }
 }

@@ -23,7 +23,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
     /** The version of everything that ranks, agents and the rendezvous say to each other. */
     public static final int VERSION = 3;
 
-    private static final int HEADER_BYTES = 13;
+    static final int HEADER_BYTES = 13;
 
     /** The order is part of the format: add at the end. */
     public enum Kind {

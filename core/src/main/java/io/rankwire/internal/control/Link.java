@@ -78,6 +78,10 @@ public final class Link implements AutoCloseable {
         return secret;
     }
 
+    PolledSocket polledSocket() {
+        return (PolledSocket) plain;
+    }
+
     boolean isEncrypted() {
         return encrypted;
     }
@@ -143,9 +147,21 @@ public final class Link implements AutoCloseable {
      * @throws Error if one has struck in the middle of a read or a write, after which the link is of no use
      */
     public @Nullable Frame receive() {
+        try {
+            return poll();
+        } catch (PolledSocket.NoInput e) {
+            throw new IllegalStateException("a switchboard has this link", e);
+        }
+    }
+
+    /** As {@link #receive}, for a {@link Switchboard}. What has come of a frame is kept for the next call. */
+    @Nullable
+    Frame poll() throws PolledSocket.NoInput {
         Frame frame = null;
         try {
             frame = reader.read();
+        } catch (PolledSocket.NoInput later) {
+            if (damage == null) throw later;
         } catch (IOException broken) {
             failure = broken;
         }

@@ -6,7 +6,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,7 +29,7 @@ public final class Listener implements AutoCloseable {
     /** A port that the system chose for one address may be taken on another. */
     private static final int MAX_CHOICES = 16;
 
-    private final List<PatientSocket.Server> servers;
+    private final List<ServerSocket> servers;
     private final byte[] secret;
     private final Handshake.Guests guests;
     private final Encryption encryption;
@@ -35,15 +38,24 @@ public final class Listener implements AutoCloseable {
 
     /** Binds the first free port of the range. */
     public Listener(InetAddress address, PortRange ports, byte[] secret, Encryption encryption) throws IOException {
-        this(List.of(address), ports, secret, Handshake.Guests.NONE, encryption);
+        this(List.of(address), ports, secret, Handshake.Guests.NONE, encryption, false);
     }
 
-    /** Binds the first port of the range that is free on all addresses. This host's processes use the first address. */
+    /**
+     * Binds the first port of the range that is free on all addresses. This host's processes use the first address.
+     *
+     * @param polled whether a {@link Switchboard} may take over its links
+     */
     Listener(
-            List<InetAddress> addresses, PortRange ports, byte[] secret, Handshake.Guests guests, Encryption encryption)
+            List<InetAddress> addresses,
+            PortRange ports,
+            byte[] secret,
+            Handshake.Guests guests,
+            Encryption encryption,
+            boolean polled)
             throws IOException {
         Shortage.prepare();
-        this.servers = bind(addresses, ports);
+        this.servers = bind(addresses, ports, polled);
         this.secret = secret;
         this.guests = guests;
         this.encryption = encryption;
@@ -61,8 +73,7 @@ public final class Listener implements AutoCloseable {
 
     /** {@code handler} owns each link that it is given. */
     public void start(Consumer<Link> handler) {
-        for (PatientSocket.Server server : servers)
-            Daemons.start("rankwire-listener", () -> acceptAll(server, handler));
+        for (ServerSocket server : servers) Daemons.start("rankwire-listener", () -> acceptAll(server, handler));
     }
 
     @Override
@@ -79,7 +90,7 @@ public final class Listener implements AutoCloseable {
         }
     }
 
-    private void acceptAll(PatientSocket.Server server, Consumer<Link> handler) {
+    private void acceptAll(ServerSocket server, Consumer<Link> handler) {
         while (!server.isClosed()) {
             try {
                 acceptOne(server, handler);
@@ -89,10 +100,11 @@ public final class Listener implements AutoCloseable {
         }
     }
 
-    private void acceptOne(PatientSocket.Server server, Consumer<Link> handler) {
+    private void acceptOne(ServerSocket server, Consumer<Link> handler) {
         PatientSocket socket;
         try {
-            socket = server.accept();
+            Socket accepted = server.accept();
+            socket = accepted instanceof PatientSocket patient ? patient : new PolledSocket(accepted.getChannel());
         } catch (IOException closedOrOutOfDescriptors) {
             Daemons.sleep(50);
             return;
@@ -133,14 +145,16 @@ public final class Listener implements AutoCloseable {
         return tls;
     }
 
-    private static List<PatientSocket.Server> bind(List<InetAddress> addresses, PortRange ports) throws IOException {
+    private static List<ServerSocket> bind(List<InetAddress> addresses, PortRange ports, boolean polled)
+            throws IOException {
         boolean any = ports.equals(PortRange.ANY);
         for (int attempt = 0; ; attempt++) {
-            List<PatientSocket.Server> servers = new ArrayList<>();
+            List<ServerSocket> servers = new ArrayList<>();
             try {
                 int port = any ? 0 : ports.first() + attempt;
                 for (InetAddress address : addresses) {
-                    servers.add(new PatientSocket.Server(port, BACKLOG, address));
+                    servers.add(polled ? ServerSocketChannel.open().socket() : new PatientSocket.Server());
+                    servers.getLast().bind(new InetSocketAddress(address, port), BACKLOG);
                     port = servers.getLast().getLocalPort();
                 }
                 return servers;

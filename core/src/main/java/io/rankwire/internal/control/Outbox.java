@@ -9,22 +9,16 @@ public final class Outbox {
     private static final Frame END = Frame.of(Frame.Kind.STOP, 0, 0);
 
     private final BlockingQueue<Frame> queue = new LinkedBlockingQueue<>();
-    private final Thread thread;
 
     private final Consumer<Frame> enqueue = queue::add;
 
-    /** {@code atEnd} runs after the last frame. */
+    /** {@code sender} is called again after an {@link OutOfMemoryError}. {@code atEnd} runs after the last frame. */
     public Outbox(Consumer<Frame> sender, Runnable atEnd) {
-        this(sender, atEnd, Throwable::printStackTrace);
-    }
-
-    /** {@code sender} is called again after an {@link OutOfMemoryError}. {@code onFailure} gets what ends the thread. */
-    Outbox(Consumer<Frame> sender, Runnable atEnd, Consumer<Throwable> onFailure) {
-        thread = Daemons.start("rankwire-outbox", () -> {
+        Daemons.start("rankwire-outbox", () -> {
             try {
                 sendAll(sender);
-            } catch (InterruptedException | RuntimeException | Error e) {
-                onFailure.accept(e);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
             } finally {
                 atEnd.run();
             }
@@ -54,10 +48,5 @@ public final class Outbox {
                 Shortage.pause(e, attempt);
             }
         }
-    }
-
-    /** Waits, after {@link #finish}, until the frames are out. */
-    public void await(long timeoutMs) {
-        Daemons.join(thread, timeoutMs);
     }
 }

@@ -3,7 +3,6 @@ package io.rankwire.internal.control;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -12,14 +11,12 @@ import java.net.Socket;
  * A socket that can hold back what it has read until the heap has room. TLS allocates as it decodes a record, and cannot
  * go on after an {@link OutOfMemoryError} in there.
  */
-final class PatientSocket extends Socket {
+sealed class PatientSocket extends Socket permits PolledSocket {
     private volatile boolean patient;
 
     /** Accepts such sockets. */
     static final class Server extends ServerSocket {
-        Server(int port, int backlog, InetAddress address) throws IOException {
-            super(port, backlog, address);
-        }
+        Server() throws IOException {}
 
         @Override
         public PatientSocket accept() throws IOException {
@@ -39,10 +36,14 @@ final class PatientSocket extends Socket {
         return this;
     }
 
+    InputStream rawInput() throws IOException {
+        return super.getInputStream();
+    }
+
     @Override
     public InputStream getInputStream() throws IOException {
-        if (!patient) return super.getInputStream();
-        return new FilterInputStream(super.getInputStream()) {
+        if (!patient) return rawInput();
+        return new FilterInputStream(rawInput()) {
             @Override
             public int read(byte[] buffer, int offset, int bytes) throws IOException {
                 int read = in.read(buffer, offset, bytes);

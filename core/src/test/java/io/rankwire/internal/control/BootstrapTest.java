@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankwire.RankFailedException;
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportSettings;
+import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
@@ -51,6 +56,62 @@ class BootstrapTest {
         job.get(1).close(new byte[] {3});
         assertThat(Heard.by(job.get(0)).next()).isEqualTo("1 left 3");
         job.get(0).close(new byte[0]);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCoordinatorHasNoThreadForEachRank(boolean tls) throws Exception {
+        int size = 100;
+        Settings settings = LOOPBACK.with(TransportSettings.TLS, Boolean.toString(tls));
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        String token = Bootstraps.newToken(settings);
+        List<Bootstrap> job = IntStream.range(0, size)
+                .mapToObj(rank -> Bootstraps.connect(settings, token, rank, size))
+                .toList();
+        // The table takes many reads and writes, as random bytes do not deflate.
+        List<Callable<byte[]>> ranks = job.stream()
+                .<Callable<byte[]>>map(
+                        rank -> () -> rank.exchange(noise(rank.rank())).get(7))
+                .toList();
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (var result : threads.invokeAll(ranks)) assertThat(result.get()).isEqualTo(noise(7));
+        }
+        assertThat(Thread.getAllStackTraces().keySet())
+                .filteredOn(
+                        thread -> !before.contains(thread) && thread.getName().startsWith("rankwire-"))
+                .filteredOn(thread -> !thread.getName().equals("rankwire-events"))
+                .hasSizeLessThan(10);
+
+        Heard heard = Heard.by(job.getFirst());
+        for (int rank = 1; rank < size; rank++) job.get(rank).close(new byte[] {(byte) (rank % 4)});
+        for (int rank = 1; rank < size; rank++)
+            assertThat(heard.next()).isEqualTo(rank + " left " + (rank % 4 == 0 ? "nothing" : rank % 4));
+        job.getFirst().close(new byte[0]);
+    }
+
+    @Test
+    void aRankThatReadsNothingHoldsUpNoOther() throws Exception {
+        String text = Bootstraps.newToken(LOOPBACK);
+        Token token = Token.parse(text);
+        var address = new InetSocketAddress(Token.LOOPBACK, token.port());
+        try (Link stopped = Link.dial(address, token.secret(), Encryption.NEVER, 0)) {
+            byte[] large = new byte[16 << 20];
+            new Random(1).nextBytes(large);
+            stopped.send(Frame.of(Frame.Kind.HELLO, 0, 2));
+            stopped.send(new Frame(Frame.Kind.PUT, 0, 0, large));
+            Bootstrap other = Bootstraps.connect(LOOPBACK, text, 1, 2);
+            assertThat(other.exchange(new byte[0]).getFirst()).isEqualTo(large);
+            other.close(new byte[0]);
+
+            assertThat(stopped.receive().kind()).isEqualTo(Frame.Kind.WELCOME);
+            assertThat(Rendezvous.contributions(stopped.receive()).getFirst()).isEqualTo(large);
+        }
+    }
+
+    private static byte[] noise(int seed) {
+        byte[] bytes = new byte[1_000];
+        new Random(seed).nextBytes(bytes);
+        return bytes;
     }
 
     @Test

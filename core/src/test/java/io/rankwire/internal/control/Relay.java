@@ -15,7 +15,8 @@ final class Relay implements AutoCloseable {
 
     private final ServerSocket server = new ServerSocket(0, 8, LOOPBACK);
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
-    private final ByteArrayOutputStream record = new ByteArrayOutputStream();
+    private final Thread acceptor;
+private final ByteArrayOutputStream record = new ByteArrayOutputStream();
 
     /** The places in each direction at which a byte is set to zero. */
     volatile int zeroFromClientAt = -1;
@@ -23,7 +24,7 @@ final class Relay implements AutoCloseable {
     volatile int zeroFromServerAt = -1;
 
     Relay(int target) throws IOException {
-        Daemons.start("relay", () -> {
+        acceptor = Daemons.start("relay", () -> {
             try {
                 while (!server.isClosed()) {
                     Socket client = server.accept();
@@ -58,7 +59,8 @@ final class Relay implements AutoCloseable {
     @Override
     public void close() throws IOException {
         server.close();
-        reset();
+Daemons.join(acceptor, 30_000); // The port takes calls for as long as a thread is in accept().
+reset();
     }
 
     private void pump(Socket from, Socket to, int zeroAt) {
