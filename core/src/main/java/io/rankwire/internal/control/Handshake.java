@@ -1,26 +1,23 @@
 package io.rankwire.internal.control;
 
+import io.rankwire.internal.control.Authentication.Message;
 import io.rankwire.internal.settings.Encryption;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.util.Arrays;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Both ends prove that they know a key, without sending it. Every message has a fixed length.
+ * Opens a {@link Link} with an {@link Authentication}, whose bodies are:
  *
  * <pre>
- * server  "RWIR", version, wants TLS, nonce              the greeting
- * client  wants TLS, guest, nonce                        the answer
- *         proof("client", greeting, answer)
- * server  secret ^ proof("secret", greeting, answer)     the gift; zeros but for a guest
- *         proof("server", greeting, answer, gift)        or zeros, if the client's was wrong
+ * challenge  "RWIR", version, wants TLS
+ * claim      wants TLS, guest
+ * reply      the job's secret, masked, for a guest; else zeros. A wrong claim gets zeros for the proof too
  * </pre>
  *
  * TLS follows if either end wants it. The proofs cover both wishes, so nobody on the way can strike one out.
@@ -29,12 +26,14 @@ import org.jspecify.annotations.Nullable;
  * of its own with the server.
  */
 final class Handshake {
-    private static final byte[] MAGIC = {'R', 'W', 'I', 'R'};
+    /** "RWIR". */
+    private static final int MAGIC = 0x5257_4952;
+
     private static final int VERSION_AT = 4;
     private static final int TLS_AT = 5;
-    private static final int GREETING_BYTES = 6 + Secrets.BYTES;
+    private static final int CHALLENGE_BYTES = 6;
     private static final int GUEST_AT = 1;
-    private static final int ANSWER_BYTES = 1 + Integer.BYTES + Secrets.BYTES;
+    private static final int CLAIM_BYTES = 1 + Integer.BYTES;
     private static final int NO_GUEST = -1;
 
     /** What a client proves: the job's secret, or the key of the guest of this number. */
@@ -76,44 +75,48 @@ final class Handshake {
             PatientSocket socket, byte[] secret, Guests guests, Encryption encryption, Supplier<SSLContext> tls)
             throws IOException {
         boolean wanted = encryption.covers(leavesMachine(socket));
-        byte[] greeting = concat(concat(MAGIC, new byte[] {Frame.VERSION, flag(wanted)}), Secrets.random());
-        socket.getOutputStream().write(greeting);
-        byte[] answer = read(socket, ANSWER_BYTES);
-        byte[] proof = read(socket, Secrets.BYTES);
-        int guest = ByteBuffer.wrap(answer).getInt(GUEST_AT);
+        Authentication exchange = newExchange();
+        byte[] challenge = ByteBuffer.allocate(CHALLENGE_BYTES)
+                .putInt(MAGIC)
+                .put((byte) Frame.VERSION)
+                .put(flag(wanted))
+                .array();
+        socket.getOutputStream().write(exchange.say(Message.CHALLENGE, challenge, secret));
+        ByteBuffer claim = hear(socket, exchange, Message.CLAIM);
+        int guest = claim.getInt(GUEST_AT);
         byte[] key = guest == NO_GUEST ? secret : guests.keyOf(guest);
-        if (key == null || !MessageDigest.isEqual(proof, Secrets.proof(key, "client", greeting, answer))) {
-            socket.getOutputStream().write(new byte[2 * Secrets.BYTES]);
+        if (key == null || !exchange.isProved(Message.CLAIM, key)) {
+            socket.getOutputStream().write(new byte[exchange.missingBytes(Message.REPLY)]);
             throw new Rejected("wrong secret");
         }
-        byte[] gift = guest == NO_GUEST ? new byte[Secrets.BYTES] : mask(secret, key, greeting, answer);
-        socket.getOutputStream().write(concat(gift, Secrets.proof(key, "server", greeting, answer, gift)));
+        byte[] gift = guest == NO_GUEST ? new byte[Secrets.BYTES] : exchange.mask(secret, key);
+        socket.getOutputStream().write(exchange.say(Message.REPLY, gift, key));
         return new Link(
                 socket,
-                wanted || answer[0] != 0 ? JobTls.wrap(socket.becomePatient(), tls.get(), false) : socket,
+                wanted || claim.get(0) != 0 ? JobTls.wrap(socket.becomePatient(), tls.get(), false) : socket,
                 secret);
     }
 
     static Link asClient(PatientSocket socket, Pass pass, Encryption encryption) throws IOException {
-        byte[] greeting = read(socket, GREETING_BYTES);
-        if (!Arrays.equals(greeting, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) throw new Foreign();
-        if (greeting[VERSION_AT] != Frame.VERSION) {
+        Authentication exchange = newExchange();
+        ByteBuffer challenge = hear(socket, exchange, Message.CHALLENGE);
+        if (challenge.getInt(0) != MAGIC) throw new Foreign();
+        if (challenge.get(VERSION_AT) != Frame.VERSION) {
             throw new Rejected("it runs another version of Rankwire; use the same one for all ranks");
         }
         boolean wanted = encryption.covers(leavesMachine(socket));
-        byte[] answer = ByteBuffer.allocate(ANSWER_BYTES)
+        byte[] claim = ByteBuffer.allocate(CLAIM_BYTES)
                 .put(flag(wanted))
                 .putInt(pass.guest)
-                .put(Secrets.random())
                 .array();
-        socket.getOutputStream().write(concat(answer, Secrets.proof(pass.key, "client", greeting, answer)));
-        byte[] gift = read(socket, Secrets.BYTES);
-        byte[] proof = read(socket, Secrets.BYTES);
-        if (!MessageDigest.isEqual(proof, Secrets.proof(pass.key, "server", greeting, answer, gift))) {
+        socket.getOutputStream().write(exchange.say(Message.CLAIM, claim, pass.key));
+        byte[] gift = new byte[Secrets.BYTES];
+        hear(socket, exchange, Message.REPLY).get(gift);
+        if (!exchange.isProved(Message.REPLY, pass.key)) {
             throw new Rejected("it has another secret; give all ranks of a job the same one");
         }
-        byte[] secret = pass.guest == NO_GUEST ? pass.key : mask(gift, pass.key, greeting, answer);
-        boolean tls = wanted || greeting[TLS_AT] != 0;
+        byte[] secret = pass.guest == NO_GUEST ? pass.key : exchange.mask(gift, pass.key);
+        boolean tls = wanted || challenge.get(TLS_AT) != 0;
         return new Link(
                 socket, tls ? JobTls.wrap(socket.becomePatient(), JobTls.context(secret), true) : socket, secret);
     }
@@ -124,26 +127,18 @@ final class Handshake {
         return !remote.isLoopbackAddress() && !remote.equals(socket.getLocalAddress());
     }
 
-    /** Its own inverse. The nonces make each pad a new one. */
-    private static byte[] mask(byte[] bytes, byte[] key, byte[] greeting, byte[] answer) {
-        byte[] masked = Secrets.proof(key, "secret", greeting, answer);
-        for (int i = 0; i < masked.length; i++) masked[i] ^= bytes[i];
-        return masked;
+    private static Authentication newExchange() {
+        return new Authentication("rendezvous", CHALLENGE_BYTES, CLAIM_BYTES, Secrets.BYTES);
     }
 
-    private static byte[] read(Socket socket, int bytes) throws IOException {
-        byte[] read = socket.getInputStream().readNBytes(bytes);
-        if (read.length < bytes) throw new ProtocolException("the connection ended during the handshake");
-        return read;
+    private static ByteBuffer hear(Socket socket, Authentication exchange, Message message) throws IOException {
+        exchange.hear(socket.getInputStream().readNBytes(exchange.missingBytes(message)));
+        if (exchange.missingBytes(message) > 0)
+            throw new ProtocolException("the connection ended during the handshake");
+        return exchange.read(message);
     }
 
     private static byte flag(boolean set) {
         return (byte) (set ? 1 : 0);
-    }
-
-    private static byte[] concat(byte[] first, byte[] second) {
-        byte[] both = Arrays.copyOf(first, first.length + second.length);
-        System.arraycopy(second, 0, both, first.length, second.length);
-        return both;
     }
 }

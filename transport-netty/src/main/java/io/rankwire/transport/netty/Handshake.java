@@ -1,5 +1,7 @@
 package io.rankwire.transport.netty;
 
+import io.rankwire.internal.control.Authentication;
+import io.rankwire.internal.control.Authentication.Message;
 import io.rankwire.internal.control.Secrets;
 import io.rankwire.transport.netty.socket.Stream;
 import java.io.EOFException;
@@ -8,28 +10,25 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the two ends of a new connection prove to each other who they are. All three messages have a fixed size.
+ * Opens a lane with an {@link Authentication} under the job's secret, without blocking. Its bodies are:
  *
  * <pre>
- *  listener  challenge  | magic and version 8 | nonce 32 |
- *  dialler   hello      | from 4 | to 4 | rail 4 | nonce 32 | proof 32 |
- *  listener  verdict    | verdict 4 | proof 32 |
+ *  challenge  | magic and version 8 |
+ *  claim      | from 4 | to 4 | rail 4 |      the hello
+ *  reply      | verdict 4 |
  * </pre>
- *
- * A proof is the HMAC, under the job's secret, of all that was said before it.
  */
 final class Handshake {
     /** "RWTCP" and version 2. */
     private static final long MAGIC = 0x5257_5443_5000_0002L;
 
-    static final int CHALLENGE_BYTES = Long.BYTES + Secrets.BYTES;
-    static final int HELLO_BYTES = 3 * Integer.BYTES + 2 * Secrets.BYTES;
-    static final int VERDICT_BYTES = Integer.BYTES + Secrets.BYTES;
+    private static final int CLAIM_BYTES = 3 * Integer.BYTES;
+
+    /** The longest message. */
+    static final int HELLO_BYTES = CLAIM_BYTES + 2 * Secrets.BYTES;
 
     enum Verdict {
         ACCEPTED,
@@ -44,7 +43,7 @@ final class Handshake {
     private final Stream stream;
     private final byte[] secret;
     private final MemorySegment scratch;
-    private final ByteBuffer said = ByteBuffer.allocate(CHALLENGE_BYTES + HELLO_BYTES + VERDICT_BYTES);
+    private final Authentication exchange = new Authentication("tcp lane", Long.BYTES, CLAIM_BYTES, Integer.BYTES);
 
     /** {@code scratch} is native memory for the longest message, and is used only during a call. */
     Handshake(Stream stream, byte[] secret, MemorySegment scratch) {
@@ -57,20 +56,19 @@ final class Handshake {
     @Nullable
     Hello awaitHello() throws IOException {
         if (!stream.establish()) return null;
-        if (said.position() == 0) {
-            said.putLong(MAGIC).put(Secrets.random());
-            sendFrom(0);
-        }
-        if (!receiveUpTo(CHALLENGE_BYTES + HELLO_BYTES)) return null;
-        checkProof();
-        return new Hello(
-                said.getInt(CHALLENGE_BYTES), said.getInt(CHALLENGE_BYTES + 4), said.getInt(CHALLENGE_BYTES + 8));
+        if (exchange.missingBytes(Message.CHALLENGE) > 0)
+            send(
+                    Message.CHALLENGE,
+                    ByteBuffer.allocate(Long.BYTES).putLong(MAGIC).array());
+        if (!receive(Message.CLAIM)) return null;
+        ByteBuffer claim = proved(Message.CLAIM);
+        return new Hello(claim.getInt(), claim.getInt(), claim.getInt());
     }
 
     void sendVerdict(Verdict verdict) throws IOException {
-        said.putInt(verdict.ordinal());
-        said.put(proof(said.position()));
-        sendFrom(CHALLENGE_BYTES + HELLO_BYTES);
+        send(
+                Message.REPLY,
+                ByteBuffer.allocate(Integer.BYTES).putInt(verdict.ordinal()).array());
     }
 
     /** The dialler's part. Returns the listener's proved answer once it is there. */
@@ -78,52 +76,51 @@ final class Handshake {
     Verdict awaitVerdict(Hello hello) throws IOException {
         if (!stream.establish()) return null;
         if (!hasSaidHello()) {
-            if (!receiveUpTo(CHALLENGE_BYTES)) return null;
-            if (said.getLong(0) != MAGIC)
+            if (!receive(Message.CHALLENGE)) return null;
+            if (exchange.read(Message.CHALLENGE).getLong() != MAGIC)
                 throw new ProtocolException("what listens there is not this version of Rankwire");
-            said.putInt(hello.from).putInt(hello.to).putInt(hello.rail).put(Secrets.random());
-            said.put(proof(said.position()));
-            sendFrom(CHALLENGE_BYTES);
+            send(
+                    Message.CLAIM,
+                    ByteBuffer.allocate(CLAIM_BYTES)
+                            .putInt(hello.from)
+                            .putInt(hello.to)
+                            .putInt(hello.rail)
+                            .array());
         }
-        if (!receiveUpTo(said.capacity())) return null;
-        checkProof();
-        int verdict = said.getInt(CHALLENGE_BYTES + HELLO_BYTES);
+        if (!receive(Message.REPLY)) return null;
+        int verdict = proved(Message.REPLY).getInt();
         if (verdict < 0 || verdict >= Verdict.values().length) throw new ProtocolException("an unknown verdict");
         return Verdict.values()[verdict];
     }
 
     boolean hasSaidHello() {
-        return said.position() > CHALLENGE_BYTES;
+        return exchange.missingBytes(Message.CLAIM) == 0;
     }
 
     /** Reads no further, since frames may follow. */
-    private boolean receiveUpTo(int total) throws IOException {
-        while (said.position() < total) {
-            int read = stream.read(scratch.address(), total - said.position());
+    private boolean receive(Message message) throws IOException {
+        while (exchange.missingBytes(message) > 0) {
+            int read = stream.read(scratch.address(), exchange.missingBytes(message));
             if (read == Stream.END) throw new EOFException("the connection was closed before it was proved");
             if (read == 0) return false;
-            said.put(scratch.asSlice(0, read).toArray(ValueLayout.JAVA_BYTE));
+            exchange.hear(scratch.asSlice(0, read).toArray(ValueLayout.JAVA_BYTE));
         }
         return true;
     }
 
     /** A new socket always has room for so little. */
-    private void sendFrom(int start) throws IOException {
-        int bytes = said.position() - start;
-        MemorySegment.copy(said.array(), start, scratch, ValueLayout.JAVA_BYTE, 0, bytes);
+    private void send(Message message, byte[] body) throws IOException {
+        byte[] said = exchange.say(message, body, secret);
+        int bytes = said.length;
+        MemorySegment.copy(said, 0, scratch, ValueLayout.JAVA_BYTE, 0, bytes);
         if (stream.write(scratch.address(), bytes, 0, 0) < bytes || !stream.flush()) {
             throw new IOException("the socket has no room for the handshake");
         }
     }
 
-    private void checkProof() throws ProtocolException {
-        int start = said.position() - Secrets.BYTES;
-        if (!MessageDigest.isEqual(proof(start), Arrays.copyOfRange(said.array(), start, said.position()))) {
+    private ByteBuffer proved(Message message) throws ProtocolException {
+        if (!exchange.isProved(message, secret))
             throw new ProtocolException("the other end does not know the job's secret");
-        }
-    }
-
-    private byte[] proof(int bytes) {
-        return Secrets.proof(secret, "tcp lane", Arrays.copyOf(said.array(), bytes));
+        return exchange.read(message);
     }
 }
