@@ -42,6 +42,7 @@ public final class FullHeap {
             }
         }
         hog = null;
+        System.gc(); // Or the collector's overhead limit may refuse the next allocation, though there is room.
         for (int peer = 1; peer <= 2; peer++) {
             try {
                 job.world().recv(Span.of(new int[1]), peer, 0);
