@@ -29,6 +29,7 @@ final class SeededClock implements Scheduler {
     private volatile Actor current;
     private Actor next;
     private boolean started;
+    private boolean pauses = true;
     private long nowNs;
     private long order;
 
@@ -49,9 +50,15 @@ final class SeededClock implements Scheduler {
         this.frozen = frozen;
     }
 
+    /** Has all delays be microseconds. */
+    SeededClock withoutPauses() {
+        pauses = false;
+        return this;
+    }
+
     /** Mostly microseconds, and now and then long enough for every timer of the protocols. */
     long delayNs() {
-        int dice = random.nextInt(1000);
+        int dice = pauses ? random.nextInt(1000) : 999;
         return random.nextLong(dice == 0 ? 900_000_000 : dice < 30 ? 2_000_000 : 20_000);
     }
 

@@ -126,7 +126,7 @@ final class SeededJob {
             List<Future<RankJob>> joined = new ArrayList<>();
             for (ThreadBootstrap real : ThreadBootstrap.group(size, (_, _) -> {})) {
                 var launcher = new Launcher(real.onSimulatedHost("host" + real.rank() / ranksPerHost));
-                joined.add(threads.submit(() -> HostedJob.join(launcher, settings, network, clock)));
+                joined.add(threads.submit(() -> HostedJob.join(launcher, settings, List.of(network), clock)));
             }
             List<RankJob> jobs = new ArrayList<>();
             for (Future<RankJob> job : joined) jobs.add(job.get());

@@ -16,7 +16,7 @@ final class Relay implements AutoCloseable {
     private final ServerSocket server = new ServerSocket(0, 8, LOOPBACK);
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final Thread acceptor;
-private final ByteArrayOutputStream record = new ByteArrayOutputStream();
+    private final ByteArrayOutputStream record = new ByteArrayOutputStream();
 
     /** The places in each direction at which a byte is set to zero. */
     volatile int zeroFromClientAt = -1;
@@ -59,8 +59,8 @@ private final ByteArrayOutputStream record = new ByteArrayOutputStream();
     @Override
     public void close() throws IOException {
         server.close();
-Daemons.join(acceptor, 30_000); // The port takes calls for as long as a thread is in accept().
-reset();
+        Daemons.join(acceptor, 30_000); // The port takes calls for as long as a thread is in accept().
+        reset();
     }
 
     private void pump(Socket from, Socket to, int zeroAt) {

@@ -51,7 +51,8 @@ public final class HostedJob {
     }
 
     /** Joins one rank on a clock of the test's. */
-    public static RankJob join(Bootstrap bootstrap, Settings settings, TransportProvider transport, Scheduler clock) {
-        return new RankJob(bootstrap, settings, List.of(transport), true, clock);
+    public static RankJob join(
+            Bootstrap bootstrap, Settings settings, List<TransportProvider> transports, Scheduler clock) {
+        return new RankJob(bootstrap, settings, transports, true, clock);
     }
 }
