@@ -40,6 +40,7 @@ final class MeteredNetwork implements AutoCloseable {
     private final long outgoing = NativeHeap.allocateZeroed(Lane.WHOLE_BYTES);
     private final long incoming = NativeHeap.allocateZeroed(Lane.WHOLE_BYTES);
 
+    @SuppressWarnings("ArrayRecordComponent")
     private record Packet(int from, long word0, long word1, long word2, byte[] payload) {}
 
     MeteredNetwork(int size, int ranksPerHost, Meter meter) {
@@ -97,19 +98,22 @@ final class MeteredNetwork implements AutoCloseable {
         @Override
         public Transport open(TransportContext context) throws TransportUnavailableException {
             if (ends == null) throw new TransportUnavailableException("this host has no device");
-            return ends[context.rank()] = new End(context, ends);
+            ends[context.rank()] = new End(context, ends, name.equals("tcp"));
+            return ends[context.rank()];
         }
     }
 
     private final class End implements Transport {
         private final int rank;
         private final End[] ends;
+        private final boolean betweenHosts;
         private final ArrayDeque<Packet> packets = new ArrayDeque<>();
         private final BitSet disconnected = new BitSet();
         private TransportContext context;
         private boolean armed;
 
-        End(TransportContext context, End[] ends) {
+        End(TransportContext context, End[] ends, boolean betweenHosts) {
+            this.betweenHosts = betweenHosts;
             this.context = context;
             this.rank = context.rank();
             this.ends = ends;
@@ -119,7 +123,7 @@ final class MeteredNetwork implements AutoCloseable {
         public byte[] address() {
             var own = new SplittableRandom(rank);
             var host = new SplittableRandom(-1 - rank / ranksPerHost);
-            if (ends == shm) {
+            if (!betweenHosts) {
                 // A process id, an address, a random token, a namespace, and the first rank's path.
                 byte[] path =
                         (rank % ranksPerHost == 0 ? "/proc/" + host.nextInt(1 << 22) + "/fd/9" : "").getBytes(UTF_8);
@@ -145,7 +149,7 @@ final class MeteredNetwork implements AutoCloseable {
 
         @Override
         public List<LaneCost> reach(int peer) {
-            return ends == tcp ? BETWEEN : peer / ranksPerHost == rank / ranksPerHost ? WITHIN : List.of();
+            return betweenHosts ? BETWEEN : peer / ranksPerHost == rank / ranksPerHost ? WITHIN : List.of();
         }
 
         @Override
@@ -157,7 +161,7 @@ final class MeteredNetwork implements AutoCloseable {
         private int send(End to, long word0, long word1, long word2, Buffer payload, long offset, int bytes) {
             int taken = bytes <= Lane.WHOLE_BYTES ? bytes : Lane.WHOLE_BYTES / Lane.CUT_BYTES * Lane.CUT_BYTES;
             if (dead.get(rank)) return taken;
-            meter.count(ends == tcp, HEADER_BYTES + taken);
+            meter.count(betweenHosts, HEADER_BYTES + taken);
             if (to.context == null) return taken;
             payload.copyTo(offset, outgoing, taken);
             to.packets.add(new Packet(

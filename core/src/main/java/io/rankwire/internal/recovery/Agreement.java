@@ -226,8 +226,12 @@ public final class Agreement extends Operation {
         Map<Integer, Integer> firstByHost = new LinkedHashMap<>();
         var forwarders = new BitSet();
         for (int member : awaited.stream().toArray()) {
-            if (hostOf(member) == hostOf(self)) send(member, AgreementMessage.Kind.PROPOSE, accepted);
-            else if (firstByHost.putIfAbsent(hostOf(member), member) instanceof Integer first) forwarders.set(first);
+            if (hostOf(member) == hostOf(self)) {
+                send(member, AgreementMessage.Kind.PROPOSE, accepted);
+                continue;
+            }
+            Integer first = firstByHost.putIfAbsent(hostOf(member), member);
+            if (first != null) forwarders.set(first);
         }
         for (int member : firstByHost.values()) {
             send(

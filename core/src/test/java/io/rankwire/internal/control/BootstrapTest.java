@@ -93,7 +93,7 @@ class BootstrapTest {
     void aRankThatReadsNothingHoldsUpNoOther() throws Exception {
         String text = Bootstraps.newToken(LOOPBACK);
         Token token = Token.parse(text);
-        var address = new InetSocketAddress(Token.LOOPBACK, token.port());
+        var address = new InetSocketAddress(LaunchedRank.agentAddress(), token.port());
         try (Link stopped = Link.dial(address, token.secret(), Encryption.NEVER, 0)) {
             byte[] large = new byte[16 << 20];
             new Random(1).nextBytes(large);

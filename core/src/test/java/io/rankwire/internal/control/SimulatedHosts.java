@@ -109,7 +109,7 @@ public final class SimulatedHosts {
     private void toHost(Frame frame, int host) {
         meter.count(true, Frame.HEADER_BYTES + frame.body().length);
         try {
-            if (frame.kind() == Kind.GATHERED && frame != gathered) {
+            if (frame.kind() == Kind.GATHERED && !frame.equals(gathered)) {
                 gathered = frame;
                 table = Rendezvous.contributions(frame);
             }

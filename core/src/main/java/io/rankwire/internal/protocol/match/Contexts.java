@@ -102,8 +102,10 @@ public final class Contexts {
         } else if (early != null) {
             MemorySegment copy = Arena.ofAuto().allocateFrom(JAVA_BYTE, Raw.ALL, JAVA_BYTE, address, bytes);
             early.add(new EarlyNotice(rank, word, copy));
-        } else if (lingering.get(id) instanceof Context closed && closed.listenerAfterClose != null) {
-            closed.listenerAfterClose.onNotice(closed.memberOf(rank), word, address, bytes);
+        } else {
+            Context closed = lingering.get(id);
+            if (closed != null && closed.listenerAfterClose != null)
+                closed.listenerAfterClose.onNotice(closed.memberOf(rank), word, address, bytes);
         }
     }
 }
