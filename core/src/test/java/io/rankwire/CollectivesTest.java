@@ -55,7 +55,7 @@ class CollectivesTest {
         }
     }
 
-    /** Ranks start them in different orders, so they contend for the bulk slots, and some calls fall back. */
+    /** Ranks start them in different orders, so they contend for the ring, and some chunks go through the reserve. */
     @ParameterizedTest
     @EnumSource
     void manyCallsAtOnceOnSeveralCommunicatorsGiveTheSameBits(Jobs jobs) {
@@ -121,7 +121,7 @@ class CollectivesTest {
     }
 
     @Test
-    void splitOrdersByKeyThenRankAndOutlastsTheBoards() {
+    void splitOrdersByKeyThenRankAndOutlastsTheControlBlocks() {
         Rankwire.run(6, world -> {
             List<Communicator> open = new ArrayList<>();
             for (int i = 0; i < 40; i++) open.add(world.split(world.rank() % 2, world.rank() < 2 ? 5 : -5));

@@ -11,7 +11,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class MismatchTest {
-    private static final String SCHEDULES = "allreduce=recursive-doubling,barrier=dissemination,allgather=ring";
+    private static final String SCHEDULES =
+            "allreduce=recursive-doubling,barrier=dissemination,allgather=ring,reduce=k-nomial,gather=linear";
+    private static final String GROUP_STEPS = "reduce=shared-memory,gather=shared-memory";
 
     /** The call gets true on the one rank that differs. */
     record Case(String name, BiConsumer<Communicator, Boolean> call, List<String> words) {
@@ -76,7 +78,7 @@ class MismatchTest {
     @ParameterizedTest
     @MethodSource("cases")
     void everyRankRaisesByItsNextSynchronisingCall(Case mismatch) {
-        for (String algorithms : List.of("", SCHEDULES)) {
+        for (String algorithms : List.of("", SCHEDULES, GROUP_STEPS)) {
             Jobs.SHARED_MEMORY.run(4, Map.of("RANKWIRE_ALGORITHM", algorithms), world -> {
                 Communicator copy = world.dup();
                 copy.bcast(0, 1);

@@ -2,6 +2,7 @@ package io.rankwire.seeded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.Blocks;
 import io.rankwire.CollectiveMismatchException;
 import io.rankwire.Communicator;
 import io.rankwire.Group;
@@ -132,7 +133,7 @@ final class Script {
         int[] result = new int[count];
         int[] all = new int[count * size];
         Request overlapping = random.nextInt(4) == 0 ? comm.barrierAsync() : null;
-        switch (random.nextInt(7)) {
+        switch (random.nextInt(10)) {
             case 0 -> {
                 comm.allReduce(Span.of(mine), Span.of(result), Op.SUM);
                 check(result, i -> sum(size, i));
@@ -155,6 +156,19 @@ final class Script {
             }
             case 5 -> {
                 comm.allToAll(Span.of(whole), Span.of(all));
+                check(all, i -> value(i / count, rank * count + i % count));
+            }
+            case 6 -> {
+                comm.gather(Span.of(mine), Span.of(all), root);
+                if (rank == root) check(all, i -> value(i / count, i % count));
+            }
+            case 7 -> {
+                comm.scatter(Span.of(whole), Span.of(result), root);
+                check(result, i -> value(root, rank * count + i));
+            }
+            case 8 -> {
+                Blocks blocks = Blocks.even(all.length, size);
+                comm.allToAll(Span.of(whole), blocks, Span.of(all), blocks);
                 check(all, i -> value(i / count, rank * count + i % count));
             }
             default -> {

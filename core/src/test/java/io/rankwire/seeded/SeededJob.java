@@ -34,7 +34,10 @@ final class SeededJob {
     private final JobEvents[] listeners;
     private final Script[] scripts;
     private final List<Throwable> failures = new ArrayList<>();
+    /** Whether the ranks of each host share memory. There may still be several hosts. */
     private final boolean commonMemory;
+
+    private final int ranksPerHost;
     private final int kills;
     private final Fault fault;
 
@@ -64,17 +67,18 @@ final class SeededJob {
         this.seed = seed;
         random = new SplittableRandom(seed);
         size = random.nextInt(2, 9);
-        commonMemory = random.nextInt(3) == 0;
+        commonMemory = random.nextBoolean();
+        ranksPerHost = !commonMemory ? random.nextInt(1, 4) : random.nextBoolean() ? size : random.nextInt(2, 5);
         fault = switch (random.nextInt(10)) {
             case 0 -> Fault.NONE;
-            case 1 -> commonMemory ? Fault.NONE : Fault.CUT;
+            case 1 -> commonMemory && ranksPerHost >= size ? Fault.NONE : Fault.CUT;
             case 2, 3 -> commonMemory ? Fault.ERROR : Fault.PARTITION;
             case 4 -> Fault.ERROR;
             default -> Fault.KILLS;
         };
         kills = Math.min(size - 1, random.nextInt(1, 4));
         clock = new SeededClock(random.split(), rank -> dead.get(rank) && !cleaningUp);
-        network = new SeededNetwork(clock, random.split(), size, commonMemory);
+        network = new SeededNetwork(clock, random.split(), size, ranksPerHost, commonMemory);
         listeners = new JobEvents[size];
         scripts = new Script[size];
     }
@@ -121,7 +125,7 @@ final class SeededJob {
         Settings settings = Settings.defaults()
                 .with(TransportSettings.UNEXPECTED_LIMIT, Long.toString(1L << random.nextInt(10, 22)))
                 .with(TransportSettings.EAGER_LIMIT, Long.toString(1L << random.nextInt(4, 17)));
-        int ranksPerHost = commonMemory ? size : random.nextInt(1, 4);
+
         try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
             List<Future<RankJob>> joined = new ArrayList<>();
             for (ThreadBootstrap real : ThreadBootstrap.group(size, (_, _) -> {})) {
@@ -132,6 +136,11 @@ final class SeededJob {
             for (Future<RankJob> job : joined) jobs.add(job.get());
             return jobs;
         }
+    }
+
+    /** Shared memory cannot be cut. */
+    private int onAnotherHost(int rank) {
+        return rank < ranksPerHost ? size - 1 : 0;
     }
 
     /** A fault strikes at a frame, so also in the middle of a broadcast or a recovery, and the next one soon after. */
@@ -145,7 +154,7 @@ final class SeededJob {
             int other = (sender + random.nextInt(1, size)) % size;
             switch (fault) {
                 case KILLS -> kill(random.nextInt(3) == 0 ? dead.nextClearBit(0) : sender);
-                case CUT -> network.cut(sender, other);
+                case CUT -> network.cut(sender, commonMemory ? onAnotherHost(sender) : other);
                 case PARTITION -> partition(sender, other);
                 case ERROR -> {
                     victim = sender;

@@ -26,12 +26,14 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
     private final SeededClock clock;
     private final SplittableRandom random;
     private final int size;
+    private final int ranksPerHost;
     private final int rails;
     private final int capacity;
     private final int longestPayload;
     private final Pipe[][][] pipes;
     private final End[] ends;
-    private final long areas;
+    private final long segments;
+    private final long segmentBytes;
     private final long scratch = NativeHeap.allocateZeroed(64 << 10);
     private final BitSet dead = new BitSet();
 
@@ -46,14 +48,16 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
 
     private record Packet(long word0, long word1, long word2, MemorySegment payload, long dueNs) {}
 
-    SeededNetwork(SeededClock clock, SplittableRandom random, int size, boolean commonMemory) {
+    SeededNetwork(SeededClock clock, SplittableRandom random, int size, int ranksPerHost, boolean commonMemory) {
+        this.ranksPerHost = ranksPerHost;
         this.clock = clock;
         this.random = random;
         this.size = size;
         rails = commonMemory ? 1 : random.nextInt(1, 4);
         capacity = 1 << random.nextInt(6);
         longestPayload = 512 << random.nextInt(7);
-        areas = commonMemory ? NativeHeap.allocateZeroed(4096 + size * CommonMemory.areaBytes(size)) : 0;
+        segmentBytes = CommonMemory.segmentBytes(1); // The fewer ranks a host has, the larger they are.
+        segments = commonMemory ? NativeHeap.allocateZeroed(4096 + size * segmentBytes) : 0;
         ends = new End[size];
         pipes = new Pipe[size][size][rails];
         for (int from = 0; from < size; from++) {
@@ -119,14 +123,14 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
 
     @Override
     public Transport open(TransportContext context) {
-        ends[context.rank()] = areas == 0 ? new End(context) : new SharingEnd(context);
+        ends[context.rank()] = segments == 0 ? new End(context) : new SharingEnd(context);
         return ends[context.rank()];
     }
 
     @Override
     public void close() {
         NativeHeap.free(scratch);
-        if (areas != 0) NativeHeap.free(areas);
+        if (segments != 0) NativeHeap.free(segments);
     }
 
     private final class Pipe implements Lane {
@@ -187,7 +191,13 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
 
         @Override
         public List<LaneCost> reach(int peer) {
-            return Collections.nCopies(rails, new LaneCost(areas == 0 ? 5000 : 200, 100, 5, ""));
+            return Collections.nCopies(
+                    rails,
+                    new LaneCost(
+                            segments != 0 && peer / ranksPerHost == context.rank() / ranksPerHost ? 200 : 5000,
+                            100,
+                            5,
+                            ""));
         }
 
         @Override
@@ -245,28 +255,31 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
     }
 
     private final class SharingEnd extends End implements CommonMemory {
+        private final int firstOnHost;
+
         SharingEnd(TransportContext context) {
             super(context);
+            firstOnHost = context.rank() / ranksPerHost * ranksPerHost;
         }
 
         @Override
         public int ranks() {
-            return size;
+            return Math.min(ranksPerHost, size - firstOnHost);
         }
 
         @Override
         public int indexOf(int rank) {
-            return rank;
+            return rank >= firstOnHost && rank < firstOnHost + ranks() ? rank - firstOnHost : -1;
         }
 
         @Override
-        public long area(int index) {
-            return Raw.align(areas, 4096) + index * CommonMemory.areaBytes(size);
+        public long segment(int index) {
+            return Raw.align(segments, 4096) + (firstOnHost + index) * segmentBytes;
         }
 
         @Override
         public void wake(int index) {
-            ends[index].wakeIfArmed();
+            ends[firstOnHost + index].wakeIfArmed();
         }
     }
 }

@@ -15,7 +15,7 @@ import io.rankwire.internal.reduce.Reducer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out an average by messages or in the switches, as sums that cannot overflow. Reused with its invocation.
+ * Carries out an average whose operands meet in several steps or in the switches, as sums that cannot overflow. Reused with its invocation.
  *
  * <p>The call's plan runs on wide copies of its spans. A long vector of floats or doubles avoids those copies, and half
  * of the traffic: its members first take a <em>vote</em> on whether any holds a huge value, and if none does they take the

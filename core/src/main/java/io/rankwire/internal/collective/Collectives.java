@@ -2,6 +2,8 @@ package io.rankwire.internal.collective;
 
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.plan.select.Planner;
+import io.rankwire.internal.collective.shm.ControlBlock;
+import io.rankwire.internal.collective.shm.GroupRun;
 import io.rankwire.internal.progress.Agenda;
 import io.rankwire.internal.progress.Awaited;
 import io.rankwire.internal.progress.Failure;
@@ -11,6 +13,7 @@ import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Reducers;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +34,17 @@ public final class Collectives implements Context.Listener {
     final Reducers reducers;
     private final PlanCache plans;
     private final MismatchCheck mismatchCheck;
-    private final @Nullable DirectPath direct;
+    private final @Nullable ControlBlock controlBlock;
+    private final @Nullable GroupRun groups;
     private final ArrayDeque<ScheduleRun> spareRuns = new ArrayDeque<>();
 
+    /** The calls that wait for {@link #inGroups} to finish. */
+    private final ArrayDeque<Invocation> awaitingGroups = new ArrayDeque<>();
+
+    /** The one call that may take group steps. Members number their chunks alike only if they take them in call order. */
+    private @Nullable Invocation inGroups;
+
+    private boolean admitting;
     private @Nullable SwitchPath switches;
     private PlanCache.@Nullable Entry votePlan;
     private @Nullable Invocation oldest;
@@ -43,14 +54,14 @@ public final class Collectives implements Context.Listener {
     private boolean closed;
     private Consumer<Failure> onDeparture = _ -> {};
 
-    /** Opens the context. Without a board, a call that is planned for one runs a schedule that gives the same bits. */
+    /** Opens the context. Without a control block, messages stand in for group steps, and give the same bits. */
     public Collectives(
             Agenda agenda,
             Messenger messenger,
             Context context,
             Planner planner,
             Reducers reducers,
-            @Nullable Board board) {
+            @Nullable ControlBlock controlBlock) {
         this.agenda = agenda;
         this.messenger = messenger;
         this.context = context;
@@ -58,7 +69,9 @@ public final class Collectives implements Context.Listener {
         this.reducers = reducers;
         this.plans = new PlanCache(planner, self);
         this.mismatchCheck = new MismatchCheck(this);
-        this.direct = board == null ? null : new DirectPath(this, board);
+        this.controlBlock = controlBlock;
+        this.groups = controlBlock == null ? null : new GroupRun(controlBlock, messenger, context, reducers);
+        if (controlBlock == null) planner.withoutControlBlocks();
         messenger.contexts().open(context, this);
     }
 
@@ -91,8 +104,15 @@ public final class Collectives implements Context.Listener {
         else newest.later = invocation;
         newest = invocation;
         mismatchCheck.watch();
-        if (direct != null && invocation.plan.inSharedMemory) direct.start(invocation);
-        else runWithoutBoard(invocation);
+        // An average may begin with a vote, which has a plan of its own.
+        if (invocation.plan.hasGroupSteps || (invocation.mean != null && groups != null)) {
+            if (inGroups != null || !awaitingGroups.isEmpty()) {
+                awaitingGroups.add(invocation);
+                return;
+            }
+            inGroups = invocation;
+        }
+        run(invocation);
     }
 
     /** Fails the communicator on all members, because this one cannot finish a call. */
@@ -140,12 +160,18 @@ public final class Collectives implements Context.Listener {
             if (call.frozen || call.failure() != null) awaited.anything();
         }
         if (!known) awaited.anything();
-        if (direct != null) awaited.mark(direct.progress());
+        if (groups != null) awaited.mark(groups.progress());
     }
 
-    void runWithoutBoard(Invocation invocation) {
+    /** For a call whose plan has group steps. */
+    GroupRun groups() {
+        return Objects.requireNonNull(groups);
+    }
+
+    private void run(Invocation invocation) {
         Mean mean = invocation.mean;
-        if (mean == null) {
+        invocation.dividesInStep = invocation.plan.combinesInOneStep;
+        if (mean == null || invocation.dividesInStep) {
             runPlan(invocation);
             return;
         }
@@ -196,6 +222,22 @@ public final class Collectives implements Context.Listener {
         if (!invocation.memoryAlive()) invocation.fail(Failure.MEMORY_CLOSED);
         agenda.finish(invocation);
         if (closed && oldest == null) release();
+        if (!invocation.equals(inGroups)) return;
+        inGroups = null;
+        if (!awaitingGroups.isEmpty()) admitWaiting();
+    }
+
+    /** A loop, since any number of calls may finish as soon as they start. */
+    private void admitWaiting() {
+        if (admitting) return;
+        admitting = true;
+        while (inGroups == null && !awaitingGroups.isEmpty()) {
+            Invocation next = awaitingGroups.remove();
+            inGroups = next;
+            if (next.failure() == null) run(next);
+            else finish(next);
+        }
+        admitting = false;
     }
 
     /** A step of a call could not be carried out. */
@@ -232,7 +274,7 @@ public final class Collectives implements Context.Listener {
             call.fail(cause);
             if (call.run != null) call.run.interrupt();
         }
-        if (direct != null) direct.onFailure();
+
         if (agenda.isClosing()) return true;
         if (total) messenger.contexts().fail(context, cause);
         else messenger.contexts().failCollectives(context, failedFrom);
@@ -253,7 +295,7 @@ public final class Collectives implements Context.Listener {
     List<Integer> awaitedBy(Invocation invocation) {
         if (invocation.run != null) return invocation.run.awaited();
         if (invocation.ticket != null) return invocation.ticket.awaited();
-        return direct == null ? List.of() : direct.awaitedBy(invocation);
+        return List.of();
     }
 
     /** Calls are numbered from 1 for people. */
@@ -264,7 +306,7 @@ public final class Collectives implements Context.Listener {
     private void release() {
         if (agenda.isClosing()) return;
         messenger.contexts().close(context);
-        if (direct != null) direct.close();
+        if (controlBlock != null && failure == null) controlBlock.retire();
     }
 
     private static boolean isLoss(Failure cause) {

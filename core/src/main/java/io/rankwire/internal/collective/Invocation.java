@@ -1,6 +1,5 @@
 package io.rankwire.internal.collective;
 
-import io.rankwire.internal.collective.plan.schedule.Partition;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.progress.Awaited;
@@ -42,7 +41,10 @@ public final class Invocation extends Operation {
     @Nullable
     ScheduleRun run;
 
-    /** Made for the first average that does not run on a board. */
+    /** For an average: whether its one group step divides the sums, so that it needs no {@link #averaging}. */
+    boolean dividesInStep;
+
+    /** Made for the first average that does. */
     @Nullable
     Averaging averaging;
 
@@ -79,7 +81,7 @@ public final class Invocation extends Operation {
     public String describe() {
         List<Integer> awaited = owner.awaitedBy(this);
         String ranks = awaited.toString().replaceAll("[\\[\\]]", "");
-        return title() + " (" + plan.algorithm() + ")"
+        return title() + " (" + plan.algorithm + ")"
                 + (awaited.isEmpty() ? "" : ", waiting for rank" + (awaited.size() > 1 ? "s " : " ") + ranks);
     }
 
@@ -96,7 +98,7 @@ public final class Invocation extends Operation {
                 call.root,
                 sequence + 1,
                 call.count * call.unitBytes,
-                plan.algorithm());
+                plan.algorithm);
     }
 
     void begin(PlanCache.Entry plan, int sequence, int label) {
@@ -119,22 +121,5 @@ public final class Invocation extends Operation {
         Reducer current = reducer;
         if (current == null) throw new IllegalStateException(call.collective + " has no operation to reduce with");
         current.combine(out, outOffset, left, leftOffset, right, rightOffset, bytes);
-    }
-
-    /** The size in bytes of a member's block in a buffer that is divided by {@code blocks}, or evenly. */
-    long blockBytes(@Nullable Partition blocks, int member) {
-        return (blocks == null ? call.count : blocks.count(member)) * call.unitBytes;
-    }
-
-    long longestBlockBytes(@Nullable Partition blocks) {
-        long longest = blockBytes(blocks, 0);
-        for (int member = 1; blocks != null && member < blocks.size(); member++) {
-            longest = Math.max(longest, blockBytes(blocks, member));
-        }
-        return longest;
-    }
-
-    long blockOffset(@Nullable Partition blocks, int member) {
-        return (blocks == null ? call.count * member : blocks.offset(member)) * call.unitBytes;
     }
 }

@@ -1,8 +1,11 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.collective.plan.schedule.GroupStep;
+import io.rankwire.internal.collective.plan.schedule.Schedule;
 import io.rankwire.internal.collective.plan.schedule.Step;
 import io.rankwire.internal.collective.plan.select.Plan;
 import io.rankwire.internal.collective.plan.select.Planner;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,45 +21,56 @@ final class PlanCache {
     private final Map<CallKey, Entry> entries = new HashMap<>();
     private @Nullable Entry latest;
 
+    /** A round of a schedule, with its group steps set apart. */
+    static final class Round {
+        static final GroupStep[] NO_GROUP_STEPS = {};
+
+        final Step[] steps;
+        final GroupStep[] groupSteps;
+
+        private Round(List<Step> listed) {
+            List<Step> others = new ArrayList<>();
+            List<GroupStep> ofGroups = new ArrayList<>();
+            for (Step step : listed) {
+                GroupStep group = step.group();
+                if (group == null) others.add(step);
+                else ofGroups.add(group);
+            }
+            steps = others.toArray(new Step[0]);
+            groupSteps = ofGroups.toArray(NO_GROUP_STEPS);
+        }
+    }
+
     /** A plan in the form that runs without allocating. */
     static final class Entry {
         private final CallKey key;
-        private final Plan plan;
-        private Step @Nullable [][] rounds;
-        private long scratchUnits;
-        final boolean inSharedMemory;
+        final String algorithm;
         final boolean inNetwork;
+        final Round[] rounds;
+        final long scratchUnits;
+        final boolean hasGroupSteps;
 
-        private Entry(CallKey key, Plan plan) {
+        /** Whether one group step combines the operands of all ranks, which is then so on every rank. */
+        final boolean combinesInOneStep;
+
+        private Entry(CallKey key, Plan plan, int ranks) {
             this.key = key;
-            this.plan = plan;
-            this.inNetwork = plan.inNetwork();
-            this.inSharedMemory = plan.direct() && !inNetwork;
-        }
-
-        String algorithm() {
-            return plan.algorithm();
-        }
-
-        boolean forced() {
-            return plan.forced();
-        }
-
-        Step[][] rounds() {
-            if (rounds == null) {
-                var schedule = plan.schedule();
-                List<List<Step>> listed = schedule.rounds();
-                rounds = new Step[listed.size()][];
-                for (int i = 0; i < rounds.length; i++)
-                    rounds[i] = listed.get(i).toArray(new Step[0]);
-                scratchUnits = schedule.scratchUnits();
+            algorithm = plan.algorithm();
+            inNetwork = plan.inNetwork();
+            Schedule schedule = plan.schedule();
+            scratchUnits = schedule.scratchUnits();
+            rounds = new Round[schedule.rounds().size()];
+            boolean any = false;
+            boolean whole = false;
+            for (int i = 0; i < rounds.length; i++) {
+                rounds[i] = new Round(schedule.rounds().get(i));
+                for (GroupStep step : rounds[i].groupSteps) {
+                    any = true;
+                    whole |= step.combines() && step.group().size() == ranks;
+                }
             }
-            return rounds;
-        }
-
-        /** Known once {@link #rounds()} has been called. */
-        long scratchUnits() {
-            return scratchUnits;
+            hasGroupSteps = any;
+            combinesInOneStep = whole;
         }
     }
 
@@ -71,7 +85,7 @@ final class PlanCache {
         entry = entries.get(key);
         if (entry == null) {
             Plan plan = key.internal ? planner.planUnforced(key.toCall(), member) : planner.plan(key.toCall(), member);
-            entry = new Entry(key.copy(), plan);
+            entry = new Entry(key.copy(), plan, planner.placement().size());
             if (entries.size() == LIMIT) entries.clear();
             entries.put(entry.key, entry);
         }

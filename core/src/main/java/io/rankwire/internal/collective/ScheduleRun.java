@@ -1,7 +1,10 @@
 package io.rankwire.internal.collective;
 
+import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.collective.plan.schedule.Place;
 import io.rankwire.internal.collective.plan.schedule.Step;
+import io.rankwire.internal.collective.shm.GroupRun;
+import io.rankwire.internal.collective.shm.Operands;
 import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.memory.Regions;
@@ -14,13 +17,17 @@ import io.rankwire.internal.protocol.match.Receive;
 import io.rankwire.internal.protocol.match.Send;
 import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.spi.Lane;
+import io.rankwire.spi.Transport;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.TreeSet;
 
 /** Executes one call's schedule, a round at a time, without ever waiting. Reused, with its transfers. */
 @SuppressWarnings("NullAway.Init") // start() sets the call.
-final class ScheduleRun implements Task, Operation.Listener {
+final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
+    /** After this many chunks, a long group step gives the transports their turn. */
+    private static final int MOVES_IN_A_TURN = 16;
+
     private final Collectives collectives;
     private final Agenda agenda;
     private final Messenger messenger;
@@ -29,12 +36,33 @@ final class ScheduleRun implements Task, Operation.Listener {
     private final List<Incoming> receives = new ArrayList<>();
 
     private Invocation call;
-    private Step[][] rounds;
+    private PlanCache.Round[] rounds;
     private int nextRound;
     private int sendCount;
     private int receiveCount;
     private int pending;
     private boolean queued;
+
+    /** The round's group steps, and the first that has not ended. */
+    private GroupStep[] groupSteps = PlanCache.Round.NO_GROUP_STEPS;
+
+    private int nextGroupStep;
+    private boolean polled;
+
+    /** Nothing tells of a peer's move in shared memory, so the engine runs this in every pass while a group step waits. */
+    private final Task poller = new Task() {
+        @Override
+        public int advance() {
+            int moves = moveGroupSteps();
+            if (nextGroupStep == groupSteps.length && !queued) moves += ScheduleRun.this.advance();
+            return moves;
+        }
+
+        @Override
+        public long arm() {
+            return advance() == 0 && (call.frozen || collectives.groups().arm()) ? Transport.UNTIL_WOKEN : 0;
+        }
+    };
 
     /** A receive, and what it needs to reduce. */
     private static final class Incoming {
@@ -54,16 +82,18 @@ final class ScheduleRun implements Task, Operation.Listener {
     }
 
     void start(Invocation invocation) {
-        call = invocation;
+        if (!invocation.equals(call)) call = invocation;
         nextRound = 0;
-        rounds = invocation.plan.rounds();
+        rounds = invocation.plan.rounds;
         try {
-            scratch.at(messenger.pool().take(scratchBytes()));
+            scratch.at(invocation.plan.scratchUnits == 0 ? 0 : messenger.pool().take(scratchBytes()));
         } catch (OutOfMemoryError e) {
             scratch.at(0);
             collectives.abandon(call, "on rank " + collectives.self + ", " + e.getMessage(), e);
             return;
         }
+        queued = true; // What finishes from here on needs no other turn.
+        if (rounds.length > 0 && invocation.failure() == null) issue(rounds[nextRound++]);
         advance();
     }
 
@@ -82,13 +112,15 @@ final class ScheduleRun implements Task, Operation.Listener {
     public int advance() {
         queued = true; // What finishes in here needs no other turn.
         while (true) {
+            if (nextGroupStep < groupSteps.length) moveGroupSteps();
             if (call.failure() == null && !call.frozen) inspectRound();
             Failure failure = call.failure();
             if (failure != null) withdrawAll(failure);
-            if (pending > 0 || (call.frozen && failure == null)) break;
+            if (pending > 0 || nextGroupStep < groupSteps.length || (call.frozen && failure == null)) break;
             endRound();
             if (call.failure() != null || nextRound == rounds.length) {
                 queued = false;
+                poll(false);
                 if (scratch.address() != 0) messenger.pool().give(scratch.address(), scratchBytes());
                 collectives.finish(call);
                 return 1;
@@ -96,23 +128,85 @@ final class ScheduleRun implements Task, Operation.Listener {
             issue(rounds[nextRound++]);
         }
         queued = false;
+        poll(nextGroupStep < groupSteps.length);
         return 1;
     }
 
-    List<Integer> awaited() {
-        return Stream.<Transfer>concat(
-                        sends.stream().limit(sendCount),
-                        receives.stream().limit(receiveCount).map(incoming -> incoming.receive))
-                .filter(transfer -> !transfer.isDone())
-                .map(Transfer::member)
-                .distinct()
-                .sorted()
-                .toList();
+    @Override
+    public boolean memoryAlive() {
+        return call.memoryAlive();
     }
 
-    private void issue(Step[] round) {
+    @Override
+    public void stepFailed(Failure cause) {
+        collectives.stepFailed(call, cause);
+    }
+
+    @Override
+    public void disagreed(int rank, int label, long signature, long sentBytes, long expectedBytes) {
+        collectives.disagreed(call, rank, label, signature, sentBytes, expectedBytes);
+    }
+
+    List<Integer> awaited() {
+        var ranks = new TreeSet<Integer>();
+        for (Send send : sends.subList(0, sendCount)) {
+            if (!send.isDone()) ranks.add(send.member());
+        }
+        for (Incoming incoming : receives.subList(0, receiveCount)) {
+            if (!incoming.receive.isDone()) ranks.add(incoming.receive.member());
+        }
+        if (nextGroupStep < groupSteps.length) ranks.addAll(collectives.groups().awaited());
+        return List.copyOf(ranks);
+    }
+
+    private void poll(boolean wanted) {
+        if (wanted == polled) return;
+        polled = wanted;
+        if (wanted) agenda.keepPolling(poller);
+        else agenda.stopPolling(poller);
+    }
+
+    /** Returns the number of moves. */
+    private int moveGroupSteps() {
+        GroupRun groups = collectives.groups();
+        int moves = 0;
         try {
-            for (Step step : round) {
+            while (nextGroupStep < groupSteps.length
+                    && moves < MOVES_IN_A_TURN
+                    && call.failure() == null
+                    && !call.frozen) {
+                if (!groups.isRunning()) begin(groups, groupSteps[nextGroupStep]);
+                if (!groups.move()) break;
+                moves++;
+                if (!groups.isRunning()) nextGroupStep++;
+            }
+        } catch (Throwable thrown) {
+            collectives.operatorThrew(call, thrown);
+        }
+        return moves;
+    }
+
+    private void begin(GroupRun groups, GroupStep step) {
+        Operands data = groups.data;
+        data.input = region(step.input());
+        data.inputOffset = offset(step.input());
+        data.output = region(step.output());
+        data.outputOffset = offset(step.output());
+        data.unitBytes = call.call.unitBytes;
+        data.type = call.type;
+        data.reducer = call.reducer;
+        data.mean = call.dividesInStep ? call.mean : null;
+        data.signature = call.signature;
+        data.label = call.label;
+        groups.begin(step, this);
+    }
+
+    /** The group steps start last, so that the round's messages travel meanwhile. */
+    private void issue(PlanCache.Round round) {
+        groupSteps = round.groupSteps;
+        nextGroupStep = 0;
+        try {
+            for (Step step : round.steps) {
                 long bytes = step.count() * call.call.unitBytes;
                 Place target = step.target();
                 Place left = step.left();
@@ -135,6 +229,7 @@ final class ScheduleRun implements Task, Operation.Listener {
                                 offset(step.right()),
                                 bytes);
                     case RECEIVE, RECEIVE_AS_LEFT, RECEIVE_AS_RIGHT -> receive(step, bytes);
+                    case GROUP -> throw new IllegalStateException("a group step among the others");
                 }
                 // A reduction that threw has left garbage, which later steps must not send.
                 if (receiveCount > 0 && receives.get(receiveCount - 1).reducing.thrown != null) return;
@@ -211,6 +306,8 @@ final class ScheduleRun implements Task, Operation.Listener {
     }
 
     private void withdrawAll(Failure cause) {
+        if (nextGroupStep < groupSteps.length) collectives.groups().stop();
+        nextGroupStep = groupSteps.length;
         for (int i = 0; i < receiveCount; i++) messenger.withdraw(receives.get(i).receive, cause);
         for (int i = 0; i < sendCount; i++) messenger.withdraw(sends.get(i), cause);
     }
@@ -236,11 +333,11 @@ final class ScheduleRun implements Task, Operation.Listener {
     }
 
     private long scratchBytes() {
-        return call.plan.scratchUnits() * call.call.unitBytes;
+        return call.plan.scratchUnits * call.call.unitBytes;
     }
 
     private Region region(Place place) {
-        return switch (place.area()) {
+        return switch (place.buffer()) {
             case INPUT -> call.input;
             case OUTPUT -> call.output;
             case SCRATCH -> scratch;
@@ -248,7 +345,7 @@ final class ScheduleRun implements Task, Operation.Listener {
     }
 
     private long offset(Place place) {
-        long start = switch (place.area()) {
+        long start = switch (place.buffer()) {
             case INPUT -> call.inputOffset;
             case OUTPUT -> call.outputOffset;
             case SCRATCH -> 0;

@@ -6,6 +6,8 @@ import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.topology.Link;
 import io.rankwire.internal.topology.Links;
+import io.rankwire.internal.topology.Seat;
+import io.rankwire.internal.transport.CommonMemory;
 import io.rankwire.internal.transport.Network;
 import io.rankwire.internal.transport.Route;
 import io.rankwire.spi.LaneCost;
@@ -39,7 +41,8 @@ final class ClusterSurvey {
             List<Route> routes = network.routesTo(peer);
             if (!routes.isEmpty()) mine.add(routes, roster.hostOf(peer) == roster.hostOf(bootstrap.rank()));
         }
-        RankFacts own = RankFacts.local(settings, bootstrap.hostName(), roster.cores);
+        RankFacts own = RankFacts.local(
+                settings, bootstrap.hostName(), roster.cores, roster.localSize, sharing(bootstrap, roster, network));
         byte[] facts = (bootstrap.rank() == 0 ? own : own.withoutPolicy()).encode();
         ByteBuffer contribution = ByteBuffer.allocate(FACTS_OFFSET + facts.length);
         put(contribution, mine.within);
@@ -61,6 +64,18 @@ final class ClusterSurvey {
         return simulation == null
                 ? Cluster.of(everyones, links)
                 : Cluster.of(everyones, links, simulation.topology(), simulation.speed());
+    }
+
+    /** A rank that has its host to itself lacks nothing. */
+    private static Seat.Sharing sharing(Bootstrap bootstrap, Roster roster, Network network) {
+        Seat.Sharing sharing = Seat.Sharing.MEMORY;
+        for (int peer = 0; peer < bootstrap.size(); peer++) {
+            if (peer == bootstrap.rank() || roster.hostOf(peer) != roster.hostOf(bootstrap.rank())) continue;
+            if (!(network.routesTo(peer).getFirst().transport() instanceof CommonMemory memory)
+                    || memory.ranks() > CommonMemory.MAX_RANKS) return Seat.Sharing.NONE;
+            if (memory.copiesOnce()) sharing = Seat.Sharing.SINGLE_COPY;
+        }
+        return sharing;
     }
 
     private void add(List<Route> routes, boolean sameHost) {

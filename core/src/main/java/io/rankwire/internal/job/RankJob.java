@@ -9,9 +9,9 @@ import io.rankwire.Traffic;
 import io.rankwire.internal.api.comm.RankCommunicator;
 import io.rankwire.internal.api.rank.Rank;
 import io.rankwire.internal.api.span.Spans;
-import io.rankwire.internal.collective.Board;
-import io.rankwire.internal.collective.Boards;
 import io.rankwire.internal.collective.plan.select.Cluster;
+import io.rankwire.internal.collective.shm.ControlBlock;
+import io.rankwire.internal.collective.shm.Segment;
 import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.control.Bootstraps;
 import io.rankwire.internal.control.Frame;
@@ -38,6 +38,7 @@ import io.rankwire.internal.transport.endpoint.Endpoints;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportProvider;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -157,9 +158,9 @@ public final class RankJob implements Job {
                 messenger,
                 cluster,
                 new Agreements(engine.agenda(), messenger, bootstrap.size(), roster::hostOf),
-                memory == null ? null : new Boards(memory, bootstrap.rank()),
+                memory == null ? null : new Segment(memory, bootstrap.rank()),
                 simulation == null ? null : simulation.switches());
-        world = openWorld(rank, network);
+        world = openWorld(rank);
         messenger.inspector().watch(awaited -> bootstrap.tell(Frame.Kind.STALLED, awaited.toByteArray()));
         instruments = new Instruments(engine, messenger.inspector(), bootstrap);
         engine.start(alarm, bootstrap::fail);
@@ -194,19 +195,20 @@ public final class RankJob implements Job {
         return tallies().stream().map(PeerTraffic::of).toList();
     }
 
-    private RankCommunicator openWorld(Rank self, Network network) {
-        Boards boards = self.boards;
+    private RankCommunicator openWorld(Rank self) {
+        Segment segment = self.segment;
         int[] ranks = new int[bootstrap.size()];
         for (int rank = 0; rank < ranks.length; rank++) ranks[rank] = rank;
-        // All ranks have the same first context id and the same first board, both 0.
+        // All ranks have the same first context id and the same first control block.
         int[] zeros = new int[ranks.length];
-        Board board = null;
-        if (boards != null && network.isAllCommonMemory()) {
-            boards.reserve();
-            board = boards.open(ranks, bootstrap.rank(), zeros, boards.firstSheet());
+        int[] numbers = new int[ranks.length];
+        ControlBlock controlBlock = null;
+        if (segment != null) {
+            Arrays.fill(numbers, segment.reserve());
+            controlBlock = segment.open(ranks, bootstrap.rank(), numbers, segment.firstChunk());
         }
         var context = new Context("world", bootstrap.rank(), ranks, zeros);
-        return new RankCommunicator(self, context, ranks, board != null, board);
+        return new RankCommunicator(self, context, ranks, controlBlock);
     }
 
     @Override

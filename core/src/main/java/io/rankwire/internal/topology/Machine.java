@@ -63,6 +63,20 @@ public record Machine(List<Cpu> cpus, List<Device> devices) {
         return found;
     }
 
+    /** The last-level cache that this process is confined to, named by its first hardware thread; or -1. */
+    public static int confinedCache() {
+        return confinedCache(SYSFS, allowedCpus());
+    }
+
+    static int confinedCache(File sysfs, BitSet allowed) {
+        if (allowed.isEmpty()) return -1;
+        var cpu = new File(sysfs, "devices/system/cpu/cpu".concat(Integer.toString(allowed.nextSetBit(0))));
+        BitSet sharers = numbers(text(cpu, "cache/index3/shared_cpu_list"));
+        var outside = (BitSet) allowed.clone();
+        outside.andNot(sharers);
+        return outside.isEmpty() ? sharers.nextSetBit(0) : -1;
+    }
+
     /** The hardware threads that this process may run on; empty if that is not known. */
     public static BitSet allowedCpus() {
         String key = "Cpus_allowed_list:";

@@ -103,15 +103,17 @@ public final class Placement {
         return new Placement(links, speed, someSeats, someCrowding, someExits, someGroups);
     }
 
-    /** All ranks, ordered so that each switch, host and NUMA node is one run. Ranks that already are stay in order. */
+    /** All ranks, ordered so that each switch, host, NUMA node and cache is one run. Ranks that already are stay in order. */
     public int[] nearnessOrder() {
         int[] order = new int[size()];
         Object[] nodes = new Object[size()];
+        Object[] caches = new Object[size()];
         for (int rank = 0; rank < order.length; rank++) {
             order[rank] = rank;
             nodes[rank] = ((long) groups[0][rank] << 32) + seats.get(rank).numaNode();
+            caches[rank] = ((long) groups[0][rank] << 32) + seats.get(rank).cache();
         }
-        order = sortedBy(number(nodes), order);
+        order = sortedBy(number(nodes), sortedBy(number(caches), order));
         for (int[] level : groups) order = sortedBy(level, order);
         return order;
     }

@@ -5,5 +5,21 @@ package io.rankwire.internal.topology;
  *
  * @param hostCores the cores that all of the job's ranks on that host share
  * @param numaNode the node that the rank is confined to, or -1
+ * @param cache the last-level cache that it is confined to, or -1
  */
-public record Seat(String host, int hostCores, int numaNode) {}
+public record Seat(String host, int hostCores, int numaNode, int cache, Sharing sharing) {
+    /** How a rank reaches the others of its host. */
+    public enum Sharing {
+        /** By messages alone. */
+        NONE,
+        /** Through common memory, too. */
+        MEMORY,
+        /** Likewise, and the kernel may copy a long message straight from one process to the other. */
+        SINGLE_COPY
+    }
+
+    /** For a rank that is only imagined. */
+    public Seat(String host, int hostCores, int numaNode) {
+        this(host, hostCores, numaNode, -1, Sharing.MEMORY);
+    }
+}

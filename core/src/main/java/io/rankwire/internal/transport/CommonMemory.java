@@ -1,13 +1,29 @@
 package io.rankwire.internal.transport;
 
 /**
- * Memory that a transport lends to the direct collectives: a zeroed, page-aligned area for each rank of a host, which
- * all of them can read and write. Ranks are those of the job.
+ * Memory that a transport lends to group steps: a zeroed, page-aligned segment for each rank of a host, which all of them
+ * can read and write. Ranks are those of the job.
  */
 public interface CommonMemory {
-    /** The size of each area on a host with this many ranks. Untouched pages cost nothing. */
-    static long areaBytes(int ranks) {
-        return (256L << 10) + (ranks <= 32 ? stagingBytes(ranks) : 256 << 10);
+    /** A host with more ranks takes no group steps, and its segments have only their headers. */
+    int MAX_RANKS = 512;
+
+    int HEADER_BYTES = 4096;
+    int CONTROL_BLOCK_BYTES = 228 << 10;
+
+    /** The size of each segment on a host with this many ranks. Untouched pages cost nothing. */
+    static long segmentBytes(int ranks) {
+        return HEADER_BYTES + (long) controlBlocks(ranks) * CONTROL_BLOCK_BYTES + ringBytes(ranks);
+    }
+
+    /** How many of a rank's communicators can take group steps at one time. */
+    static int controlBlocks(int ranks) {
+        return ranks <= 32 ? 30 : ranks <= MAX_RANKS ? 16 : 0;
+    }
+
+    /** The room for long chunks that a rank's communicators share. */
+    static int ringBytes(int ranks) {
+        return ranks <= 32 ? stagingBytes(ranks) : ranks <= MAX_RANKS ? 512 << 10 : 0;
     }
 
     /**
@@ -18,13 +34,18 @@ public interface CommonMemory {
         return (ranks <= 4 ? 4 : ranks <= 8 ? 2 : 1) << 20;
     }
 
-    /** The number of ranks with an area. */
+    /** The number of ranks with a segment. */
     int ranks();
 
-    /** The number of a rank among those with an area, or -1 if it has none. */
+    /** The number of a rank among those with a segment, or -1 if it has none. */
     int indexOf(int rank);
 
-    long area(int index);
+    long segment(int index);
+
+    /** Whether the transport tries to have the kernel copy long messages straight between the ranks' memory. */
+    default boolean copiesOnce() {
+        return false;
+    }
 
     /** Wakes a rank if it is asleep. */
     void wake(int index);

@@ -46,7 +46,7 @@ public final class Network {
         return LaneChoice.choose(candidates);
     }
 
-    /** The memory for direct collectives, if a transport has any. */
+    /** The memory for group steps, if a transport has any. */
     public Optional<CommonMemory> commonMemory() {
         for (Transport transport : transports()) {
             if (transport instanceof CommonMemory memory) return Optional.of(memory);

@@ -14,6 +14,7 @@ import io.rankwire.internal.topology.Link;
 import io.rankwire.internal.topology.Links;
 import io.rankwire.internal.topology.Seat;
 import io.rankwire.internal.topology.TopologyTree;
+import io.rankwire.internal.transport.CommonMemory;
 import io.rankwire.launcher.LaunchException;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,7 +91,7 @@ final class ExplainCommand implements Callable<Integer> {
         Collective kind = Algorithms.collective(collective);
         Cluster cluster = cluster(inherited);
         int hosts = cluster.placement().hosts();
-        Planner planner = cluster.planner(IntStream.range(0, ranks).toArray(), hosts == 1 && ranks > 1);
+        Planner planner = cluster.planner(IntStream.range(0, ranks).toArray(), ranks <= hosts * CommonMemory.MAX_RANKS);
         var text = new StringBuilder("ranks: %s, hosts: %s, cores per host: %s%s\n"
                 .formatted(
                         ranks,
@@ -129,8 +130,12 @@ final class ExplainCommand implements Callable<Integer> {
         if (coresPerHost != null) cores = requireCount("--cores-per-host", coresPerHost);
         List<RankFacts> facts = new ArrayList<>();
         for (int rank = 0; rank < ranks; rank++) {
-            facts.add(first.at(
-                    new Seat(named.isEmpty() ? "host" + rank / perHost : named.get(rank / perHost), cores, -1)));
+            facts.add(first.at(new Seat(
+                    named.isEmpty() ? "host" + rank / perHost : named.get(rank / perHost),
+                    cores,
+                    -1,
+                    -1,
+                    Seat.Sharing.SINGLE_COPY)));
         }
         return Cluster.of(facts, TYPICAL);
     }

@@ -54,16 +54,17 @@ class PromisesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"2", "3"})
-    void longBlocksGoAsMessagesWhereThatSavesACopy(String ranks) {
+    void longBlocksGoAsMessagesWhereThatCanSaveACopy(String ranks) {
+        // The choice is made before the call, so it cannot depend on which ranks pass native memory.
         assertThat(scenario("mixed-blocks", "-n", ranks).run().succeeded().lines())
-                .containsExactly("sheets", "messages", "messages");
+                .containsExactly("messages", "messages", "messages");
         String forced = "RANKWIRE_ALGORITHM=alltoall=shared-memory,allgather=shared-memory,bcast=shared-memory";
         for (String setting : List.of(forced, "RANKWIRE_SINGLE_COPY=false")) {
             assertThat(scenario("mixed-blocks", "-n", ranks, "-x", setting)
                             .run()
                             .succeeded()
                             .lines())
-                    .containsExactly("sheets", "sheets", "sheets");
+                    .containsExactly("group steps", "group steps", "group steps");
         }
     }
 

@@ -136,7 +136,7 @@ public final class Scenario {
                 world.bcast(out, root);
                 expect(out, i -> root * values.length + i);
             }
-            if (rank == 0) System.out.println(bytesSent() - before > block ? "messages" : "sheets");
+            if (rank == 0) System.out.println(bytesSent() - before > block ? "messages" : "group steps");
         }
     }
 

@@ -18,12 +18,12 @@ import io.rankwire.internal.api.codec.ValueCodec;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.api.rank.Rank;
 import io.rankwire.internal.api.span.Arguments;
-import io.rankwire.internal.collective.Board;
 import io.rankwire.internal.collective.Collectives;
 import io.rankwire.internal.collective.SwitchPath;
 import io.rankwire.internal.collective.Switches;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.plan.select.Planner;
+import io.rankwire.internal.collective.shm.ControlBlock;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.match.Context;
@@ -42,10 +42,10 @@ public final class RankCommunicator extends MessageMethods implements Communicat
     private final Recovery recovery;
 
     /** Opens the context, under the engine's lock. */
-    public RankCommunicator(Rank job, Context context, int[] ranks, boolean sharesMemory, @Nullable Board board) {
+    public RankCommunicator(Rank job, Context context, int[] ranks, @Nullable ControlBlock controlBlock) {
         var self = new Member(job, context, context.size());
-        Planner chooser = job.cluster.planner(ranks, sharesMemory);
-        var opened = new Collectives(self.agenda, job.messenger, context, chooser, job.reducers, board);
+        Planner chooser = job.cluster.planner(ranks, job.cluster.sharesMemory(ranks));
+        var opened = new Collectives(self.agenda, job.messenger, context, chooser, job.reducers, controlBlock);
         super(self);
         calls = new CollectiveCalls(self, opened);
         member = self;

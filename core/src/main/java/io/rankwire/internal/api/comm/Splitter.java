@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.rankwire.Communicator;
 import io.rankwire.Span;
 import io.rankwire.internal.api.rank.Member;
-import io.rankwire.internal.collective.Board;
-import io.rankwire.internal.collective.Boards;
 import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.shm.ControlBlock;
+import io.rankwire.internal.collective.shm.Segment;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.internal.recovery.Agreement;
@@ -34,7 +34,7 @@ final class Splitter {
     private final Map<Long, Integer> subsets = new HashMap<>();
 
     /** What a rank has set aside for a new communicator. If making that fails, it is never offered again. */
-    record Offer(int contextId, int board, long firstSheet) {
+    record Offer(int contextId, int controlBlock, long firstChunk) {
         static final int BYTES = 16;
 
         static Offer read(ByteBuffer in) {
@@ -43,7 +43,10 @@ final class Splitter {
 
         @SuppressWarnings("ByteBufferBackingArray") // It comes from allocate().
         byte[] writeTo(ByteBuffer out) {
-            return out.putInt(contextId).putInt(board).putLong(firstSheet).array();
+            return out.putInt(contextId)
+                    .putInt(controlBlock)
+                    .putLong(firstChunk)
+                    .array();
         }
     }
 
@@ -129,9 +132,11 @@ final class Splitter {
 
     /** Call it under the lock. */
     Offer offer() {
-        Boards boards = parent.job.boards;
+        Segment segment = parent.job.segment;
         int id = parent.messenger.contexts().reserve();
-        return boards == null ? new Offer(id, Boards.NONE, 0) : new Offer(id, boards.reserve(), boards.firstSheet());
+        return segment == null
+                ? new Offer(id, Segment.NONE, 0)
+                : new Offer(id, segment.reserve(), segment.firstChunk());
     }
 
     /** Call it under the lock. {@code members} are the parent's, in their new order. */
@@ -139,22 +144,22 @@ final class Splitter {
         int[] ranks = new int[members.length];
         int[] ids = new int[members.length];
         int[] numbers = new int[members.length];
-        long firstSheet = 0;
+        long firstChunk = 0;
         int self = 0;
         for (int i = 0; i < members.length; i++) {
             Offer offer = offerOf.apply(members[i]);
             ranks[i] = parent.context.rankOf(members[i]);
             ids[i] = offer.contextId;
-            numbers[i] = offer.board;
-            firstSheet = Math.max(firstSheet, offer.firstSheet);
+            numbers[i] = offer.controlBlock;
+            firstChunk = Math.max(firstChunk, offer.firstChunk);
             if (members[i] == parent.rank) self = i;
         }
         String name = parent.context.name() + "/" + child;
         if (name.length() > NAME_LIMIT) name = "..." + name.substring(name.length() - NAME_LIMIT);
-        Boards boards = parent.job.boards;
-        Board board = boards == null ? null : boards.open(ranks, self, numbers, firstSheet);
-        boolean sharesMemory = boards != null && boards.couldServe(ranks, numbers);
-        return new RankCommunicator(parent.job, new Context(name, self, ranks, ids), ranks, sharesMemory, board);
+        Segment segment = parent.job.segment;
+        ControlBlock controlBlock = segment == null ? null : segment.open(ranks, self, numbers, firstChunk);
+
+        return new RankCommunicator(parent.job, new Context(name, self, ranks, ids), ranks, controlBlock);
     }
 
     /** The parent's members with this color, by key and then by rank. */

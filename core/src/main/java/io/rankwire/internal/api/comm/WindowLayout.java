@@ -12,8 +12,8 @@ import io.rankwire.internal.api.rank.Rank;
 import io.rankwire.internal.api.span.BuiltinType;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.api.span.Spans;
-import io.rankwire.internal.collective.Boards;
 import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.shm.Segment;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.NativePressure;
 import io.rankwire.internal.memory.Raw;
@@ -54,10 +54,10 @@ record WindowLayout(
     static WindowLayout allocate(RankCommunicator channel, DataType type, long count) {
         WindowLayout layout = survey(channel, type, count * type.bytes());
         Member self = channel.member;
-        Boards boards = self.job.boards;
+        Segment segment = self.job.segment;
         int[] neighbours = IntStream.range(0, self.size)
                 .filter(member ->
-                        member == self.rank || (boards != null && boards.reaches(self.context.rankOf(member))))
+                        member == self.rank || (segment != null && segment.reaches(self.context.rankOf(member))))
                 .toArray();
         long[] starts = new long[neighbours.length + 1];
         starts[0] = (1L + neighbours.length) * Part.CONTROL_BYTES;

@@ -2,9 +2,9 @@ package io.rankwire.internal.api.rank;
 
 import io.rankwire.Job;
 import io.rankwire.internal.api.span.UserOp;
-import io.rankwire.internal.collective.Boards;
 import io.rankwire.internal.collective.Switches;
 import io.rankwire.internal.collective.plan.select.Cluster;
+import io.rankwire.internal.collective.shm.Segment;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.recovery.Agreements;
@@ -49,7 +49,7 @@ public final class Rank {
     public final Reducers reducers = new Reducers();
 
     /** Null unless it shares memory with other ranks. */
-    public final @Nullable Boards boards;
+    public final @Nullable Segment segment;
 
     /** Null unless the switches reduce. */
     public final @Nullable Switches switches;
@@ -62,14 +62,14 @@ public final class Rank {
             Messenger messenger,
             Cluster cluster,
             Agreements agreements,
-            @Nullable Boards boards,
+            @Nullable Segment segment,
             @Nullable Switches switches) {
         this.owner = owner;
         this.engine = engine;
         this.messenger = messenger;
         this.cluster = cluster;
         this.agreements = agreements;
-        this.boards = boards;
+        this.segment = segment;
         this.switches = switches;
     }
 

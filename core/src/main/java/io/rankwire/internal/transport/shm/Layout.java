@@ -4,7 +4,7 @@ import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.transport.CommonMemory;
 
 /**
- * Where things lie in a host's segment. After one page that identifies it, each rank has a block:
+ * Where things lie in a host's shared memory. After one page that identifies it, each rank has a block:
  *
  * <pre>
  * 0      asleep     set by the rank before it sleeps, cleared by whoever wakes it
@@ -16,7 +16,7 @@ import io.rankwire.internal.transport.CommonMemory;
  *                                         192 gate         for the sender's single copies; see CopyGate
  *                                         256 cells        see RingWriter
  *        slots      the rank's pool for longer payloads, whichever peer they go to
- *        area       for the direct collectives
+ *        segment    for group steps
  * </pre>
  *
  * Words with different writers lie 128 bytes apart, because processors fetch cache lines in pairs. Each pair has a ring
@@ -46,7 +46,7 @@ final class Layout {
     final int slots;
     private final long ringStride;
     private final long slotsOffset;
-    private final long areaOffset;
+    private final long segmentOffset;
     private final long blockBytes;
 
     Layout(int ranks) {
@@ -55,8 +55,8 @@ final class Layout {
         slots = CommonMemory.stagingBytes(ranks) / SLOT_BYTES;
         ringStride = CELLS + (long) (cells + largestRecord()) * Raw.CACHE_LINE;
         slotsOffset = Raw.align(PAGE + ranks * ringStride, PAGE);
-        areaOffset = slotsOffset + (long) slots * SLOT_BYTES;
-        blockBytes = areaOffset + CommonMemory.areaBytes(ranks);
+        segmentOffset = slotsOffset + (long) slots * SLOT_BYTES;
+        blockBytes = segmentOffset + CommonMemory.segmentBytes(ranks);
     }
 
     /** In cells. */
@@ -80,7 +80,7 @@ final class Layout {
         return block(rank) + slotsOffset;
     }
 
-    long area(int rank) {
-        return block(rank) + areaOffset;
+    long segment(int rank) {
+        return block(rank) + segmentOffset;
     }
 }

@@ -201,8 +201,13 @@ final class ShmTransport implements Transport, CommonMemory {
     }
 
     @Override
-    public long area(int index) {
-        return segment.base() + layout.area(index);
+    public long segment(int index) {
+        return segment.base() + layout.segment(index);
+    }
+
+    @Override
+    public boolean copiesOnce() {
+        return singleCopy;
     }
 
     @Override

@@ -14,19 +14,19 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 public final class ThreadFabric implements TransportProvider, AutoCloseable {
     private final int size;
     private final long block;
-    private final long areas;
+    private final long segments;
     private final Inbox[] inboxes;
     private final AtomicReferenceArray<ThreadTransport> members;
 
     public ThreadFabric(int size) {
         this.size = size;
         int capacity = size <= 64 ? 256 << 10 : 64 << 10;
-        long areaBytes = CommonMemory.areaBytes(size);
-        block = NativeHeap.allocateZeroed(4096 + size * (areaBytes + Inbox.footprint(capacity)));
-        areas = Raw.align(block, 4096);
+        long segmentBytes = CommonMemory.segmentBytes(size);
+        block = NativeHeap.allocateZeroed(4096 + size * (segmentBytes + Inbox.footprint(capacity)));
+        segments = Raw.align(block, 4096);
         inboxes = new Inbox[size];
         for (int i = 0; i < size; i++) {
-            inboxes[i] = new Inbox(areas + size * areaBytes + i * Inbox.footprint(capacity), capacity);
+            inboxes[i] = new Inbox(segments + size * segmentBytes + i * Inbox.footprint(capacity), capacity);
         }
         members = new AtomicReferenceArray<>(size);
     }
@@ -67,8 +67,8 @@ public final class ThreadFabric implements TransportProvider, AutoCloseable {
         return size;
     }
 
-    long area(int rank) {
-        return areas + rank * CommonMemory.areaBytes(size);
+    long segment(int rank) {
+        return segments + rank * CommonMemory.segmentBytes(size);
     }
 
     Inbox inbox(int rank) {

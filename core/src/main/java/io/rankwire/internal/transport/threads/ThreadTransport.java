@@ -87,8 +87,8 @@ final class ThreadTransport implements Transport, CommonMemory {
     }
 
     @Override
-    public long area(int index) {
-        return fabric.area(index);
+    public long segment(int index) {
+        return fabric.segment(index);
     }
 
     @Override

@@ -1,6 +1,10 @@
 package io.rankwire.simulator.internal.replay;
 
 import io.rankwire.internal.collective.plan.schedule.Call;
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.GroupStep;
+import io.rankwire.internal.collective.plan.schedule.GroupWork;
+import io.rankwire.internal.collective.plan.schedule.MemoryGroup;
 import io.rankwire.internal.collective.plan.schedule.Schedule;
 import io.rankwire.internal.collective.plan.schedule.Step;
 import io.rankwire.internal.collective.plan.select.InNetwork;
@@ -12,6 +16,7 @@ import io.rankwire.simulator.internal.fabric.Fabric;
 import io.rankwire.simulator.internal.fabric.Message;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +25,8 @@ import java.util.stream.IntStream;
 
 /**
  * Runs one call's schedules on a new fabric, as the executor would: a round at a time, with short messages sent at once
- * and long ones when their receive is posted, striped over the rails.
+ * and long ones when their receive is posted, striped over the rails. A group step takes its work, from when the last
+ * member that it reads has begun it.
  */
 final class Replay {
     static final long MAX_STEPS = 24_000_000;
@@ -40,6 +46,9 @@ final class Replay {
     /** By sender and receiver: the messages of which only one end has been posted. */
     private final Map<Long, ArrayDeque<Delivery>> unmatched = new HashMap<>();
 
+    /** By a group's first rank and channel: the steps that some members have yet to begin, by their number there. */
+    private final Map<Long, Map<Integer, Meeting>> meetings = new HashMap<>();
+
     private int running;
     private int mostRounds;
     private long messages;
@@ -58,7 +67,7 @@ final class Replay {
     /** From a rank in the middle, since the first is often a root and has more to do. */
     long estimatedSteps() {
         Plan plan = scenario.planner.planWith(algorithm, call, Math.min(ranks.length - 1, ranks.length / 2 + 1));
-        return plan.direct()
+        return plan.inNetwork()
                 ? ranks.length
                 : plan.schedule().rounds().stream().mapToLong(List::size).sum() * ranks.length;
     }
@@ -133,6 +142,12 @@ final class Replay {
         final int[] steps;
         final long[] sizes;
         final List<Delivery> cleared = new ArrayList<>(0);
+        final ArrayDeque<GroupStep> groupSteps = new ArrayDeque<>(0);
+        final int[] stepsInChannel = new int[MemoryGroup.CHANNELS];
+
+        /** How many of the {@link #groupSteps} belong to the present round. */
+        int groupStepsDue;
+
         int next;
         int pending;
         double processorNs;
@@ -147,7 +162,8 @@ final class Replay {
             for (List<Step> round : schedule.rounds()) {
                 boolean talks = false;
                 for (Step step : round) {
-                    talks |= step.peer() >= 0;
+                    talks |= step.waits();
+                    if (step.group() != null) groupSteps.add(step.group());
                     sizes[at] = step.count() * call.unitBytes();
                     steps[at++] = step.peer() << 4 | step.kind().ordinal();
                 }
@@ -167,7 +183,38 @@ final class Replay {
             do {
                 issue(KINDS[steps[next] & 7], steps[next] >> 4, sizes[next]);
             } while ((steps[next++] & ENDS_ROUND) == 0);
-            stepDone();
+            nextGroupStep();
+        }
+
+        /** Those of a round run in turn, once its messages have started. */
+        void nextGroupStep() {
+            if (groupStepsDue == 0) {
+                stepDone();
+                return;
+            }
+            groupStepsDue--;
+            GroupStep step = groupSteps.remove();
+            MemoryGroup group = step.group();
+            Map<Integer, Meeting> open = meetings.computeIfAbsent(
+                    (long) group.rank(0) * MemoryGroup.CHANNELS + group.channel(), _ -> new HashMap<>());
+            int number = stepsInChannel[group.channel()]++;
+            Meeting meeting = open.computeIfAbsent(number, _ -> new Meeting(group.size()));
+            if (meeting.begin(step, Math.max(processorNs, clock.nowNs()))) open.remove(number);
+        }
+
+        void carryOut(GroupStep step, double fromNs) {
+            GroupWork cost = GroupWork.of(step, call.unitBytes());
+            // A member that only hands data to a root has just its own to copy.
+            boolean light = (step.pattern() == Collective.REDUCE || step.pattern() == Collective.GATHER)
+                    && step.me() != step.root();
+            double nanos = light
+                    ? (double) step.count() * call.unitBytes() / Scenario.WITHIN_HOST.bytesPerNs()
+                    : cost.turns() * Scenario.WITHIN_HOST.latencyNs()
+                            + cost.copiedBytes() / Scenario.WITHIN_HOST.bytesPerNs()
+                            + cost.reducedBytes() / fabric.spec.speed.reduceBytesPerNs();
+            processorNs = Math.max(processorNs, fromNs);
+            work(nanos);
+            clock.at(processorNs, this::nextGroupStep);
         }
 
         void issue(Step.Kind kind, int peer, long bytes) {
@@ -175,6 +222,7 @@ final class Replay {
             switch (kind) {
                 case COPY -> work(bytes / speed.copyBytesPerNs());
                 case REDUCE -> work(bytes / speed.reduceBytesPerNs());
+                case GROUP -> groupStepsDue++;
                 case SEND -> {
                     pending++;
                     work(fabric.spec.overheadNs);
@@ -206,6 +254,36 @@ final class Replay {
 
         void stepDone() {
             if (--pending == 0) clock.at(Math.max(processorNs, sentNs), this);
+        }
+    }
+
+    /** One group step, on all its members. */
+    private final class Meeting {
+        final double[] begunNs;
+        final List<GroupStep> waiting = new ArrayList<>();
+        int begun;
+
+        Meeting(int members) {
+            begunNs = new double[members];
+            Arrays.fill(begunNs, Double.POSITIVE_INFINITY);
+        }
+
+        /** Returns whether all members have now begun. */
+        boolean begin(GroupStep step, double atNs) {
+            begunNs[step.me()] = atNs;
+            waiting.add(step);
+            waiting.removeIf(this::tryToCarryOut);
+            return ++begun == begunNs.length;
+        }
+
+        private boolean tryToCarryOut(GroupStep step) {
+            double fromNs = begunNs[step.me()];
+            for (int member = begunNs.length - 1; member >= 0; member--) {
+                if (step.reads(member)) fromNs = Math.max(fromNs, begunNs[member]);
+                if (fromNs == Double.POSITIVE_INFINITY) return false;
+            }
+            ranks[step.group().rank(step.me())].carryOut(step, fromNs);
+            return true;
         }
     }
 

@@ -25,6 +25,9 @@ public final class Scenario {
     /** Round figures for shared memory, between ranks of one host. */
     static final io.rankwire.internal.topology.Link WITHIN_HOST = new io.rankwire.internal.topology.Link(150, 0, 10);
 
+    /** As in a real job, a host with more ranks takes no group steps. */
+    private static final int MOST_SHARING = 512;
+
     final FabricSpec spec;
     final int[] hosts;
     final Planner planner;
@@ -40,7 +43,7 @@ public final class Scenario {
         var between =
                 new io.rankwire.internal.topology.Link(spec.latencyNs, spec.overheadNs, fabric.payloadBytesPerNs());
         Cluster cluster = Cluster.of(facts, new Links(WITHIN_HOST, between, spec.rails), fabric.topology(), spec.speed);
-        planner = cluster.planner(IntStream.range(0, ranks).toArray(), false);
+        planner = cluster.planner(IntStream.range(0, ranks).toArray(), ranksPerHost <= MOST_SHARING);
         if (spec.sharp) planner.offer(Aggregation.offer(fabric));
     }
 

@@ -59,8 +59,8 @@ public abstract class Algorithm {
     /** Writes this member's steps for a whole call. */
     public abstract void write(Part part, Call call);
 
-    public final Schedule schedule(Team team, int rank, Call call) {
-        var script = new Script(call.unitBytes());
+    public final Schedule schedule(Team team, int rank, Call call, boolean controlBlocks) {
+        var script = new Script(call.unitBytes(), controlBlocks);
         write(new Part(script, team, team.indexOf(rank), 0), call);
         return script.finish();
     }

@@ -2,17 +2,21 @@ package io.rankwire.internal.collective.plan.algorithm;
 
 import static io.rankwire.internal.collective.plan.schedule.Place.NONE;
 
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.GroupStep;
+import io.rankwire.internal.collective.plan.schedule.Partition;
 import io.rankwire.internal.collective.plan.schedule.Place;
 import io.rankwire.internal.collective.plan.schedule.Step;
 import io.rankwire.internal.collective.plan.schedule.Step.Kind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where an algorithm writes one member's steps. Peers are indices in the team, and rounds count from the start of the
  * part, so an algorithm does not know whether it is a whole collective or one phase of another.
  */
 public final class Part {
-    public static final Place INPUT = new Place(Place.Area.INPUT, 0);
-    public static final Place OUTPUT = new Place(Place.Area.OUTPUT, 0);
+    public static final Place INPUT = new Place(Place.Buffer.INPUT, 0);
+    public static final Place OUTPUT = new Place(Place.Buffer.OUTPUT, 0);
 
     private final Script script;
     private final Team team;
@@ -69,7 +73,7 @@ public final class Part {
     }
 
     public Place scratch(long count) {
-        var place = new Place(Place.Area.SCRATCH, script.nextScratch);
+        var place = new Place(Place.Buffer.SCRATCH, script.nextScratch);
         script.nextScratch += count;
         script.scratchEnd = Math.max(script.scratchEnd, script.nextScratch);
         return place;
@@ -109,9 +113,68 @@ public final class Part {
         if (count > 0) script.add(firstRound + round, new Step(Kind.REDUCE, -1, count, target, left, right));
     }
 
+    /**
+     * Whether the team can take a group step. This may differ between hosts and between runs, so it must change neither
+     * the order of a reduction nor the rounds of other teams.
+     */
+    public boolean takesGroupSteps() {
+        return team.sharesMemory() && script.controlBlocks && script.unitBytes <= GroupStep.MAX_UNIT_BYTES;
+    }
+
+    /** A group step on whole vectors. */
+    public void groupStep(int round, Collective pattern, Place in, Place out, long count, int root) {
+        var step =
+                new GroupStep(pattern, team.memoryGroup(), me, root, in, out, count, null, null, count, false, false);
+        script.add(firstRound + round, Step.of(step));
+    }
+
+    /**
+     * A group step between one buffer of all blocks and one of this member's own, or in an allToAll between two of all.
+     *
+     * @param inBlocks null unless {@code in} holds all blocks on this member
+     * @param longest or {@link GroupStep#UNKNOWN}
+     */
+    public void groupStep(
+            int round,
+            Collective pattern,
+            Place in,
+            @Nullable Split inBlocks,
+            Place out,
+            @Nullable Split outBlocks,
+            long own,
+            long longest,
+            int root,
+            boolean inPlace) {
+        var step = new GroupStep(
+                pattern,
+                team.memoryGroup(),
+                me,
+                root,
+                in,
+                out,
+                own,
+                partition(inBlocks),
+                partition(outBlocks),
+                longest,
+                inPlace,
+                me == satisfied);
+        script.add(firstRound + round, Step.of(step));
+    }
+
     /** Spares a new JVM the linking of a record's {@code equals}, which takes milliseconds. */
     public static boolean same(Place a, Place b) {
-        return a.area() == b.area() && a.offset() == b.offset();
+        return a.buffer() == b.buffer() && a.offset() == b.offset();
+    }
+
+    private @Nullable Partition partition(@Nullable Split split) {
+        if (split == null) return null;
+        long[] counts = new long[size()];
+        long[] offsets = new long[size()];
+        for (int member = 0; member < counts.length; member++) {
+            counts[member] = split.count(member);
+            offsets[member] = split.offset(member);
+        }
+        return new Partition(counts, offsets);
     }
 
     private void transfer(int round, Kind kind, int peer, long count, Place target, Place left, Place right) {

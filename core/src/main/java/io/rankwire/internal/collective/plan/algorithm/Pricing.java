@@ -1,5 +1,8 @@
 package io.rankwire.internal.collective.plan.algorithm;
 
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.GroupStep;
+import io.rankwire.internal.collective.plan.schedule.GroupWork;
 import io.rankwire.internal.topology.HostSpeed;
 import io.rankwire.internal.topology.Link;
 import io.rankwire.internal.topology.Placement;
@@ -14,6 +17,9 @@ import io.rankwire.internal.topology.Placement;
 public final class Pricing {
     /** A local step costs the executor about as much as this many more bytes in it would. */
     public static final double LOCAL_STEP_BYTES = 256;
+
+    /** Reads of the members' flags overlap, so each adds only this part of a latency. */
+    private static final double LINE_SHARE = 1.0 / 16;
 
     /** A longer message leaves only when its receiver is ready. */
     private static final double EAGER_BYTES = 64 << 10;
@@ -136,6 +142,21 @@ public final class Pricing {
     /** A run of {@code senders} each send {@code messages} to the members before the run, or receive them. */
     public double spread(int senders, int messages, double bytes) {
         return round(Pattern.SPREAD, senders, messages, bytes, false);
+    }
+
+    /** A group step of the whole team. {@code bytes} is the vector, or all blocks together. */
+    public double groupStep(Collective pattern, double bytes) {
+        GroupWork work = GroupWork.of(pattern, size, bytes);
+        boolean fromRoot = pattern == Collective.BCAST || pattern == Collective.SCATTER;
+        double lines = Math.clamp(size - 2L, 0, fromRoot ? 1 : size);
+        double chunkNs = (1 + lines * LINE_SHARE) * near.latencyNs() + 2 * near.overheadNs() / 3 * slowdown();
+        double workNs = work.copiedBytes() / near.bytesPerNs() + work.reducedBytes() / speed.reduceBytesPerNs();
+        // A root that works alone has a core to itself, unless the others' copies fill the rest.
+        boolean rootWorks =
+                pattern == Collective.REDUCE || pattern == Collective.GATHER || pattern == Collective.SCATTER;
+        double sharing = rootWorks ? Math.max(1, 2 * slowdown() / size) : slowdown();
+        double hiddenNs = (work.chunks() - work.turns()) * (chunkNs + turnNs / GroupStep.CHUNKS_AHEAD);
+        return work.turns() * (chunkNs + turnNs) + Math.max(hiddenNs, workNs * sharing);
     }
 
     /** Every member copies {@code bytes}. */

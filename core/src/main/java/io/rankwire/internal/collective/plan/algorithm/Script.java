@@ -8,16 +8,21 @@ import java.util.List;
 import java.util.TreeMap;
 
 /**
- * One rank's steps by <em>global</em> round. Both ends of a message give it the same round, so the ranks that wait in the
+ * One rank's steps by <em>global</em> round. Both ends of a message, and all members of a group step, give it the same round, so the ranks that wait in the
  * lowest round can always go on: no schedule deadlocks, even without buffering. Unused rounds cost nothing.
  */
 final class Script {
     final int unitBytes;
+
+    /** Whether the communicator has control blocks on this host. Without them, messages stand in for group steps. */
+    final boolean controlBlocks;
+
     long nextScratch;
     long scratchEnd;
     private final TreeMap<Integer, List<Step>> rounds = new TreeMap<>();
 
-    Script(int unitBytes) {
+    Script(int unitBytes, boolean controlBlocks) {
+        this.controlBlocks = controlBlocks;
         this.unitBytes = unitBytes;
     }
 
@@ -39,8 +44,10 @@ final class Script {
             boolean transfers = false;
             for (Step step : steps) {
                 pending.add(step);
-                transfers |= step.peer() >= 0;
-                if (step.kind() != Step.Kind.SEND && step.target().area() == Place.Area.SCRATCH) {
+                transfers |= step.waits();
+                if (step.kind() != Step.Kind.SEND
+                        && step.count() > 0
+                        && step.target().buffer() == Place.Buffer.SCRATCH) {
                     scratch = Math.max(scratch, step.target().offset() + step.count());
                 }
             }

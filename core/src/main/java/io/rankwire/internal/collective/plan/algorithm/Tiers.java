@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A team divided into <em>groups</em> of neighbours, such as hosts. Lane j is the team of every group's j-th member, and
+ * A team divided into <em>groups</em> of neighbours, such as hosts or their NUMA nodes. Lane j is the team of every group's j-th member, and
  * there are as many lanes as the smallest group has members.
  *
  * <p>For a team in rank order the groups are aligned runs of one power-of-two length, each inside a host or switch. They
@@ -13,16 +13,21 @@ import org.jspecify.annotations.Nullable;
 public final class Tiers {
     private final Team team;
     private final int level;
+
+    /** Whether the groups are parts of hosts, so that the lanes have yet to be divided by host. */
+    private final boolean cutsHosts;
+
     private final int[] starts;
     private final int lanes;
     private final int largest;
     private final int mostInALane;
     private final @Nullable Team[] groupTeams;
     private final @Nullable Team[] laneTeams;
-    private @Nullable Team leaders;
+    private final @Nullable Team[] leaderTeams;
 
-    private Tiers(Team team, int level, int[] starts) {
+    private Tiers(Team team, int level, int[] starts, boolean cutsHosts) {
         this.team = team;
+        this.cutsHosts = cutsHosts;
         this.level = level;
         this.starts = starts;
         int fewest = team.size();
@@ -38,14 +43,17 @@ public final class Tiers {
         this.mostInALane = carried;
         this.groupTeams = new Team[groups()];
         this.laneTeams = new Team[lanes];
+        this.leaderTeams = new Team[lanes];
     }
 
     static @Nullable Tiers of(Team team) {
+        int[] cuts = HostCuts.of(team);
+        if (cuts != null) return new Tiers(team, 0, cuts, true);
         for (int level = team.firstLevel; level < team.placement.levels(); level++) {
             int[] starts = runs(team, level);
             if (starts.length == 2) return null;
-            if (team.inRankOrder()) starts = alignedRuns(starts);
-            if (starts.length <= team.size()) return new Tiers(team, level, starts);
+            if (team.inRankOrder()) starts = runsOf(alignment(starts), team.size());
+            if (starts.length <= team.size()) return new Tiers(team, level, starts, false);
         }
         return null;
     }
@@ -69,9 +77,7 @@ public final class Tiers {
         return Integer.lowestOneBit(bits);
     }
 
-    private static int[] alignedRuns(int[] starts) {
-        int size = starts[starts.length - 1];
-        int length = alignment(starts);
+    static int[] runsOf(int length, int size) {
         int[] aligned = new int[Math.ceilDiv(size, length) + 1];
         for (int run = 0; run < aligned.length; run++) aligned[run] = Math.min(size, run * length);
         return aligned;
@@ -114,7 +120,8 @@ public final class Tiers {
             for (int i = 0; i < ranks.length; i++) ranks[i] = team.rank(starts[group] + i);
             double[] company = team.company.clone();
             company[0] *= Math.max(1, (double) team.pricing().mostOnAHost() / size(largest));
-            found = new Team(team.placement, ranks, team.inRankOrder(), team.placement.levels(), company);
+            found = new Team(
+                    team.placement, ranks, team.inRankOrder(), team.placement.levels(), company, channelAfter(1));
             groupTeams[group] = found;
         }
         return found;
@@ -132,8 +139,40 @@ public final class Tiers {
 
     /** The first lane, working alone. */
     public Team leaders() {
-        if (leaders == null) leaders = across(0, 1);
-        return leaders;
+        return leadersIn(0);
+    }
+
+    /**
+     * One member of each group, the root among them. Within hosts that is the root's own lane if it has one, since only a
+     * lane can take group steps. Otherwise the root stands in for the first member of its group.
+     */
+    public Team leaders(int root) {
+        int group = groupOf(root);
+        int local = root - starts[group];
+        return cutsHosts && local < lanes ? leadersIn(local) : leaders().with(group, team.rank(root));
+    }
+
+    /** The index within a group of its member in {@link #leaders(int)}. */
+    public int leaderOf(int group, int root) {
+        int local = root - starts[groupOf(root)];
+        return group == groupOf(root) || (cutsHosts && local < lanes) ? local : 0;
+    }
+
+    public boolean cutsHosts() {
+        return cutsHosts;
+    }
+
+    private Team leadersIn(int lane) {
+        Team found = leaderTeams[lane];
+        if (found == null) {
+            found = across(lane, 1);
+            leaderTeams[lane] = found;
+        }
+        return found;
+    }
+
+    private int channelAfter(int distance) {
+        return team.channel == Team.NO_CHANNEL ? Team.NO_CHANNEL : team.channel + distance;
     }
 
     private Team across(int lane, int busyLanes) {
@@ -142,6 +181,8 @@ public final class Tiers {
         double[] company = team.company.clone();
         for (int above = level; above < company.length; above++) company[above] *= busyLanes;
         if (level > 0) company[0] *= Math.min(busyLanes, team.pricing().mostOnAHost());
-        return new Team(team.placement, ranks, team.inRankOrder(), level + 1, company);
+        return cutsHosts
+                ? new Team(team.placement, ranks, team.inRankOrder(), 0, company, channelAfter(2))
+                : new Team(team.placement, ranks, team.inRankOrder(), level + 1, company, Team.NO_CHANNEL);
     }
 }

@@ -1,18 +1,18 @@
 package io.rankwire.internal.collective.plan.schedule;
 
 /** Where a step's data starts, in units. */
-public record Place(Area area, long offset) {
+public record Place(Buffer buffer, long offset) {
     /** Stands in for an operand that a step does not have. */
-    public static final Place NONE = new Place(Area.SCRATCH, 0);
+    public static final Place NONE = new Place(Buffer.SCRATCH, 0);
 
     /** The three buffers that a schedule works on. */
-    public enum Area {
+    public enum Buffer {
         INPUT,
         OUTPUT,
         SCRATCH
     }
 
     public Place plus(long units) {
-        return new Place(area, offset + units);
+        return new Place(buffer, offset + units);
     }
 }

@@ -9,6 +9,9 @@ import java.util.List;
  * round begins when all have finished. So no step may read what an earlier transfer of its round writes, or write what
  * one reads or writes. Messages between two ranks match in the order issued.
  *
- * @param scratchUnits the size of {@link Place.Area#SCRATCH}, whose contents start undefined
+ * <p>A group step counts as a transfer. Those of a round run one after the other, beside its messages, so the members of a
+ * group must list its steps in the same order.
+ *
+ * @param scratchUnits the size of {@link Place.Buffer#SCRATCH}, whose contents start undefined
  */
 public record Schedule(List<List<Step>> rounds, long scratchUnits) {}

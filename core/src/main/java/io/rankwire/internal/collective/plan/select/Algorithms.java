@@ -12,7 +12,9 @@ import io.rankwire.internal.collective.plan.algorithm.alltoall.PairwiseAllToAll;
 import io.rankwire.internal.collective.plan.algorithm.barrier.DisseminationBarrier;
 import io.rankwire.internal.collective.plan.algorithm.hierarchy.Hierarchical;
 import io.rankwire.internal.collective.plan.algorithm.hierarchy.LeaderAllReduce;
+import io.rankwire.internal.collective.plan.algorithm.hierarchy.LeaderBlocks;
 import io.rankwire.internal.collective.plan.algorithm.hierarchy.LeaderRooted;
+import io.rankwire.internal.collective.plan.algorithm.hierarchy.SharedMemory;
 import io.rankwire.internal.collective.plan.algorithm.hierarchy.SubtreeAllReduce;
 import io.rankwire.internal.collective.plan.algorithm.reducescatter.ReduceScatter;
 import io.rankwire.internal.collective.plan.algorithm.rooted.KnomialBlocks;
@@ -35,6 +37,7 @@ public final class Algorithms {
 
     public static List<Algorithm> of(Collective collective) {
         List<Algorithm> all = new ArrayList<>();
+        if (SharedMemory.covers(collective)) all.add(new SharedMemory(collective));
         switch (collective) {
             case BARRIER -> {
                 all.add(new DisseminationBarrier());
@@ -55,6 +58,7 @@ public final class Algorithms {
             case GATHER, SCATTER -> {
                 all.add(new LinearBlocks());
                 all.add(new KnomialBlocks());
+                all.add(new LeaderBlocks(collective));
             }
             case ALL_GATHER -> {
                 all.addAll(AllGather.flat());
@@ -83,7 +87,7 @@ public final class Algorithms {
     /** The names that can be forced, which include those that run without a schedule. */
     public static List<String> names(Collective collective) {
         List<String> names = new ArrayList<>();
-        if (SharedMemory.covers(collective)) names.add(SharedMemory.NAME);
+
         for (Algorithm algorithm : of(collective)) names.add(algorithm.name());
         if (InNetwork.covers(collective)) names.add(InNetwork.NAME);
         return names;
@@ -116,7 +120,7 @@ public final class Algorithms {
 
     private static void addRooted(List<Algorithm> all, Collective collective, List<VectorAlgorithm> flat) {
         all.addAll(flat);
-        all.add(new LeaderRooted(flat, collective == Collective.REDUCE));
+        all.add(new LeaderRooted(collective));
         all.add(new Hierarchical(collective));
     }
 

@@ -53,13 +53,18 @@ public final class Cluster {
      * The planner of a communicator. It does no work until it is asked.
      *
      * @param worldRanks kept, so nobody may change it afterwards
-     * @param sharedMemory whether all members share a host and the direct path is on offer
+     * @param sharedMemory whether the members on each host may take group steps
      */
     public Planner planner(int[] worldRanks, boolean sharedMemory) {
-        return new Planner(
-                this,
-                worldRanks,
-                new SharedMemory(sharedMemory, placement.links().withinHost(), placement.speed()));
+        return new Planner(this, worldRanks, sharedMemory);
+    }
+
+    /** Whether each of these ranks shares memory with all others of its host. */
+    public boolean sharesMemory(int[] worldRanks) {
+        for (int rank : worldRanks) {
+            if (placement.seat(rank).sharing() == Seat.Sharing.NONE) return false;
+        }
+        return true;
     }
 
     public Placement placement() {

@@ -6,14 +6,14 @@ import io.rankwire.internal.collective.plan.schedule.Call;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import org.jspecify.annotations.Nullable;
 
-/** A candidate that the engine carries out without a schedule, in shared memory or in the network. */
+/** A candidate that the engine carries out without a schedule, in the network. */
 public interface Offload {
     String name();
 
     /** Whether it is a candidate for this collective at all. */
     boolean offers(Collective collective);
 
-    /** The order in which it combines. The schedule that stands in for it keeps the same. */
+    /** The order in which it combines. */
     Order order();
 
     /** Why it cannot serve the call, from facts that all ranks share; null if it can. */

@@ -2,6 +2,7 @@ package io.rankwire.internal.collective.plan.select;
 
 import io.rankwire.internal.collective.plan.schedule.Call;
 import io.rankwire.internal.collective.plan.schedule.Schedule;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How one rank carries out one call. It belongs to the thread that may use its {@link Planner}. */
@@ -10,43 +11,30 @@ public final class Plan {
     private final Call call;
     private final int rank;
     private final String algorithm;
-    private final @Nullable Offload offload;
-    private final boolean forced;
+    private final boolean inNetwork;
     private @Nullable Schedule schedule;
 
-    Plan(Planner planner, Call call, int rank, String algorithm, @Nullable Offload offload, boolean forced) {
+    Plan(Planner planner, Call call, int rank, String algorithm, boolean inNetwork) {
         this.planner = planner;
         this.call = call;
         this.rank = rank;
         this.algorithm = algorithm;
-        this.offload = offload;
-        this.forced = forced;
+        this.inNetwork = inNetwork;
     }
 
     public String algorithm() {
         return algorithm;
     }
 
-    /** Whether the algorithm was asked for by name. */
-    public boolean forced() {
-        return forced;
-    }
-
-    /** Whether the engine should do without messages, by the {@link Offload} that {@link #algorithm} names. */
-    public boolean direct() {
-        return offload != null;
-    }
-
-    /** Whether that offload is the switches', and not shared memory. */
+    /** Whether the switches carry it out, so that it has no steps. */
     public boolean inNetwork() {
-        return offload instanceof InNetwork;
+        return inNetwork;
     }
 
-    /** The steps, written on first use. For a direct plan they are a stand-in that combines in the same order. */
+    /** The steps, written on first use. */
     public Schedule schedule() {
-        if (schedule == null) {
-            schedule = offload == null ? planner.schedule(algorithm, call, rank) : planner.standIn(offload, call, rank);
-        }
+        if (schedule == null)
+            schedule = inNetwork ? new Schedule(List.of(), 0) : planner.schedule(algorithm, call, rank);
         return schedule;
     }
 }

@@ -3,8 +3,10 @@ package io.rankwire.internal.collective.plan.select;
 import io.rankwire.internal.collective.plan.algorithm.Algorithm;
 import io.rankwire.internal.collective.plan.algorithm.Order;
 import io.rankwire.internal.collective.plan.algorithm.Team;
+import io.rankwire.internal.collective.plan.algorithm.hierarchy.SharedMemory;
 import io.rankwire.internal.collective.plan.schedule.Call;
 import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.MemoryGroup;
 import io.rankwire.internal.collective.plan.schedule.Schedule;
 import io.rankwire.internal.topology.Placement;
 import java.util.ArrayList;
@@ -17,19 +19,27 @@ import org.jspecify.annotations.Nullable;
 public final class Planner {
     private final Cluster cluster;
     private final int[] worldRanks;
-    private final SharedMemory sharedMemory;
+    private final boolean sharedMemory;
     private final List<Offload> offloads = new ArrayList<>();
     private final Map<Collective, List<Algorithm>> algorithms = new EnumMap<>(Collective.class);
     private final Map<Collective, String> overrides = new EnumMap<>(Collective.class);
+    private boolean controlBlocks = true;
     private @Nullable Placement placement;
     private @Nullable Team byNearness;
     private @Nullable Team byRank;
 
-    Planner(Cluster cluster, int[] worldRanks, SharedMemory sharedMemory) {
+    Planner(Cluster cluster, int[] worldRanks, boolean sharedMemory) {
         this.cluster = cluster;
         this.worldRanks = worldRanks;
         this.sharedMemory = sharedMemory;
-        offloads.add(sharedMemory);
+    }
+
+    /**
+     * Has messages stand in for this host's group steps, before the first plan. It changes no choice and no result, since
+     * whether a communicator gets control blocks depends on how soon those of closed ones were read.
+     */
+    public void withoutControlBlocks() {
+        controlBlocks = false;
     }
 
     /** Adds a candidate, such as reduction in the switches. All ranks must add the same, before the first plan. */
@@ -44,17 +54,17 @@ public final class Planner {
 
     /** The plan for a user's call. Throws {@link IllegalArgumentException} if a forced algorithm cannot serve it. */
     public Plan plan(Call call, int rank) {
-        return planOf(choose(call), call, rank, forced(call) != null);
+        return planOf(choose(call), call, rank);
     }
 
     /** The plan for a call of the library's own, which no setting forces. */
     public Plan planUnforced(Call call, int rank) {
-        return planOf(quickest(call), call, rank, false);
+        return planOf(quickest(call), call, rank);
     }
 
     /** The plan by a given algorithm. Throws {@link IllegalArgumentException} if that cannot serve the call. */
     public Plan planWith(String algorithm, Call call, int rank) {
-        return planOf(requireFit(algorithm, call), call, rank, true);
+        return planOf(requireFit(algorithm, call), call, rank);
     }
 
     /** The name of the algorithm that {@link #plan} takes. */
@@ -73,7 +83,10 @@ public final class Planner {
             candidates.add(priced(offload.name(), refusal(offload, call, needed), call, needed, corrections));
         }
         for (Algorithm algorithm : algorithms(call.collective())) {
-            candidates.add(priced(algorithm.name(), refusal(algorithm, call, needed), call, needed, corrections));
+            String refusal = refusal(algorithm, call, needed);
+            if (refusal == null && algorithm instanceof SharedMemory shared && !SharedMemory.NAME.equals(forced(call)))
+                refusal = shared.reservation(team(algorithm, needed), call);
+            candidates.add(priced(algorithm.name(), refusal, call, needed, corrections));
         }
         return candidates;
     }
@@ -85,18 +98,7 @@ public final class Planner {
 
     Schedule schedule(String name, Call call, int rank) {
         Algorithm algorithm = algorithm(name, call.collective());
-        return algorithm.schedule(team(algorithm, neededOrder(call)), rank, call);
-    }
-
-    Schedule standIn(Offload offload, Call call, int rank) {
-        Order needed = reduces(call) && offload.order().meets(neededOrder(call)) ? offload.order() : neededOrder(call);
-        List<Candidate> candidates = new ArrayList<>();
-        var corrections = new Corrections(this, cluster.tuning(), call);
-        for (Algorithm algorithm : algorithms(call.collective())) {
-            candidates.add(priced(algorithm.name(), refusal(algorithm, call, needed), call, needed, corrections));
-        }
-        Algorithm algorithm = algorithm(best(candidates), call.collective());
-        return algorithm.schedule(team(algorithm, needed), rank, call);
+        return algorithm.schedule(team(algorithm, neededOrder(call)), rank, call, controlBlocks);
     }
 
     /** The model's time for even blocks and a commutative operation; NaN if that algorithm is out. */
@@ -112,17 +114,18 @@ public final class Planner {
         return overrides.getOrDefault(call.collective(), cluster.forced(call.collective()));
     }
 
-    private Plan planOf(String name, Call call, int rank, boolean forced) {
-        return new Plan(this, call, rank, name, offload(name), forced);
+    private Plan planOf(String name, Call call, int rank) {
+        return new Plan(this, call, rank, name, offload(name) != null);
     }
 
+    /** One group step beats any messages, so a job on a small host starts without loading or pricing the others. */
     private String quickest(Call call) {
-        boolean unrivalled = sharedMemory.available()
+        boolean unrivalled = worldRanks.length <= MemoryGroup.MAX_MEMBERS
+                && cluster.tuning() == null
                 && SharedMemory.covers(call.collective())
-                && sharedMemory.refusal(call) == null
-                && worldRanks.length > 1
-                && worldRanks.length <= SharedMemory.UNRIVALLED_RANKS
-                && cluster.tuning() == null;
+                && !SharedMemory.exchangesCounts(call)
+                && team(true).isOneGroup()
+                && new SharedMemory(call.collective()).reservation(team(true), call) == null;
         return unrivalled ? SharedMemory.NAME : best(candidates(call));
     }
 
@@ -144,6 +147,8 @@ public final class Planner {
             Algorithm algorithm = algorithm(name, call.collective());
             Team team = team(algorithm, needed);
             nanos = algorithm.costAlone(team, load.bytes() * algorithm.skewPenalty(team, load.skew()));
+            if (algorithm instanceof SharedMemory && SharedMemory.exchangesCounts(call))
+                nanos += team.pricing().groupStep(Collective.BARRIER, 0);
         }
         return new Candidate(name, nanos * corrections.factor(name, load.bytes()), null, corrections.covers(name));
     }
@@ -189,15 +194,16 @@ public final class Planner {
     }
 
     private Team team(Algorithm algorithm, Order needed) {
-        return team(needed != Order.ANY || algorithm.needsRankOrder());
+        boolean singleStep = algorithm instanceof SharedMemory shared && shared.isSingleStep(worldRanks.length);
+        return team(needed != Order.ANY || algorithm.needsRankOrder() || singleStep);
     }
 
     private Team team(boolean inRankOrder) {
         if (inRankOrder) {
-            if (byRank == null) byRank = Team.byRank(placement());
+            if (byRank == null) byRank = Team.byRank(placement(), sharedMemory);
             return byRank;
         }
-        if (byNearness == null) byNearness = Team.byNearness(placement());
+        if (byNearness == null) byNearness = Team.byNearness(placement(), sharedMemory);
         return byNearness;
     }
 
@@ -211,6 +217,7 @@ public final class Planner {
     }
 
     private Algorithm algorithm(String name, Collective collective) {
+        if (name.equals(SharedMemory.NAME) && SharedMemory.covers(collective)) return new SharedMemory(collective);
         for (Algorithm algorithm : algorithms(collective)) {
             if (algorithm.name().equals(name)) return algorithm;
         }

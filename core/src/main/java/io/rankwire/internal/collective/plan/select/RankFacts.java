@@ -2,6 +2,7 @@ package io.rankwire.internal.collective.plan.select;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rankwire.internal.collective.plan.schedule.MemoryGroup;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.topology.Machine;
 import io.rankwire.internal.topology.Seat;
@@ -14,7 +15,7 @@ import java.util.Map;
 
 /** What each rank tells all the others at the start. Immutable. */
 public final class RankFacts {
-    private static final byte VERSION = 1;
+    private static final byte VERSION = 2;
     private static final int TEXTS = 8;
 
     private final Seat seat;
@@ -28,8 +29,11 @@ public final class RankFacts {
     }
 
     /** The facts of this process. */
-    public static RankFacts local(Settings settings, String hostName, int hostCores) {
-        return of(settings, new Seat(hostName, hostCores, Machine.confinedNode()), System.getenv());
+    public static RankFacts local(
+            Settings settings, String hostName, int hostCores, int hostRanks, Seat.Sharing sharing) {
+        // Caches only divide a host that is too large for one group, so other jobs spare themselves the reading.
+        int cache = hostRanks > MemoryGroup.MAX_MEMBERS ? Machine.confinedCache() : -1;
+        return of(settings, new Seat(hostName, hostCores, Machine.confinedNode(), cache, sharing), System.getenv());
     }
 
     /** The facts of a rank that may be only imagined. Slurm's variables are read from {@code environment}. */
@@ -47,7 +51,7 @@ public final class RankFacts {
         return new RankFacts(seat, switchPath, Policy.NONE);
     }
 
-    /** A version byte, cores, NUMA node, the reproducible flag, and texts in UTF-8, each after its length. */
+    /** A version byte, cores, NUMA node, cache, sharing, the reproducible flag, and texts in UTF-8, each after its length. */
     public byte[] encode() {
         String[] texts = {
             seat.host(),
@@ -60,7 +64,7 @@ public final class RankFacts {
             policy.error()
         };
         byte[][] encoded = new byte[TEXTS][];
-        int bytes = 2 + 2 * Integer.BYTES;
+        int bytes = 3 + 3 * Integer.BYTES;
         for (int i = 0; i < TEXTS; i++) {
             encoded[i] = texts[i].getBytes(UTF_8);
             bytes += Integer.BYTES + encoded[i].length;
@@ -68,6 +72,7 @@ public final class RankFacts {
         byte[] result = new byte[bytes];
         ByteBuffer out =
                 ByteBuffer.wrap(result).put(VERSION).putInt(seat.hostCores()).putInt(seat.numaNode());
+        out.putInt(seat.cache()).put((byte) seat.sharing().ordinal());
         out.put((byte) (policy.reproducible() ? 1 : 0));
         for (byte[] text : encoded) out.putInt(text.length).put(text);
         return result;
@@ -79,6 +84,8 @@ public final class RankFacts {
             if (in.get() != VERSION) throw new IllegalArgumentException("a rank runs another version of Rankwire");
             int cores = in.getInt();
             int node = in.getInt();
+            int cache = in.getInt();
+            Seat.Sharing sharing = Seat.Sharing.values()[in.get()];
             boolean reproducible = in.get() != 0;
             String[] texts = new String[TEXTS];
             for (int i = 0; i < TEXTS; i++) {
@@ -87,7 +94,7 @@ public final class RankFacts {
                 in.position(in.position() + length);
             }
             var policy = new Policy(texts[2], reproducible, texts[3], texts[4], texts[5], texts[6], texts[7]);
-            return new RankFacts(new Seat(texts[0], cores, node), texts[1], policy);
+            return new RankFacts(new Seat(texts[0], cores, node, cache, sharing), texts[1], policy);
         } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
             throw new IllegalArgumentException("a rank's description of itself is cut short", e);
         }

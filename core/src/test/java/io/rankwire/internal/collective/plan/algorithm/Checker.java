@@ -1,6 +1,8 @@
 package io.rankwire.internal.collective.plan.algorithm;
 
 import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.GroupStep;
+import io.rankwire.internal.collective.plan.schedule.MemoryGroup;
 import io.rankwire.internal.collective.plan.schedule.Schedule;
 import io.rankwire.internal.collective.plan.schedule.Step;
 import io.rankwire.internal.collective.plan.schedule.Step.Kind;
@@ -10,11 +12,15 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Runs all ranks' schedules on symbols, with no buffering: a send finishes only when its receive has begun. Since no step
- * of a round may touch what its transfers use, and pairs match in order, this one run stands for every timing.
+ * of a round may touch what its transfers use, and pairs match in order, this one run stands for every timing. A group step
+ * likewise finishes only when all its members have reached it.
  */
 final class Checker {
     private record Transfer(Rank owner, Step step, List<Symbol> data, BitSet heard) {}
@@ -61,6 +67,11 @@ final class Checker {
         final Schedule schedule;
         final SymbolicMemory memory;
         final BitSet heard = new BitSet();
+        final Deque<SymbolicGroupStep> groupSteps = new ArrayDeque<>();
+
+        /** The members that it has met in each channel. */
+        final Map<Integer, List<Integer>> groups = new HashMap<>();
+
         int round;
         int pending;
 
@@ -76,7 +87,46 @@ final class Checker {
             BitSet heardBefore = (BitSet) heard.clone();
             pending = 1;
             for (Step step : schedule.rounds().get(round++)) issue(step, heardBefore);
+            meet();
             finishOne();
+        }
+
+        /** Carries out its next group step, if that is the next of all members. */
+        void meet() {
+            SymbolicGroupStep mine = groupSteps.peek();
+            if (mine == null) return;
+            int channel = mine.step.group().channel();
+            List<Integer> members = groups.get(channel);
+            List<SymbolicGroupStep> parts = new ArrayList<>();
+            for (int member : members) {
+                SymbolicGroupStep part = ranks.get(member).groupSteps.peek();
+                if (part == null || part.step.group().channel() != channel) return;
+                if (!ranks.get(member).groups.get(channel).equals(members))
+                    throw new AssertionError("two groups have one channel");
+                parts.add(part);
+            }
+            SymbolicGroupStep.meet(parts);
+            for (int i = 0; i < parts.size(); i++) {
+                Rank rank = ranks.get(members.get(i));
+                for (int other = 0; other < parts.size(); other++) {
+                    if (parts.get(i).step.reads(other)) rank.heard.or(parts.get(other).heard);
+                }
+                rank.groupSteps.remove();
+                rank.finishOne();
+            }
+            for (int member : members) ranks.get(member).meet();
+        }
+
+        void issue(GroupStep step, BitSet heardBefore) {
+            MemoryGroup group = step.group();
+            List<Integer> members =
+                    IntStream.range(0, group.size()).mapToObj(group::rank).toList();
+            if (group.channel() < 0 || group.channel() >= MemoryGroup.CHANNELS || members.get(step.me()) != id)
+                throw new AssertionError("names a wrong group");
+            if (!groups.computeIfAbsent(group.channel(), _ -> members).equals(members))
+                throw new AssertionError("two groups have one channel");
+            groupSteps.add(new SymbolicGroupStep(step, memory, round, heardBefore));
+            pending++;
         }
 
         void finishOne() {
@@ -84,6 +134,10 @@ final class Checker {
         }
 
         void issue(Step step, BitSet heardBefore) {
+            if (step.group() != null) {
+                issue(step.group(), heardBefore);
+                return;
+            }
             Kind kind = step.kind();
             boolean transfer = kind != Kind.COPY && kind != Kind.REDUCE;
             int count = (int) step.count();

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.GroupStep;
+import io.rankwire.internal.collective.plan.schedule.MemoryGroup;
 import io.rankwire.internal.collective.plan.schedule.Schedule;
 import io.rankwire.internal.collective.plan.schedule.Step;
 import io.rankwire.internal.collective.plan.schedule.Step.Kind;
@@ -78,6 +80,27 @@ class CheckerTest {
         var wait = new Schedule(List.of(List.of(new Step(Kind.RECEIVE, 0, 0, NONE, NONE, NONE))), 0);
         assertThatThrownBy(() -> Checker.prove(scenario(Collective.BARRIER, 2, 0), List.of(signal, wait), Order.ANY))
                 .hasMessage("rank 0 can finish before rank 1 has begun");
+    }
+
+    @Test
+    void rejectsGroupStepsThatDoNotMeet() {
+        Step first = groupStep(Collective.ALL_REDUCE, 0, 0);
+        prove(List.of(List.of(first)), List.of(List.of(groupStep(Collective.ALL_REDUCE, 0, 1))), 0, Order.CANONICAL);
+        assertThatThrownBy(() -> prove(
+                        List.of(List.of(first)),
+                        List.of(List.of(groupStep(Collective.ALL_REDUCE, 1, 1))),
+                        0,
+                        Order.ANY))
+                .hasMessageContaining("deadlock");
+        assertThatThrownBy(() -> prove(
+                        List.of(List.of(first)), List.of(List.of(groupStep(Collective.REDUCE, 0, 1))), 0, Order.ANY))
+                .hasMessageContaining("different steps");
+        rejects("hazard", Order.ANY, List.of(List.of(first, COMBINE)));
+    }
+
+    private static Step groupStep(Collective pattern, int channel, int me) {
+        var group = new MemoryGroup(channel, new int[] {0, 1});
+        return Step.of(new GroupStep(pattern, group, me, 0, INPUT, OUTPUT, 2, null, null, 2, false, false));
     }
 
     private static void rejects(String reason, Order order, List<List<Step>> first) {

@@ -55,9 +55,9 @@ final class SymbolicMemory {
 
     /** The first cell of a run, which must lie within its buffer. */
     int locate(Place place, long count, boolean writes) {
-        int area = place.area().ordinal();
+        int area = place.buffer().ordinal();
         if (place.offset() < 0 || place.offset() + count > lengths[area]) {
-            throw new AssertionError("reaches outside " + place.area());
+            throw new AssertionError("reaches outside " + place.buffer());
         }
         boolean rootsData = call.collective() == Collective.BCAST && rank == scenario.root && area == 1;
         if (writes && (area == 0 || rootsData)) throw new AssertionError("writes to its input");

@@ -57,6 +57,18 @@ public final class Clusters {
         return world(Cluster.of(facts(settings, layout, 256), LINKS, topology, HostSpeed.TYPICAL), false);
     }
 
+    /** With shared memory on each host, whose ranks are bound in turn to {@code caches} caches, two on each NUMA node; or with 0, not at all. */
+    public static Planner sharing(Settings settings, int[] layout, int caches, Topology topology) {
+        RankFacts first = RankFacts.of(settings, new Seat("", 1, -1), Map.of());
+        int[] seated = new int[layout.length];
+        List<RankFacts> facts = new ArrayList<>();
+        for (int host : layout) {
+            int cache = caches == 0 ? -1 : seated[host]++ % caches;
+            facts.add(first.at(new Seat("n" + host, 512, cache >> 1, cache, Seat.Sharing.MEMORY)));
+        }
+        return world(Cluster.of(facts, LINKS, topology, HostSpeed.TYPICAL), true);
+    }
+
     public static Planner planner(int[] layout) {
         return planner(Settings.defaults(), layout, crossbar());
     }

@@ -8,6 +8,7 @@ import static io.rankwire.internal.collective.plan.select.Clusters.planner;
 import static io.rankwire.internal.collective.plan.select.Clusters.shuffled;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.internal.collective.plan.algorithm.hierarchy.SharedMemory;
 import io.rankwire.internal.collective.plan.schedule.Call;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.plan.schedule.Schedule;

@@ -56,8 +56,9 @@ class PlannerTest {
             var settings = rank == 0
                     ? Map.of("RANKWIRE_ALGORITHM", "allreduce=tree")
                     : Map.of("RANKWIRE_ALGORITHM", "allreduce=ring", "RANKWIRE_TUNING", "no such file");
-            facts.add(RankFacts.decode(RankFacts.local(Settings.defaults().withAll(settings), "hôte", 8)
-                    .encode()));
+            facts.add(RankFacts.decode(
+                    RankFacts.local(Settings.defaults().withAll(settings), "hôte", 8, 5, Seat.Sharing.MEMORY)
+                            .encode()));
         }
         Cluster cluster = Cluster.of(facts, LINKS);
         assertThat(Clusters.world(cluster, true).choose(SMALL)).isEqualTo("tree");
@@ -143,7 +144,7 @@ class PlannerTest {
         free.offer(switches);
         fixed.offer(switches);
         assertThat(free.plan(SMALL, 0).algorithm()).isEqualTo("in-network");
-        assertThat(fixed.plan(SMALL, 0).direct()).isFalse();
+        assertThat(fixed.plan(SMALL, 0).inNetwork()).isFalse();
     }
 
     private static void assertRefused(Map<String, String> settings, String... words) {

@@ -13,7 +13,7 @@ record BlockRecipe<P extends Phase>(P within, Recipe<P> lanes) {
     /** The algorithms of one collective. */
     interface Family<P extends Phase> {
         /** Those for a {@code whole} call may cut segments of their own. */
-        List<P> flat(boolean whole);
+        List<P> flat(Team team, boolean whole);
 
         P tiered(BlockRecipe<P> recipe);
     }
@@ -35,11 +35,11 @@ record BlockRecipe<P extends Phase>(P within, Recipe<P> lanes) {
         Team group = tiers.largestGroup();
         double skew = Lanes.skew(team);
         double share = bytes * Lanes.largestShare(team);
-        P within = Algorithm.cheapest(family.flat(whole), group, bytes, skew);
+        P within = Algorithm.cheapest(family.flat(group, whole), group, bytes, skew);
         var local = new Stage(
                 within.rounds(group) + Lanes.riderRounds(tiers),
                 within.cost(group, bytes, skew) + Lanes.handlingCost(team, bytes));
-        List<P> choices = new ArrayList<>(family.flat(whole));
+        List<P> choices = new ArrayList<>(family.flat(tiers.lane(0), whole));
         if (tiers.lane(0).tiers() != null) choices.add(quickest(family, tiers.lane(0), share, false));
         return new BlockRecipe<>(within, Recipe.of(tiers, segments, local, choices, share));
     }

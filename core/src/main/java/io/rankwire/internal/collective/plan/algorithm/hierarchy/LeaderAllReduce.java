@@ -5,20 +5,16 @@ import io.rankwire.internal.collective.plan.algorithm.Part;
 import io.rankwire.internal.collective.plan.algorithm.Team;
 import io.rankwire.internal.collective.plan.algorithm.Tiers;
 import io.rankwire.internal.collective.plan.algorithm.VectorAlgorithm;
-import io.rankwire.internal.collective.plan.algorithm.allreduce.AllReduces;
+import io.rankwire.internal.collective.plan.algorithm.group.GroupVector;
 import io.rankwire.internal.collective.plan.algorithm.rooted.KnomialBcast;
 import io.rankwire.internal.collective.plan.algorithm.rooted.KnomialReduce;
 import io.rankwire.internal.collective.plan.schedule.Call;
+import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.plan.schedule.Place;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Each group reduces to its first member, and only those use the network: the fewest messages between hosts. */
 public final class LeaderAllReduce extends VectorAlgorithm {
-    private final KnomialReduce up = new KnomialReduce();
-    private final KnomialBcast down = new KnomialBcast();
-    private final List<VectorAlgorithm> flat = AllReduces.flat(true);
-
     public LeaderAllReduce() {
         super("leaders");
     }
@@ -35,16 +31,20 @@ public final class LeaderAllReduce extends VectorAlgorithm {
 
     @Override
     public int rounds(Team team) {
-        int most = 0;
-        for (VectorAlgorithm choice : flat) most = Math.max(most, choice.rounds(team));
-        return up.rounds(team) + most + down.rounds(team);
+        Tiers tiers = team.requireTiers();
+        Team group = tiers.largestGroup();
+        return up(group).rounds(group)
+                + Choices.roundsAmongLeaders(this, Collective.ALL_REDUCE, tiers)
+                + down(group).rounds(group);
     }
 
     @Override
     public double cost(Team team, double bytes) {
-        Team group = team.requireTiers().largestGroup();
-        Team leaders = team.requireTiers().leaders();
-        return up.cost(group, bytes) + cheapest(flat, leaders, bytes).cost(leaders, bytes) + down.cost(group, bytes);
+        Tiers tiers = team.requireTiers();
+        Team group = tiers.largestGroup();
+        return up(group).cost(group, bytes)
+                + across(tiers, bytes).cost(tiers.leaders(), bytes)
+                + down(group).cost(group, bytes);
     }
 
     @Override
@@ -52,10 +52,23 @@ public final class LeaderAllReduce extends VectorAlgorithm {
         Tiers tiers = part.team().requireTiers();
         int group = tiers.groupOf(part.me());
         Part within = part.in(tiers.group(group), part.me() - tiers.start(group));
-        VectorAlgorithm across = cheapest(flat, tiers.leaders(), part.bytes(count));
+        VectorAlgorithm up = up(tiers.largestGroup());
+        VectorAlgorithm across = across(tiers, part.bytes(count));
         int upRounds = up.rounds(tiers.largestGroup());
         up.write(within, in, out, count, 0);
         if (within.me() == 0) across.write(part.after(upRounds).in(tiers.leaders(), group), out, out, count, 0);
-        down.write(within.after(upRounds + across.rounds(tiers.leaders())), out, out, count, 0);
+        down(tiers.largestGroup()).write(within.after(upRounds + across.rounds(tiers.leaders())), out, out, count, 0);
+    }
+
+    private VectorAlgorithm across(Tiers tiers, double bytes) {
+        return Choices.amongLeaders(this, Collective.ALL_REDUCE, tiers, tiers.leaders(), bytes);
+    }
+
+    private static VectorAlgorithm up(Team group) {
+        return group.isOneGroup() ? new GroupVector(Collective.REDUCE) : new KnomialReduce();
+    }
+
+    private static VectorAlgorithm down(Team group) {
+        return group.isOneGroup() ? new GroupVector(Collective.BCAST) : new KnomialBcast();
     }
 }

@@ -44,6 +44,8 @@ record Recipe<P extends Phase>(P across, int segments, double nanos) {
         Team group = tiers.largestGroup();
         // Without a core to spare, or with both stages on the network, they would only slow each other.
         if (group.pricing().turn() > 0 || group.pricing().mostOnAHost() < group.size()) return 1;
+        // Nor is there anything to overlap without a network.
+        if (tiers.lane(0).sharesMemory()) return 1;
         return Math.clamp(MAX_STEPS / steps, 1, Pipeline.mostSegments(bytes / tiers.lanes()));
     }
 }

@@ -111,7 +111,7 @@ public final class SubtreeAllReduce extends VectorAlgorithm {
                         ? part.scratch(blocks.count(group))
                         : partials.get(i - 1).plus(blocks.offset(group));
                 if (distance > 0) part.receive(0, tiers.start(from) + local, place, blocks.count(group));
-                operands.add(bounds[i - 1], bounds[i], place, place.area() == Place.Area.SCRATCH);
+                operands.add(bounds[i - 1], bounds[i], place, place.buffer() == Place.Buffer.SCRATCH);
             }
         }
         return operands.combine(part, 1, 0, part.size(), blocks.count(group));

@@ -15,8 +15,8 @@ import java.util.List;
 final class TieredAllGather extends AllGather {
     static final BlockRecipe.Family<AllGather> FAMILY = new BlockRecipe.Family<>() {
         @Override
-        public List<AllGather> flat(boolean whole) {
-            return AllGather.flat();
+        public List<AllGather> flat(Team team, boolean whole) {
+            return Choices.allGathers(team);
         }
 
         @Override

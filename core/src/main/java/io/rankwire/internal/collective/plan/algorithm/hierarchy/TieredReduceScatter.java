@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class TieredReduceScatter extends ReduceScatter {
     static final BlockRecipe.Family<ReduceScatter> FAMILY = new BlockRecipe.Family<>() {
         @Override
-        public List<ReduceScatter> flat(boolean whole) {
-            return ReduceScatter.flat(whole);
+        public List<ReduceScatter> flat(Team team, boolean whole) {
+            return Choices.reduceScatters(team, whole);
         }
 
         @Override

@@ -8,9 +8,8 @@ import io.rankwire.internal.collective.plan.algorithm.Team;
 import io.rankwire.internal.collective.plan.algorithm.Tiers;
 import io.rankwire.internal.collective.plan.algorithm.VectorAlgorithm;
 import io.rankwire.internal.collective.plan.algorithm.allgather.AllGather;
-import io.rankwire.internal.collective.plan.algorithm.allreduce.AllReduces;
+import io.rankwire.internal.collective.plan.algorithm.group.GroupBlocks;
 import io.rankwire.internal.collective.plan.algorithm.reducescatter.ReduceScatter;
-import io.rankwire.internal.collective.plan.algorithm.rooted.Rooted;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.plan.schedule.Place;
 import java.util.ArrayList;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An allReduce as a reduceScatter within each group, an allReduce along every lane, and an allGather within each group.
  * A bcast starts with a scatter in the root's group instead, and a reduce ends with a gather there. What runs along the
- * lanes may be tiered in turn: hosts, then leaf switches, then the core. An instance is made for one team and size.
+ * lanes may be tiered in turn: NUMA nodes, hosts, then leaf switches, then the core. An instance is made for one team and size.
  */
 final class TieredVector extends VectorAlgorithm {
     private final @Nullable ReduceScatter first;
@@ -53,20 +52,19 @@ final class TieredVector extends VectorAlgorithm {
         Team group = tiers.largestGroup();
         double skew = (double) group.size() / tiers.lanes();
         double share = bytes / tiers.lanes();
-        ReduceScatter first =
-                collective == Collective.BCAST ? null : cheapest(ReduceScatter.flat(whole), group, bytes, skew);
-        AllGather last = collective == Collective.REDUCE ? null : cheapest(AllGather.flat(), group, bytes, skew);
-        double fanNs = group.pricing().fan(1, Math.min(tiers.lanes(), group.size() - 1), share, false);
+        ReduceScatter first = collective == Collective.BCAST
+                ? null
+                : cheapest(Choices.reduceScatters(group, whole), group, bytes, skew);
+        AllGather last =
+                collective == Collective.REDUCE ? null : cheapest(Choices.allGathers(group), group, bytes, skew);
+        double fanNs = group.isOneGroup()
+                ? GroupBlocks.cost(group, first == null ? Collective.SCATTER : Collective.GATHER, bytes)
+                : group.pricing().fan(1, Math.min(tiers.lanes(), group.size() - 1), share, false);
         var within = new Stage(
                 rounds(first, tiers) + rounds(last, tiers),
                 (first == null ? fanNs : first.cost(group, bytes, skew))
                         + (last == null ? fanNs : last.cost(group, bytes, skew)));
-        List<VectorAlgorithm> choices = new ArrayList<>(
-                switch (collective) {
-                    case BCAST -> Rooted.bcasts(whole);
-                    case REDUCE -> Rooted.reduces(whole);
-                    default -> AllReduces.flat(whole);
-                });
+        List<VectorAlgorithm> choices = new ArrayList<>(Choices.vectors(collective, tiers.lane(0), whole));
         if (tiers.lane(0).tiers() != null) choices.add(quickest(collective, tiers.lane(0), share, false));
         return new TieredVector(first, Recipe.of(tiers, segments, within, choices, share), last);
     }
@@ -132,6 +130,11 @@ final class TieredVector extends VectorAlgorithm {
 
     /** The root hands each lane its share of the vector, or takes it back. */
     private static void exchangeShares(Part part, int root, int lanes, Place vector, Split shares, boolean fromRoot) {
+        if (part.team().isOneGroup()) {
+            Place share = vector.plus(shares.offset(part.me()));
+            GroupBlocks.write(part, fromRoot ? Collective.SCATTER : Collective.GATHER, share, vector, shares, root);
+            return;
+        }
         for (int lane = 0; lane < lanes; lane++) {
             int from = fromRoot ? root : lane;
             int to = fromRoot ? lane : root;

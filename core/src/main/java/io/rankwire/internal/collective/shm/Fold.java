@@ -1,17 +1,18 @@
-package io.rankwire.internal.collective;
+package io.rankwire.internal.collective.shm;
 
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.reduce.Mean;
+import io.rankwire.internal.reduce.Reducer;
 import io.rankwire.internal.reduce.Reducers;
+import java.util.Objects;
 
 /**
  * Reduces one operand from each member in the canonical order, a binary tree over the ranks whose left side is always
  * a power of two. It works in blocks, so that partial results stay in the first-level cache.
  */
-@SuppressWarnings("NullAway.Init") // run() sets the call.
 final class Fold {
     private static final int BLOCK_BYTES = Reducers.PARTIAL_BYTES;
     private static final int PARTIAL = -1;
@@ -27,19 +28,16 @@ final class Fold {
     /** A member, or the partial result of that level. */
     private final int[] stack = new int[Integer.SIZE];
 
-    private Invocation call;
+    private final Operands data;
     private long ownOffset;
     private long done;
     private long length;
 
-    Fold(int self, int size, Reducers reducers) {
+    Fold(int self, int size, Operands data, Reducers reducers) {
+        this.data = data;
         this.self = self;
         this.reducers = reducers;
         this.operands = new long[size];
-    }
-
-    static boolean serves(Invocation call) {
-        return call.call.unitBytes <= BLOCK_BYTES;
     }
 
     /** Rounds down to whole units, and to cache lines where that does both. */
@@ -47,33 +45,33 @@ final class Fold {
         return bytes >= 64 && 64 % unitBytes == 0 ? bytes & -64 : bytes - bytes % unitBytes;
     }
 
-    /** This member's operand is in the call's input, and the result goes to its output, which may be the same. */
-    void run(Invocation invocation, long inputOffset, long outputOffset, long bytes) {
-        if (!invocation.equals(call)) call = invocation;
+    /** This member's operand is in the step's input, and the result goes to its output, which may be the same. */
+    void run(long inputOffset, long outputOffset, long bytes) {
+
         ownOffset = inputOffset;
-        Mean mean = invocation.mean;
+        Mean mean = data.mean;
         if (mean != null) {
             average(mean, outputOffset, bytes);
             return;
         }
         boolean whole = operands.length == 2 || bytes <= BLOCK_BYTES;
-        long block = whole ? bytes : wholeUnits(BLOCK_BYTES, invocation.call.unitBytes);
+        long block = whole ? bytes : wholeUnits(BLOCK_BYTES, data.unitBytes);
         for (done = 0; done < bytes; done += block) {
             length = Math.min(block, bytes - done);
-            reduceBlock(call.output, outputOffset + done);
+            reduceBlock(data.output, outputOffset + done);
         }
     }
 
     /** All operands are at hand, so it can try the plain way, and go over a block again if a sum was not finite. */
     private void average(Mean mean, long outputOffset, long bytes) {
-        int elementBytes = call.call.unitBytes;
+        int elementBytes = data.unitBytes;
         for (done = 0; done < bytes; done += BLOCK_BYTES) {
             length = Math.min(BLOCK_BYTES, bytes - done);
             int count = (int) length / elementBytes;
             if (mean.hasPlainWay()) {
-                ArrayRegion sums = reducers.partial(call.type, 0);
+                ArrayRegion sums = reducers.partial(data.type, 0);
                 reduceBlock(sums, 0);
-                if (mean.divideIfFinite(sums, call.output, outputOffset + done, count, operands.length)) continue;
+                if (mean.divideIfFinite(sums, data.output, outputOffset + done, count, operands.length)) continue;
             }
             int most = BLOCK_BYTES / mean.wideBytes();
             for (int first = 0; first < count; first += most)
@@ -87,7 +85,7 @@ final class Fold {
         int depth = 0;
         for (int member = 0; member < operands.length; member++) {
             Region top = reducers.partial(type, depth++);
-            if (member == self) mean.widen(call.input, ownOffset + at, top, 0, count);
+            if (member == self) mean.widen(data.input, ownOffset + at, top, 0, count);
             else mean.widen(left.at(operands[member]), at, top, 0, count);
             for (int merges = mergesAfter(member, depth); merges > 0; merges--) {
                 depth--;
@@ -96,10 +94,11 @@ final class Fold {
                         .combine(sums, 0, sums, 0, reducers.partial(type, depth), 0, (long) count * mean.wideBytes());
             }
         }
-        mean.narrow(reducers.partial(type, 0), 0, call.output, outputOffset + at, count, operands.length);
+        mean.narrow(reducers.partial(type, 0), 0, data.output, outputOffset + at, count, operands.length);
     }
 
     private void reduceBlock(Region target, long targetOffset) {
+        Reducer reducer = Objects.requireNonNull(data.reducer);
         int last = operands.length - 1;
         int depth = 0;
         for (int member = 0; member <= last; member++) {
@@ -107,8 +106,8 @@ final class Fold {
             for (int merges = mergesAfter(member, depth); merges > 0; merges--) {
                 depth--;
                 boolean result = member == last && depth == 1;
-                call.combine(
-                        result ? target : reducers.partial(call.type, depth - 1),
+                reducer.combine(
+                        result ? target : reducers.partial(data.type, depth - 1),
                         result ? targetOffset : 0,
                         regionAt(depth - 1, left),
                         offsetAt(depth - 1),
@@ -127,8 +126,8 @@ final class Fold {
 
     private Region regionAt(int level, RawRegion view) {
         int member = stack[level];
-        if (member == PARTIAL) return reducers.partial(call.type, level);
-        return member == self ? call.input : view.at(operands[member]);
+        if (member == PARTIAL) return reducers.partial(data.type, level);
+        return member == self ? data.input : view.at(operands[member]);
     }
 
     private long offsetAt(int level) {

@@ -1,0 +1,68 @@
+package io.rankwire.internal.collective.shm;
+
+import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.GroupStep;
+import io.rankwire.internal.memory.BufferPool;
+import io.rankwire.internal.protocol.Messenger;
+import io.rankwire.internal.reduce.Reducers;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Exchange}s of one channel, each made when it is first needed. */
+final class Exchanges {
+    /**
+     * When all members run at once, short chunks let one's copy in overlap the others' copies out, and stay in the
+     * second-level cache. When they take turns, each chunk costs a turn, so chunks are as long as they can be.
+     */
+    private static final int PIPELINED_BYTES = 64 << 10;
+
+    final Channel channel;
+    final int chunkBytes;
+
+    private final Operands data;
+    private final BufferPool pool;
+    private final Fold fold;
+    private @Nullable Exchange bcast;
+    private @Nullable Exchange gather;
+    private @Nullable Exchange scatter;
+    private @Nullable Exchange reduce;
+    private @Nullable Exchange sliced;
+    private @Nullable Exchange counts;
+
+    Exchanges(Channel channel, Operands data, Messenger messenger, Reducers reducers) {
+        int size = channel.group.size();
+        this.channel = channel;
+        this.data = data;
+        this.pool = messenger.pool();
+        this.chunkBytes = messenger.oversubscribed() || size > 4 ? GroupStep.CHUNK_BYTES : PIPELINED_BYTES;
+        this.fold = new Fold(channel.self, size, data, reducers);
+    }
+
+    /** The one that moves the running step's data. */
+    Exchange ofData() {
+        Collective pattern = data.step.pattern();
+        if (pattern == Collective.ALL_REDUCE
+                && data.longestBytes * channel.group.size() > GroupStep.WHOLE_VECTOR_BYTES) {
+            if (sliced == null) sliced = new SlicedExchange(channel, data, fold);
+            return sliced;
+        }
+        if (pattern == Collective.ALL_REDUCE || pattern == Collective.REDUCE) {
+            if (reduce == null) reduce = new ReduceExchange(channel, data, fold);
+            return reduce;
+        }
+        if (pattern == Collective.BCAST) {
+            if (bcast == null) bcast = new BcastExchange(channel, data);
+            return bcast;
+        }
+        if (pattern == Collective.BARRIER || pattern == Collective.GATHER || pattern == Collective.ALL_GATHER) {
+            if (gather == null) gather = new GatherExchange(channel, data, pool);
+            return gather;
+        }
+        if (scatter == null) scatter = new ScatterExchange(channel, data, fold, pool);
+        return scatter;
+    }
+
+    Exchange ofCounts() {
+        if (counts == null) counts = new CountExchange(channel, data);
+        return counts;
+    }
+}

@@ -1,0 +1,40 @@
+package io.rankwire.internal.collective.shm;
+
+import io.rankwire.internal.collective.plan.schedule.GroupStep;
+import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.protocol.match.Transfer;
+import io.rankwire.internal.reduce.Mean;
+import io.rankwire.internal.reduce.Reducer;
+import org.jspecify.annotations.Nullable;
+
+/** The memory and the operation of a communicator's running group step, which the executor fills in. Offsets are in bytes. */
+@SuppressWarnings("NullAway.Init") // GroupRun.begin() sets the step.
+public final class Operands {
+    public Region input = Transfer.NO_MEMORY;
+    public long inputOffset;
+    public Region output = Transfer.NO_MEMORY;
+    public long outputOffset;
+    public int unitBytes;
+    public ElementType type = ElementType.BYTE;
+    public @Nullable Reducer reducer;
+
+    /** Set if the step has all operands of an average, and should divide their sum. */
+    public @Nullable Mean mean;
+
+    /** What its chunks carry for the mismatch check. */
+    public long signature;
+
+    public int label;
+
+    GroupStep step;
+
+    /** The longest block or vector of any member. */
+    long longestBytes;
+
+    /** Lets go of the user's memory. */
+    void forgetMemory() {
+        input = Transfer.NO_MEMORY;
+        output = Transfer.NO_MEMORY;
+    }
+}
