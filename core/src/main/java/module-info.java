@@ -15,7 +15,7 @@ module io.rankwire {
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty,
             io.rankwire.transport.rdma;
-    exports io.rankwire.internal.collective to
+    exports io.rankwire.internal.collective.exec to
             io.rankwire.simulator;
     exports io.rankwire.internal.job to
             io.rankwire.simulator;

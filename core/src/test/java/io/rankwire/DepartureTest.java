@@ -153,7 +153,7 @@ class DepartureTest {
         });
     }
 
-    /** One rank finishes the call and the other fails in it, without ever saying that it has read the sheets. */
+    /** One rank finishes the call and the other fails in it, without ever saying that it has read the chunks. */
     @Test
     void aFailedCommunicatorDoesNotHoldUpOthersWithItsSlots() {
         var finished = new CountDownLatch(1);

@@ -82,6 +82,30 @@ class LayersTest {
     }
 
     @Test
+    void onlyTheExecutorJoinsThePartsOfTheCollectives() {
+        String collective = "io.rankwire.internal.collective.";
+        noClasses()
+                .that()
+                .resideInAPackage(collective + "plan..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        collective + "exec..",
+                        collective + "shm..",
+                        collective + "check..",
+                        "io.rankwire.internal.protocol..")
+                .check(CORE);
+        noClasses()
+                .that()
+                .resideInAnyPackage(collective + "shm..", collective + "check..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        collective + "exec..", collective + "plan.select..", collective + "plan.algorithm..")
+                .check(CORE);
+    }
+
+    @Test
     void protocolsDoNotHoldTheEngine() {
         noFields()
                 .that()

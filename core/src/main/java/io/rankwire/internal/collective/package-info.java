@@ -1,6 +1,7 @@
 /**
- * Runs collective calls: looks up a plan, executes its schedule or takes the direct path, and checks that all members
- * made the same call. Uses messaging, the selector and the kernels. Everything runs under the engine's lock.
+ * Collective calls. {@code plan} chooses an algorithm and writes its steps, and {@code exec} runs them, with {@code shm} for
+ * the group steps and {@code check} to find ranks that made different calls. Only {@code exec} knows the others; they share
+ * nothing but {@code plan.schedule}.
  */
 @NullMarked
 package io.rankwire.internal.collective;

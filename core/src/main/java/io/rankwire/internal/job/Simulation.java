@@ -1,6 +1,6 @@
 package io.rankwire.internal.job;
 
-import io.rankwire.internal.collective.Switches;
+import io.rankwire.internal.collective.exec.Switches;
 import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.progress.Scheduler;
 import io.rankwire.internal.settings.Settings;

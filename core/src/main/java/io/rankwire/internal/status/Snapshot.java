@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param waits the oldest first
  * @param notes about its other threads and its unreceived messages; without waits, the first says what it does
  * @param awaited every rank that could get it going again; empty if that is not known
- * @param block null unless nothing but a frame or a sheet from those ranks can, or one of its own idle threads
+ * @param block null unless nothing but a frame or a chunk from those ranks can, or one of its own idle threads
  * @param mark changes whenever it gets anywhere
  * @param counts the frames that could end a wait, by peer
  */

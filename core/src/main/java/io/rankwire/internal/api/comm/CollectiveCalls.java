@@ -13,8 +13,8 @@ import io.rankwire.internal.api.request.TransferRequest;
 import io.rankwire.internal.api.span.BuiltinType;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.api.span.Spans;
-import io.rankwire.internal.collective.Collectives;
-import io.rankwire.internal.collective.Invocation;
+import io.rankwire.internal.collective.exec.Collectives;
+import io.rankwire.internal.collective.exec.Invocation;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Raw;
@@ -40,10 +40,10 @@ final class CollectiveCalls {
     private final Request finished;
 
     /** Under the lock: what blocking calls reuse. A second thread at the same time makes its own. */
-    private final Slot own;
+    private final Reusable own;
 
     /** An invocation, and a place for a scalar. */
-    private final class Slot {
+    private final class Reusable {
         final Invocation invocation = new Invocation(collectives);
         final @Nullable RegionSpan[] scalars = new RegionSpan[ElementType.values().length];
         boolean taken;
@@ -63,7 +63,7 @@ final class CollectiveCalls {
         this.checker = new CallChecker(member);
         this.finished =
                 new TransferRequest(member, TransferRequest.Kind.SEND, RegionSpan.EMPTY, Communicator.NO_RANK, 0);
-        this.own = new Slot();
+        this.own = new Reusable();
     }
 
     /** A call without per-rank counts. The result of a blocking one is a request that is done. */
@@ -89,17 +89,17 @@ final class CollectiveCalls {
     long scalar(Collective collective, DataType type, long bits, int root, @Nullable Op op) {
         member.arguments.root(collective.method(), root);
         member.enter(collective.method());
-        Slot slot = own.taken ? new Slot() : own;
+        Reusable reusable = own.taken ? new Reusable() : own;
         try {
-            RegionSpan value = slot.scalar(type);
+            RegionSpan value = reusable.scalar(type);
             long address = value.region.address();
             switch (type.bytes()) {
                 case Long.BYTES -> Raw.putLong(address, bits);
                 case Integer.BYTES -> Raw.putInt(address, (int) bits);
                 default -> Raw.ALL.set(ValueLayout.JAVA_BYTE, address, (byte) bits);
             }
-            checker.describeVectors(slot.invocation, collective, value, value, root, op);
-            run(slot, false);
+            checker.describeVectors(reusable.invocation, collective, value, value, root, op);
+            run(reusable, false);
             return switch (type.bytes()) {
                 case Long.BYTES -> Raw.getLong(address);
                 case Integer.BYTES -> Raw.getInt(address);
@@ -127,16 +127,16 @@ final class CollectiveCalls {
         RegionSpan output = checker.output(collective, outputSpan, root);
         member.enter(collective.method());
         try {
-            Slot slot = mode == Mode.ASYNC ? null : own.taken ? new Slot() : own;
-            Invocation call = slot == null ? new Invocation(collectives) : slot.invocation;
+            Reusable reusable = mode == Mode.ASYNC ? null : own.taken ? new Reusable() : own;
+            Invocation call = reusable == null ? new Invocation(collectives) : reusable.invocation;
             switch (collective) {
                 case GATHER, SCATTER, ALL_GATHER, REDUCE_SCATTER ->
                     checker.describeBlocks(call, collective, input, output, uneven, blocks, root, op);
                 case ALL_TO_ALL -> checker.describeAllToAll(call, input, output, uneven, blocks, outputBlocks);
                 default -> checker.describeVectors(call, collective, input, output, root, op);
             }
-            if (slot == null) return startAsync(call, input, output);
-            run(slot, mode == Mode.INTERNAL);
+            if (reusable == null) return startAsync(call, input, output);
+            run(reusable, mode == Mode.INTERNAL);
             return finished;
         } catch (Error e) {
             throw engine.fail(e);
@@ -151,11 +151,11 @@ final class CollectiveCalls {
         return request;
     }
 
-    private void run(Slot slot, boolean internal) {
-        Invocation call = slot.invocation;
+    private void run(Reusable reusable, boolean internal) {
+        Invocation call = reusable.invocation;
         call.call.internal = internal;
         collectives.prepare(call);
-        slot.taken = true;
+        reusable.taken = true;
         collectives.start(call);
         engine.await(call, Long.MAX_VALUE, true);
         boolean interrupted = !call.isDone();
@@ -164,7 +164,7 @@ final class CollectiveCalls {
                     call, "rank " + member.rank + " was interrupted in it, which fails the communicator", null);
             engine.await(call, Long.MAX_VALUE, false);
         }
-        slot.taken = false;
+        reusable.taken = false;
         call.forgetMemory();
         Failure failure = call.failure();
         if (interrupted)

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rankwire.CollectiveMismatchException;
 import io.rankwire.RankFailedException;
 import io.rankwire.internal.api.rank.Member;
-import io.rankwire.internal.collective.Collectives;
+import io.rankwire.internal.collective.exec.Collectives;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.recovery.Agreement;

@@ -2,7 +2,7 @@ package io.rankwire.internal.api.rank;
 
 import io.rankwire.Job;
 import io.rankwire.internal.api.span.UserOp;
-import io.rankwire.internal.collective.Switches;
+import io.rankwire.internal.collective.exec.Switches;
 import io.rankwire.internal.collective.plan.select.Cluster;
 import io.rankwire.internal.collective.shm.Segment;
 import io.rankwire.internal.progress.Engine;

@@ -3,8 +3,8 @@ package io.rankwire.internal.api.request;
 import io.rankwire.Status;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.api.span.RegionSpan;
-import io.rankwire.internal.collective.Collectives;
-import io.rankwire.internal.collective.Invocation;
+import io.rankwire.internal.collective.exec.Collectives;
+import io.rankwire.internal.collective.exec.Invocation;
 import io.rankwire.internal.progress.Failure;
 import org.jspecify.annotations.Nullable;
 

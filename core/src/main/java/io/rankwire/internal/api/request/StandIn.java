@@ -3,7 +3,7 @@ package io.rankwire.internal.api.request;
 import io.rankwire.DataType;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.api.span.Spans;
-import io.rankwire.internal.collective.Invocation;
+import io.rankwire.internal.collective.exec.Invocation;
 import io.rankwire.internal.memory.Region;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
-package io.rankwire.internal.collective;
+package io.rankwire.internal.collective.exec;
 
+import io.rankwire.internal.collective.check.CheckedCall;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.progress.Awaited;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One member's part in one collective call. The API fills in the public fields; a finished one can be reused. */
 @SuppressWarnings("NullAway.Init") // Collectives.start() sets the plan.
-public final class Invocation extends Operation {
+public final class Invocation extends Operation implements CheckedCall {
     public final CallKey call = new CallKey();
     public long signature;
     public ElementType type = ElementType.BYTE;
@@ -79,7 +80,7 @@ public final class Invocation extends Operation {
 
     @Override
     public String describe() {
-        List<Integer> awaited = owner.awaitedBy(this);
+        List<Integer> awaited = awaited();
         String ranks = awaited.toString().replaceAll("[\\[\\]]", "");
         return title() + " (" + plan.algorithm + ")"
                 + (awaited.isEmpty() ? "" : ", waiting for rank" + (awaited.size() > 1 ? "s " : " ") + ranks);
@@ -99,6 +100,32 @@ public final class Invocation extends Operation {
                 sequence + 1,
                 call.count * call.unitBytes,
                 plan.algorithm);
+    }
+
+    @Override
+    public int sequence() {
+        return sequence;
+    }
+
+    @Override
+    public int label() {
+        return label;
+    }
+
+    @Override
+    public long signature() {
+        return signature;
+    }
+
+    @Override
+    public ElementType type() {
+        return type;
+    }
+
+    @Override
+    public List<Integer> awaited() {
+        if (run != null) return run.awaited();
+        return ticket == null ? List.of() : ticket.awaited();
     }
 
     void begin(PlanCache.Entry plan, int sequence, int label) {

@@ -1,4 +1,4 @@
-package io.rankwire.internal.collective;
+package io.rankwire.internal.collective.exec;
 
 import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;

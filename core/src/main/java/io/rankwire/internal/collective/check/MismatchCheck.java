@@ -1,6 +1,7 @@
-package io.rankwire.internal.collective;
+package io.rankwire.internal.collective.check;
 
 import io.rankwire.internal.memory.ArrayRegion;
+import io.rankwire.internal.progress.Agenda;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.protocol.lifecycle.FailureNews;
@@ -23,7 +24,7 @@ import java.util.List;
  * FAILED                              see {@link FailureNews}
  * </pre>
  */
-final class MismatchCheck {
+public final class MismatchCheck {
     private static final int CHECK = 0;
     private static final int HISTORY = 1;
     private static final int FAILED = 2;
@@ -37,7 +38,11 @@ final class MismatchCheck {
     /** How long a call may still run after a member's death, which may have come after that member's part in it. */
     private static final long AFTER_DEATH_NS = 1_000_000_000;
 
-    private final Collectives collectives;
+    private final CheckedCalls collectives;
+    private final Agenda agenda;
+    private final Messenger messenger;
+    private final Context context;
+    private final int self;
     private final FailureNews news;
     private final long[] signatures = new long[REMEMBERED];
     private final int[] labels = new int[REMEMBERED];
@@ -50,80 +55,82 @@ final class MismatchCheck {
     /** How often it has asked about the present stall. */
     private int checks;
 
-    MismatchCheck(Collectives collectives) {
+    public MismatchCheck(CheckedCalls collectives, Agenda agenda, Messenger messenger, Context context) {
         this.collectives = collectives;
-        Context context = collectives.context;
-        Messenger messenger = collectives.messenger;
+        this.agenda = agenda;
+        this.messenger = messenger;
+        this.context = context;
+        this.self = context.memberOf(messenger.rank());
         news = new FailureNews(
                 context,
-                collectives.self,
+                self,
                 FAILED,
                 Messenger.NOTICE_BYTES,
                 (member, word, payload, bytes) -> messenger.notify(context, member, word, payload, bytes));
     }
 
-    int nextSequence() {
+    public int nextSequence() {
         return (int) calls;
     }
 
-    int label() {
+    public int label() {
         return (int) (digest >>> 44) & Transfer.LABEL_MASK;
     }
 
-    void record(long signature) {
-        int slot = slotOf(nextSequence());
-        signatures[slot] = signature;
-        labels[slot] = label();
+    public void record(long signature) {
+        int index = indexOf(nextSequence());
+        signatures[index] = signature;
+        labels[index] = label();
         digest = (Long.rotateLeft(digest, 29) + signature + 1) * 0x9E3779B97F4A7C15L;
         calls++;
     }
 
     /** Makes sure that a stall of the oldest unfinished call will be noticed. */
-    void watch() {
-        Invocation oldest = collectives.oldest();
+    public void watch() {
+        CheckedCall oldest = collectives.oldest();
         if (watching || oldest == null) return;
         watching = true;
-        watchedSequence = oldest.sequence;
-        collectives.agenda.after(STALL_NS << Math.min(checks / 4, 3), stallCheck);
+        watchedSequence = oldest.sequence();
+        agenda.after(STALL_NS << Math.min(checks / 4, 3), stallCheck);
     }
 
     /** A call need not wait for the dead member itself: it may wait for one that is late, and would then find out. */
-    void onDeath(Failure cause) {
+    public void onDeath(Failure cause) {
 
-        Invocation call = collectives.oldest();
+        CheckedCall call = collectives.oldest();
         if (call == null) return;
-        int sequence = call.sequence;
-        collectives.agenda.after(AFTER_DEATH_NS, () -> {
-            Invocation oldest = collectives.oldest();
-            if (oldest != null && oldest.sequence == sequence) collectives.failEverywhere(sequence, cause);
+        int sequence = call.sequence();
+        agenda.after(AFTER_DEATH_NS, () -> {
+            CheckedCall oldest = collectives.oldest();
+            if (oldest != null && oldest.sequence() == sequence) collectives.failEverywhere(sequence, cause);
         });
     }
 
-    void explain(Invocation call, int member, int label, long signature, long sentBytes, long expectedBytes) {
-        if (label != call.label) {
-            askWhichCallDiffered(member, call.sequence);
-        } else if (signature != call.signature) {
-            mismatch(call.sequence, member, signature);
+    public void explain(CheckedCall call, int member, int label, long signature, long sentBytes, long expectedBytes) {
+        if (label != call.label()) {
+            askWhichCallDiffered(member, call.sequence());
+        } else if (signature != call.signature()) {
+            mismatch(call.sequence(), member, signature);
         } else {
-            int elementBytes = call.type.bytes();
+            int elementBytes = call.type().bytes();
             failAll(
-                    call.sequence,
-                    call.title() + ": rank " + member + " sent " + sentBytes / elementBytes + " " + call.type
-                            + ", rank " + collectives.self + " expected " + expectedBytes / elementBytes + " "
-                            + call.type
+                    call.sequence(),
+                    call.title() + ": rank " + member + " sent " + sentBytes / elementBytes + " " + call.type()
+                            + ", rank " + self + " expected " + expectedBytes / elementBytes + " "
+                            + call.type()
                             + "; each pair of ranks must pass the same count for their block");
         }
     }
 
-    void broadcast(int sequence, Failure cause) {
+    public void broadcast(int sequence, Failure cause) {
         news.announce(sequence, cause);
     }
 
-    void onDeparture(Failure cause) {
+    public void onDeparture(Failure cause) {
         news.onDeparture(cause);
     }
 
-    void onNotice(int member, long word, long address, int bytes) {
+    public void onNotice(int member, long word, long address, int bytes) {
         ByteBuffer payload = ByteBuffer.allocate(bytes);
         new ArrayRegion(payload.array(), 1).copyFrom(0, address, bytes);
         int sequence = (int) word;
@@ -139,14 +146,14 @@ final class MismatchCheck {
 
     private void checkForStall() {
         watching = false;
-        Invocation call = collectives.oldest();
-        if (call != null && call.sequence == watchedSequence && call.failure() == null) {
-            Failure death = collectives.context.firstDeath();
-            if (death != null) collectives.failEverywhere(call.sequence, death);
-            ByteBuffer payload = ByteBuffer.allocate(12).putInt(call.label).putLong(call.signature);
+        CheckedCall call = collectives.oldest();
+        if (call != null && call.sequence() == watchedSequence && call.failure() == null) {
+            Failure death = context.firstDeath();
+            if (death != null) collectives.failEverywhere(call.sequence(), death);
+            ByteBuffer payload = ByteBuffer.allocate(12).putInt(call.label()).putLong(call.signature());
             // One is enough: it differs, or is late, or is stalled too and asks the next.
-            List<Integer> awaited = collectives.awaitedBy(call);
-            if (!awaited.isEmpty()) send(awaited.get(checks++ % awaited.size()), CHECK, call.sequence, payload);
+            List<Integer> awaited = call.awaited();
+            if (!awaited.isEmpty()) send(awaited.get(checks++ % awaited.size()), CHECK, call.sequence(), payload);
         } else {
             checks = 0;
         }
@@ -158,23 +165,23 @@ final class MismatchCheck {
         Failure failure = collectives.failureOf(sequence);
         if (failure != null) news.tell(member, sequence, failure);
         if (failure != null || !remembers(sequence)) return;
-        if (labels[slotOf(sequence)] != label) askWhichCallDiffered(member, sequence);
-        else if (signatures[slotOf(sequence)] != signature) mismatch(sequence, member, signature);
+        if (labels[indexOf(sequence)] != label) askWhichCallDiffered(member, sequence);
+        else if (signatures[indexOf(sequence)] != signature) mismatch(sequence, member, signature);
     }
 
     private void askWhichCallDiffered(int member, int sequence) {
         ByteBuffer payload = ByteBuffer.allocate(Messenger.NOTICE_BYTES);
         for (int earlier = sequence - payload.capacity() / Long.BYTES + 1; earlier != sequence + 1; earlier++) {
-            if (remembers(earlier)) payload.putLong(signatures[slotOf(earlier)]);
+            if (remembers(earlier)) payload.putLong(signatures[indexOf(earlier)]);
         }
         send(member, HISTORY, sequence, payload);
-        collectives.agenda.after(ANSWER_NS, () -> diverged(member, sequence));
+        agenda.after(ANSWER_NS, () -> diverged(member, sequence));
     }
 
     private void onHistory(int member, int last, ByteBuffer payload) {
         for (int sequence = last - payload.remaining() / Long.BYTES + 1; payload.hasRemaining(); sequence++) {
             long signature = payload.getLong();
-            if (remembers(sequence) && signature != signatures[slotOf(sequence)]) {
+            if (remembers(sequence) && signature != signatures[indexOf(sequence)]) {
                 mismatch(sequence, member, signature);
                 return;
             }
@@ -183,18 +190,18 @@ final class MismatchCheck {
     }
 
     private void mismatch(int sequence, int member, long signature) {
-        long mine = signatures[slotOf(sequence)];
+        long mine = signatures[indexOf(sequence)];
         failAll(
                 sequence,
                 collectives.title(Signature.method(mine), sequence) + ": "
-                        + Signature.contrast(member, signature, collectives.self, mine));
+                        + Signature.contrast(member, signature, self, mine));
     }
 
     private void diverged(int member, int sequence) {
         failAll(
                 sequence,
-                collectives.title("a collective before", sequence) + ": rank " + member + " and rank "
-                        + collectives.self + " differed in the call, count, type, operation or root");
+                collectives.title("a collective before", sequence) + ": rank " + member + " and rank " + self
+                        + " differed in the call, count, type, operation or root");
     }
 
     private void failAll(int sequence, String detail) {
@@ -205,8 +212,8 @@ final class MismatchCheck {
     private void send(int member, int kind, int sequence, ByteBuffer payload) {
         long word = (long) kind << 32 | Integer.toUnsignedLong(sequence);
         var region = new ArrayRegion(payload.array(), 1);
-        if (kind == CHECK) collectives.messenger.query(collectives.context, member, word, region, payload.position());
-        else collectives.messenger.notify(collectives.context, member, word, region, payload.position());
+        if (kind == CHECK) messenger.query(context, member, word, region, payload.position());
+        else messenger.notify(context, member, word, region, payload.position());
     }
 
     private boolean remembers(int sequence) {
@@ -214,7 +221,7 @@ final class MismatchCheck {
         return age > 0 && age <= Math.min(calls, REMEMBERED);
     }
 
-    private static int slotOf(int sequence) {
+    private static int indexOf(int sequence) {
         return sequence & (REMEMBERED - 1);
     }
 }

@@ -1,4 +1,4 @@
-package io.rankwire.internal.collective;
+package io.rankwire.internal.collective.check;
 
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.memory.ElementType;
@@ -36,7 +36,7 @@ public final class Signature {
     }
 
     /** The built-in operator of a call, or null. */
-    static @Nullable Operator operator(long signature) {
+    public static @Nullable Operator operator(long signature) {
         int code = (int) signature >>> 8 & 63;
         return code == NO_OPERATION || code >= USER_COMMUTATIVE ? null : Operator.values()[code - 1];
     }

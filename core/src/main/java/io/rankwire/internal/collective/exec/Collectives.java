@@ -1,5 +1,7 @@
-package io.rankwire.internal.collective;
+package io.rankwire.internal.collective.exec;
 
+import io.rankwire.internal.collective.check.CheckedCalls;
+import io.rankwire.internal.collective.check.MismatchCheck;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.plan.select.Planner;
 import io.rankwire.internal.collective.shm.ControlBlock;
@@ -12,7 +14,6 @@ import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Reducers;
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A call that fails here would leave other members waiting, so the failure is sent to all. A lost member fails the
  * collectives from that call on, and leaves messages between the survivors alone. Anything else fails the communicator.
  */
-public final class Collectives implements Context.Listener {
+public final class Collectives implements Context.Listener, CheckedCalls {
     private static final int SPARE_RUNS = 16;
 
     final Agenda agenda;
@@ -68,7 +69,7 @@ public final class Collectives implements Context.Listener {
         this.self = context.memberOf(messenger.rank());
         this.reducers = reducers;
         this.plans = new PlanCache(planner, self);
-        this.mismatchCheck = new MismatchCheck(this);
+        this.mismatchCheck = new MismatchCheck(this, agenda, messenger, context);
         this.controlBlock = controlBlock;
         this.groups = controlBlock == null ? null : new GroupRun(controlBlock, messenger, context, reducers);
         if (controlBlock == null) planner.withoutControlBlocks();
@@ -153,7 +154,7 @@ public final class Collectives implements Context.Listener {
     public void addAwaited(Awaited awaited) {
         boolean known = oldest == null;
         for (Invocation call = oldest; call != null; call = call.later) {
-            for (int member : awaitedBy(call)) {
+            for (int member : call.awaited()) {
                 context.addMember(awaited, member);
                 known = true;
             }
@@ -259,12 +260,13 @@ public final class Collectives implements Context.Listener {
         mismatchCheck.explain(invocation, member, label, signature, sentBytes, expectedBytes);
     }
 
-    void failEverywhere(int fromSequence, Failure cause) {
+    @Override
+    public void failEverywhere(int fromSequence, Failure cause) {
         if (failHere(fromSequence, cause)) mismatchCheck.broadcast(fromSequence, cause);
     }
 
-    /** Returns whether this was news. */
-    boolean failHere(int fromSequence, Failure cause) {
+    @Override
+    public boolean failHere(int fromSequence, Failure cause) {
         boolean total = !isLoss(cause);
         if (context.failure() != null || (!total && failure != null && fromSequence - failedFrom >= 0)) return false;
         failure = cause;
@@ -281,25 +283,19 @@ public final class Collectives implements Context.Listener {
         return true;
     }
 
-    /** What has failed the call with this number, or null. */
-    @Nullable
-    Failure failureOf(int sequence) {
+    @Override
+    public @Nullable Failure failureOf(int sequence) {
         return context.failure() != null || sequence - failedFrom >= 0 ? failure : null;
     }
 
-    @Nullable
-    Invocation oldest() {
+    @Override
+    public @Nullable Invocation oldest() {
         return oldest;
     }
 
-    List<Integer> awaitedBy(Invocation invocation) {
-        if (invocation.run != null) return invocation.run.awaited();
-        if (invocation.ticket != null) return invocation.ticket.awaited();
-        return List.of();
-    }
-
     /** Calls are numbered from 1 for people. */
-    String title(String method, int sequence) {
+    @Override
+    public String title(String method, int sequence) {
         return method + " #" + Integer.toUnsignedLong(sequence + 1) + " on " + context.name();
     }
 

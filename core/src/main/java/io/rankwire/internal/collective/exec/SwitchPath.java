@@ -1,5 +1,6 @@
-package io.rankwire.internal.collective;
+package io.rankwire.internal.collective.exec;
 
+import io.rankwire.internal.collective.check.Signature;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.plan.select.InNetwork;
 import io.rankwire.internal.collective.plan.select.Planner;
