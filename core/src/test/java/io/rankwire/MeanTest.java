@@ -66,7 +66,8 @@ class MeanTest {
         var forced = new HashMap<>(Map.of("RANKWIRE_ALGORITHM", Algorithms.key(collective) + "=" + algorithm));
         // That one serves only a reduction that must keep its order.
         if (algorithm.endsWith("subtrees")) forced.put("RANKWIRE_REPRODUCIBLE", "true");
-        HostedJob.run(5, 3, forced, world -> averageAllTypes(world, collective));
+        HostedJob.run(
+                5, algorithm.equals("shared-memory") ? 5 : 3, forced, world -> averageAllTypes(world, collective));
     }
 
     @ParameterizedTest

@@ -209,8 +209,8 @@ final class Replay {
                     && step.me() != step.root();
             double nanos = light
                     ? (double) step.count() * call.unitBytes() / Scenario.WITHIN_HOST.bytesPerNs()
-                    : cost.turns() * Scenario.WITHIN_HOST.latencyNs()
-                            + cost.copiedBytes() / Scenario.WITHIN_HOST.bytesPerNs()
+                    : cost.waits() * Scenario.WITHIN_HOST.latencyNs()
+                            + (cost.copiedBytes() + cost.commonBytes()) / Scenario.WITHIN_HOST.bytesPerNs()
                             + cost.reducedBytes() / fabric.spec.speed.reduceBytesPerNs();
             processorNs = Math.max(processorNs, fromNs);
             work(nanos);

@@ -5,7 +5,6 @@ import io.rankwire.internal.collective.exec.Switches.Reduction;
 import io.rankwire.internal.collective.plan.select.Offload;
 import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.ElementType;
-import io.rankwire.internal.protocol.order.Ticket;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.reduce.Reducers;
 import io.rankwire.simulator.internal.fabric.Aggregation;

@@ -150,13 +150,15 @@ public final class Pricing {
         boolean fromRoot = pattern == Collective.BCAST || pattern == Collective.SCATTER;
         double lines = Math.clamp(size - 2L, 0, fromRoot ? 1 : size);
         double chunkNs = (1 + lines * LINE_SHARE) * near.latencyNs() + 2 * near.overheadNs() / 3 * slowdown();
-        double workNs = work.copiedBytes() / near.bytesPerNs() + work.reducedBytes() / speed.reduceBytesPerNs();
+        // Ranks that share a core fetch a line only once between them.
+        double workNs = (work.copiedBytes() + work.commonBytes() / slowdown()) / near.bytesPerNs()
+                + work.reducedBytes() / speed.reduceBytesPerNs();
         // A root that works alone has a core to itself, unless the others' copies fill the rest.
         boolean rootWorks =
                 pattern == Collective.REDUCE || pattern == Collective.GATHER || pattern == Collective.SCATTER;
         double sharing = rootWorks ? Math.max(1, 2 * slowdown() / size) : slowdown();
-        double hiddenNs = (work.chunks() - work.turns()) * (chunkNs + turnNs / GroupStep.CHUNKS_AHEAD);
-        return work.turns() * (chunkNs + turnNs) + Math.max(hiddenNs, workNs * sharing);
+        double hiddenNs = (work.chunks() - work.waits()) * (chunkNs + turnNs / GroupStep.CHUNKS_AHEAD);
+        return work.waits() * chunkNs + work.turns() * turnNs + Math.max(hiddenNs, workNs * sharing);
     }
 
     /** Every member copies {@code bytes}. */

@@ -118,11 +118,11 @@ public final class Planner {
         return new Plan(this, call, rank, name, offload(name) != null);
     }
 
-    /** One group step beats any messages, so a job on a small host starts without loading or pricing the others. */
+    /** Where one group step is sure to win, a job on a small host starts without loading or pricing the others. */
     private String quickest(Call call) {
         boolean unrivalled = worldRanks.length <= MemoryGroup.MAX_MEMBERS
                 && cluster.tuning() == null
-                && SharedMemory.covers(call.collective())
+                && SharedMemory.isUnrivalled(call.collective())
                 && !SharedMemory.exchangesCounts(call)
                 && team(true).isOneGroup()
                 && new SharedMemory(call.collective()).reservation(team(true), call) == null;

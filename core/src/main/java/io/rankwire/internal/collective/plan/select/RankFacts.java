@@ -28,7 +28,12 @@ public final class RankFacts {
         this.policy = policy;
     }
 
-    /** The facts of this process. */
+    /** The facts of this process, as a job of one rank. */
+    public static RankFacts local(Settings settings, String hostName, int hostCores) {
+        return local(settings, hostName, hostCores, 1, Seat.Sharing.MEMORY);
+    }
+
+    /** The facts of this process, among {@code hostRanks} on its host. */
     public static RankFacts local(
             Settings settings, String hostName, int hostCores, int hostRanks, Seat.Sharing sharing) {
         // Caches only divide a host that is too large for one group, so other jobs spare themselves the reading.

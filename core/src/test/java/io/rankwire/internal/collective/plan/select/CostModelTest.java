@@ -149,7 +149,7 @@ class CostModelTest {
             Planner planner =
                     Clusters.world(Cluster.of(Clusters.facts(DEFAULTS, new int[ranks], 2), Clusters.LINKS), true);
             for (Collective collective : Collective.values()) {
-                for (long bytes = 8; bytes < 1 << 28 && SharedMemory.covers(collective); bytes *= 8) {
+                for (long bytes = 8; bytes < 1 << 28 && SharedMemory.isUnrivalled(collective); bytes *= 8) {
                     Candidate direct = planner.candidates(Load.call(collective, bytes, ranks, true))
                             .getFirst();
                     assertThat(direct.name()).isEqualTo("shared-memory");

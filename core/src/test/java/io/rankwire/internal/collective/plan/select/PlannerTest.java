@@ -56,9 +56,8 @@ class PlannerTest {
             var settings = rank == 0
                     ? Map.of("RANKWIRE_ALGORITHM", "allreduce=tree")
                     : Map.of("RANKWIRE_ALGORITHM", "allreduce=ring", "RANKWIRE_TUNING", "no such file");
-            facts.add(RankFacts.decode(
-                    RankFacts.local(Settings.defaults().withAll(settings), "hôte", 8, 5, Seat.Sharing.MEMORY)
-                            .encode()));
+            facts.add(RankFacts.decode(RankFacts.local(Settings.defaults().withAll(settings), "hôte", 8)
+                    .encode()));
         }
         Cluster cluster = Cluster.of(facts, LINKS);
         assertThat(Clusters.world(cluster, true).choose(SMALL)).isEqualTo("tree");

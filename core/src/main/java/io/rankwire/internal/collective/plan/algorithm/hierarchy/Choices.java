@@ -14,7 +14,7 @@ import io.rankwire.internal.collective.plan.algorithm.rooted.Rooted;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import java.util.List;
 
-/** What a phase may be on a team: a group step if the team is one group, since no messages beat that, or else any flat algorithm. */
+/** What a phase may be on a team: a group step if the team is one group, so that no message stays on a host, or else any flat algorithm. */
 final class Choices {
     private Choices() {}
 

@@ -35,6 +35,14 @@ public final class SharedMemory extends Algorithm {
         return collective != Collective.SCAN && collective != Collective.EXCLUSIVE_SCAN;
     }
 
+    /** Whether a single group step beats all messages at any size. A root that does the work alone may lose to a tree. */
+    public static boolean isUnrivalled(Collective collective) {
+        return covers(collective)
+                && collective != Collective.REDUCE
+                && collective != Collective.GATHER
+                && collective != Collective.SCATTER;
+    }
+
     /** Whether only the root, or nobody, knows the sizes of all blocks. */
     public static boolean exchangesCounts(Call call) {
         return call.uneven() && isPairwise(call.collective());
