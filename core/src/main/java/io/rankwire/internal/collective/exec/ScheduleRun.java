@@ -1,5 +1,6 @@
 package io.rankwire.internal.collective.exec;
 
+import java.util.Objects;
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.collective.plan.schedule.Place;
 import io.rankwire.internal.collective.plan.schedule.Step;
@@ -23,7 +24,8 @@ import java.util.List;
 import java.util.TreeSet;
 
 /** Executes one call's schedule, a round at a time, without ever waiting. Reused, with its transfers. */
-@SuppressWarnings("NullAway.Init") // start() sets the call.
+// start() sets the call. Storing a reference costs the collector's barrier, so one that rarely changes is compared first.
+@SuppressWarnings({"NullAway.Init", "ReferenceEquality"})
 final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
     /** After this many chunks, a long group step gives the transports their turn. */
     private static final int MOVES_IN_A_TURN = 16;
@@ -54,12 +56,11 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
         @Override
         public int advance() {
             int moves = moveGroupSteps();
-            if (nextGroupStep == groupSteps.length && !queued) moves += ScheduleRun.this.advance();
-            return moves;
-        }
-
-        @Override
-        public long arm() {
+            if (nextGroupStep < groupSteps.length || queued) return moves;
+// Most calls are a single group step, which leaves nothing to inspect.
+if (nextRound == rounds.length && sendCount + receiveCount == 0 && call.memoryAlive()) finish();
+else ScheduleRun.this.advance();
+            return moves + 1; } @Override public long arm() {
             return advance() == 0 && (call.frozen || collectives.groups().arm()) ? Transport.UNTIL_WOKEN : 0;
         }
     };
@@ -84,7 +85,7 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
     void start(Invocation invocation) {
         if (!invocation.equals(call)) call = invocation;
         nextRound = 0;
-        rounds = invocation.plan.rounds;
+        if (rounds != invocation.plan.rounds) rounds = invocation.plan.rounds;
         try {
             scratch.at(invocation.plan.scratchUnits == 0 ? 0 : messenger.pool().take(scratchBytes()));
         } catch (OutOfMemoryError e) {
@@ -119,10 +120,7 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
             if (pending > 0 || nextGroupStep < groupSteps.length || (call.frozen && failure == null)) break;
             endRound();
             if (call.failure() != null || nextRound == rounds.length) {
-                queued = false;
-                poll(false);
-                if (scratch.address() != 0) messenger.pool().give(scratch.address(), scratchBytes());
-                collectives.finish(call);
+                finish();
                 return 1;
             }
             issue(rounds[nextRound++]);
@@ -159,7 +157,14 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
         return List.copyOf(ranks);
     }
 
-    private void poll(boolean wanted) {
+    private void finish() {
+queued = false;
+poll(false);
+if (scratch.address() != 0) messenger.pool().give(scratch.address(), scratchBytes());
+collectives.finish(call);
+}
+
+private void poll(boolean wanted) {
         if (wanted == polled) return;
         polled = wanted;
         if (wanted) agenda.keepPolling(poller);
@@ -193,8 +198,8 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
         data.output = region(step.output());
         data.outputOffset = offset(step.output());
         data.unitBytes = call.call.unitBytes;
-        data.type = call.type;
-        data.reducer = call.reducer;
+        if (data.type != call.type) data.type = call.type;
+        if (!Objects.equals(data.reducer, call.reducer)) data.reducer = call.reducer;
         data.mean = call.dividesInStep ? call.mean : null;
         data.signature = call.signature;
         data.label = call.label;
@@ -203,7 +208,7 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
 
     /** The group steps start last, so that the round's messages travel meanwhile. */
     private void issue(PlanCache.Round round) {
-        groupSteps = round.groupSteps;
+        if (groupSteps != round.groupSteps) groupSteps = round.groupSteps;
         nextGroupStep = 0;
         try {
             for (Step step : round.steps) {

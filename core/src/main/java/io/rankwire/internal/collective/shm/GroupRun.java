@@ -65,7 +65,8 @@ public final class GroupRun {
     }
 
     /** Begins a step, for which {@link #data} has been filled in. Here and below, storing a reference costs more than comparing it. */
-    public void begin(GroupStep step, Owner caller) {
+    @SuppressWarnings("ReferenceEquality")
+public void begin(GroupStep step, Owner caller) {
         Exchanges found = byChannel[step.group().channel()];
         if (found == null) {
             found = new Exchanges(block.open(step.group(), step.me()), data, messenger, reducers);
@@ -76,7 +77,7 @@ public final class GroupRun {
             channel = found.channel;
         }
         if (!caller.equals(owner)) owner = caller;
-        data.step = step;
+        if (data.step != step) data.step = step;
         data.longestBytes = step.longest() * data.unitBytes;
         running = true;
         enter(step.longest() == GroupStep.UNKNOWN ? found.ofCounts() : found.ofData());
