@@ -13,6 +13,7 @@ import io.rankwire.simulator.internal.replay.Survey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -77,11 +78,20 @@ final class SimCommand implements Callable<Integer> {
                     "Compares the selector's choice with the best algorithm, over a grid of calls on up to -n ranks.")
     boolean survey;
 
+    @Option(
+            names = "--survey-ranks",
+            split = ",",
+            paramLabel = "N",
+            description = "Surveys these rank counts instead, as in 12,45,96.")
+    List<Integer> surveyRanks = List.of();
+
     @Override
     public Integer call() {
         cluster.check(ranks, MAX_RANKS);
         try {
-            if (survey) Survey.run(ranks, this::scenario, System.out);
+            for (int count : surveyRanks) cluster.check(count, MAX_RANKS);
+            if (!surveyRanks.isEmpty()) Survey.run(surveyRanks, this::scenario, System.out);
+            else if (survey) Survey.run(Survey.rankCounts(ranks), this::scenario, System.out);
             else replay();
             return 0;
         } catch (IllegalArgumentException e) {

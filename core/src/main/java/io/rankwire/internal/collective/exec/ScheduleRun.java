@@ -1,6 +1,5 @@
 package io.rankwire.internal.collective.exec;
 
-import java.util.Objects;
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.collective.plan.schedule.Place;
 import io.rankwire.internal.collective.plan.schedule.Step;
@@ -21,10 +20,12 @@ import io.rankwire.spi.Lane;
 import io.rankwire.spi.Transport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.TreeSet;
 
 /** Executes one call's schedule, a round at a time, without ever waiting. Reused, with its transfers. */
-// start() sets the call. Storing a reference costs the collector's barrier, so one that rarely changes is compared first.
+// start() sets the call. Storing a reference costs the collector's barrier, so one that rarely changes is compared
+// first.
 @SuppressWarnings({"NullAway.Init", "ReferenceEquality"})
 final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
     /** After this many chunks, a long group step gives the transports their turn. */
@@ -57,10 +58,14 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
         public int advance() {
             int moves = moveGroupSteps();
             if (nextGroupStep < groupSteps.length || queued) return moves;
-// Most calls are a single group step, which leaves nothing to inspect.
-if (nextRound == rounds.length && sendCount + receiveCount == 0 && call.memoryAlive()) finish();
-else ScheduleRun.this.advance();
-            return moves + 1; } @Override public long arm() {
+            // Most calls are a single group step, which leaves nothing to inspect.
+            if (nextRound == rounds.length && sendCount + receiveCount == 0 && call.memoryAlive()) finish();
+            else ScheduleRun.this.advance();
+            return moves + 1;
+        }
+
+        @Override
+        public long arm() {
             return advance() == 0 && (call.frozen || collectives.groups().arm()) ? Transport.UNTIL_WOKEN : 0;
         }
     };
@@ -158,13 +163,13 @@ else ScheduleRun.this.advance();
     }
 
     private void finish() {
-queued = false;
-poll(false);
-if (scratch.address() != 0) messenger.pool().give(scratch.address(), scratchBytes());
-collectives.finish(call);
-}
+        queued = false;
+        poll(false);
+        if (scratch.address() != 0) messenger.pool().give(scratch.address(), scratchBytes());
+        collectives.finish(call);
+    }
 
-private void poll(boolean wanted) {
+    private void poll(boolean wanted) {
         if (wanted == polled) return;
         polled = wanted;
         if (wanted) agenda.keepPolling(poller);

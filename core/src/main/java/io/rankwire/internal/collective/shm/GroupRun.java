@@ -66,7 +66,7 @@ public final class GroupRun {
 
     /** Begins a step, for which {@link #data} has been filled in. Here and below, storing a reference costs more than comparing it. */
     @SuppressWarnings("ReferenceEquality")
-public void begin(GroupStep step, Owner caller) {
+    public void begin(GroupStep step, Owner caller) {
         Exchanges found = byChannel[step.group().channel()];
         if (found == null) {
             found = new Exchanges(block.open(step.group(), step.me()), data, messenger, reducers);

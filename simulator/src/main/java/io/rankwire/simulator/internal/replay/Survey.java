@@ -24,15 +24,21 @@ public final class Survey {
 
     private Survey() {}
 
-    /** Prints a line for each cell, for the rank counts up to {@code mostRanks}, and then a summary. */
-    public static void run(int mostRanks, java.util.function.IntFunction<Scenario> scenarios, PrintStream out) {
+    /** The usual rank counts, up to {@code mostRanks}. The selector's allowances were fitted on them. */
+    public static List<Integer> rankCounts(int mostRanks) {
+        return IntStream.concat(IntStream.of(RANKS).filter(count -> count < mostRanks), IntStream.of(mostRanks))
+                .boxed()
+                .toList();
+    }
+
+    /** Prints a line for each cell, and then a summary. */
+    public static void run(
+            List<Integer> rankCounts, java.util.function.IntFunction<Scenario> scenarios, PrintStream out) {
         List<Double> ratios = new ArrayList<>();
         out.printf(
                 "%-14s %5s %9s  %-28s %10s  %-28s %6s%n",
                 "collective", "ranks", "bytes", "chosen", "us", "best", "ratio");
-        for (int ranks : IntStream.concat(
-                        IntStream.of(RANKS).filter(count -> count < mostRanks), IntStream.of(mostRanks))
-                .toArray()) {
+        for (int ranks : rankCounts) {
             Scenario scenario = scenarios.apply(ranks);
             for (Collective collective : COLLECTIVES) {
                 for (long bytes : collective == Collective.BARRIER ? new long[] {0} : SIZES) {
