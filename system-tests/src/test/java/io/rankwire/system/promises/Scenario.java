@@ -1,5 +1,6 @@
 package io.rankwire.system.promises;
 
+import java.util.stream.IntStream;
 import static io.rankwire.Communicator.ANY_SOURCE;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
@@ -46,7 +47,8 @@ public final class Scenario {
                 case "huge" -> scenario.huge();
                 case "long" -> scenario.longMessage();
                 case "mixed-blocks" -> scenario.mixedBlocks();
-                case "throw" -> scenario.throwWithSendsPending();
+                case "within-hosts" -> scenario.withinHosts();
+case "throw" -> scenario.throwWithSendsPending();
                 case "killed-sender" -> scenario.killedSender();
                 case "killed-in-collective" -> scenario.killedInCollective();
                 case "bits" -> scenario.bits();
@@ -140,7 +142,19 @@ public final class Scenario {
         }
     }
 
-    private long bytesSent() {
+    /** For two hosts. Rank 0 prints how many messages all ranks sent within their own for an allReduce of 24 KB. */
+private void withinHosts() {
+int size = world.size();
+Span data = Span.of(new int[6000]);
+Span.of(IntStream.range(0, 6000).map(i -> i + rank).toArray()).copyTo(data);
+world.allReduce(data, Op.SUM);
+expect(data, i -> size * i + size * (size - 1) / 2);
+long local = job.traffic().stream().filter(peer -> 2 * peer.peer() / size == 2 * rank / size).mapToLong(Traffic::messagesSent).sum();
+long total = world.allReduce(local, Op.SUM);
+if (rank == 0) System.out.println(total + " messages within hosts");
+}
+
+private long bytesSent() {
         return job.traffic().stream().mapToLong(Traffic::bytesSent).sum();
     }
 
