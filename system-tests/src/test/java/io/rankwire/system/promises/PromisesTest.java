@@ -69,11 +69,15 @@ class PromisesTest {
     }
 
     @Test
-void anAllReduceOnTwoHostsSendsNoMessageWithinEither() {
-assertThat(scenario("within-hosts", "-n", "8", "--virtual-hosts", "2").run().succeeded().lines()).containsExactly("0 messages within hosts");
-}
+    void anAllReduceOnTwoHostsSendsNoMessageWithinEither() {
+        assertThat(scenario("within-hosts", "-n", "8", "--virtual-hosts", "2")
+                        .run()
+                        .succeeded()
+                        .lines())
+                .containsExactly("0 messages within hosts");
+    }
 
-@Test
+    @Test
     void countsPastTwoGibibytes() {
         assertThat(scenario("huge", "-n", "2").run().succeeded().lines()).containsExactly("huge ok");
     }

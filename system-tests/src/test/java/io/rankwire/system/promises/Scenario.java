@@ -1,6 +1,5 @@
 package io.rankwire.system.promises;
 
-import java.util.stream.IntStream;
 import static io.rankwire.Communicator.ANY_SOURCE;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Timer;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** The programs of {@link PromisesTest}, chosen by name. Each checks its own data, and prints what the test judges. */
 public final class Scenario {
@@ -48,7 +48,7 @@ public final class Scenario {
                 case "long" -> scenario.longMessage();
                 case "mixed-blocks" -> scenario.mixedBlocks();
                 case "within-hosts" -> scenario.withinHosts();
-case "throw" -> scenario.throwWithSendsPending();
+                case "throw" -> scenario.throwWithSendsPending();
                 case "killed-sender" -> scenario.killedSender();
                 case "killed-in-collective" -> scenario.killedInCollective();
                 case "bits" -> scenario.bits();
@@ -143,18 +143,21 @@ case "throw" -> scenario.throwWithSendsPending();
     }
 
     /** For two hosts. Rank 0 prints how many messages all ranks sent within their own for an allReduce of 24 KB. */
-private void withinHosts() {
-int size = world.size();
-Span data = Span.of(new int[6000]);
-Span.of(IntStream.range(0, 6000).map(i -> i + rank).toArray()).copyTo(data);
-world.allReduce(data, Op.SUM);
-expect(data, i -> size * i + size * (size - 1) / 2);
-long local = job.traffic().stream().filter(peer -> 2 * peer.peer() / size == 2 * rank / size).mapToLong(Traffic::messagesSent).sum();
-long total = world.allReduce(local, Op.SUM);
-if (rank == 0) System.out.println(total + " messages within hosts");
-}
+    private void withinHosts() {
+        int size = world.size();
+        Span data = Span.of(new int[6000]);
+        Span.of(IntStream.range(0, 6000).map(i -> i + rank).toArray()).copyTo(data);
+        world.allReduce(data, Op.SUM);
+        expect(data, i -> size * i + size * (size - 1) / 2);
+        long local = job.traffic().stream()
+                .filter(peer -> 2 * peer.peer() / size == 2 * rank / size)
+                .mapToLong(Traffic::messagesSent)
+                .sum();
+        long total = world.allReduce(local, Op.SUM);
+        if (rank == 0) System.out.println(total + " messages within hosts");
+    }
 
-private long bytesSent() {
+    private long bytesSent() {
         return job.traffic().stream().mapToLong(Traffic::bytesSent).sum();
     }
 
