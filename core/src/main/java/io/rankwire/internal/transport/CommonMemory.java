@@ -16,14 +16,17 @@ public interface CommonMemory {
         return HEADER_BYTES + (long) controlBlocks(ranks) * CONTROL_BLOCK_BYTES + ringBytes(ranks);
     }
 
-    /** How many of a rank's communicators can take group steps at one time. */
+    /**
+     * How many of a rank's communicators can take group steps at one time. Up to 16 ranks it is as many as keep the host's
+     * shared memory within 48 MiB, since a file in a container's /dev/shm is reserved whole.
+     */
     static int controlBlocks(int ranks) {
-        return ranks <= 32 ? 30 : ranks <= MAX_RANKS ? 16 : 0;
+        return ranks <= 2 ? 30 : ranks <= 4 ? 16 : ranks <= 8 ? 7 : ranks <= MAX_RANKS ? 5 : 0;
     }
 
     /** The room for long chunks that a rank's communicators share. */
     static int ringBytes(int ranks) {
-        return ranks <= 32 ? stagingBytes(ranks) : ranks <= MAX_RANKS ? 512 << 10 : 0;
+        return ranks <= 8 ? stagingBytes(ranks) : ranks <= MAX_RANKS ? 512 << 10 : 0;
     }
 
     /**

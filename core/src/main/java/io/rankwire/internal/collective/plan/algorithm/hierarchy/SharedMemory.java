@@ -60,7 +60,7 @@ public final class SharedMemory extends Algorithm {
 
     @Override
     public @Nullable String refusal(Team team, Call call) {
-        if (!team.sharesMemory()) return "it needs 2 to 512 ranks on one host, which share memory";
+        if (!team.sharesMemory()) return "it needs all ranks on one host, 2 to 512 of them, sharing memory";
         if (team.size() > MemoryGroup.MAX_PAIRWISE_MEMBERS && collective == Collective.ALL_TO_ALL)
             return "each rank reads every other's chunks, so it takes at most 128";
         if (isSingleStep(team.size())) return null;
