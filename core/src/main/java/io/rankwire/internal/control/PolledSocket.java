@@ -170,6 +170,26 @@ final class PolledSocket extends PatientSocket {
     }
 
     @Override
+    public boolean isInputShutdown() {
+        return plain.isInputShutdown();
+    }
+
+    @Override
+    public boolean isOutputShutdown() {
+        return plain.isOutputShutdown();
+    }
+
+    @Override
+    public void shutdownInput() throws IOException {
+        plain.shutdownInput();
+    }
+
+    @Override
+    public void shutdownOutput() throws IOException {
+        plain.shutdownOutput();
+    }
+
+    @Override
     public InetAddress getInetAddress() {
         return plain.getInetAddress();
     }

@@ -17,6 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BootstrapTest {
@@ -106,6 +107,21 @@ class BootstrapTest {
             assertThat(stopped.receive().kind()).isEqualTo(Frame.Kind.WELCOME);
             assertThat(Rendezvous.contributions(stopped.receive()).getFirst()).isEqualTo(large);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"NEVER", "ALWAYS"})
+    void aLinkThatEndsInGoodOrderIsADeath(Encryption encryption) throws Exception {
+        String text = Bootstraps.newToken(LOOPBACK);
+        Token token = Token.parse(text);
+        Bootstrap other = Bootstraps.connect(LOOPBACK, text, 1, 2);
+        var address = new InetSocketAddress(LaunchedRank.agentAddress(), token.port());
+        try (Link dying = Link.dial(address, token.secret(), encryption, 0)) {
+            dying.send(Frame.of(Frame.Kind.HELLO, 0, 2));
+            assertThat(dying.receive().kind()).isEqualTo(Frame.Kind.WELCOME);
+        }
+        assertThat(Heard.by(other).next()).isEqualTo("died 0");
+        other.close(new byte[0]);
     }
 
     private static byte[] noise(int seed) {
