@@ -1,5 +1,6 @@
 /** MPI-style message passing: start at {@link io.rankwire.Rankwire}. */
-@SuppressWarnings("module") // The qualified exports name modules that are compiled after this one.
+// The qualified exports name modules that are compiled after this one. Agrona names its module only in its manifest.
+@SuppressWarnings({"module", "requires-automatic"})
 module io.rankwire {
     requires static org.jspecify;
     requires jdk.jfr;

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator. */
+@SuppressWarnings("exports") // Users need not have JSpecify.
 public class Comm {
     /** The same as {@link #Group()}. */
     public Group group = new Group(null);
