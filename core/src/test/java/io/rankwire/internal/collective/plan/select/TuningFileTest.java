@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.rankwire.internal.topology.Link;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +28,14 @@ class TuningFileTest {
         assertThat(tuning.withinHost()).isEqualTo(new Link(150, 50, 10));
         assertThat(tuning.series().getFirst().nanosByBytes()).containsEntry(65536L, 130_000.0);
         assertThat(TuningFile.format(tuning)).isEqualTo(TEXT);
+    }
+
+    @Test
+    void losesNothingOfAFileThatTheFirstReleaseWrote() throws IOException {
+        try (InputStream file = TuningFileTest.class.getResourceAsStream("written-by-0.1.0.tuning")) {
+            String text = new String(file.readAllBytes(), StandardCharsets.UTF_8);
+            assertThat(TuningFile.format(TuningFile.parse("t", text))).isEqualTo(text);
+        }
     }
 
     @Test
