@@ -12,8 +12,8 @@ import java.util.concurrent.locks.LockSupport;
 record CopyGate(long address) {
     private static final long SHUT = -1;
 
-    /** A copy takes under a millisecond. A peer that takes this long was stopped on its way back from the kernel. */
-    private static final long PATIENCE_NS = 5_000_000_000L;
+    /** A copy takes under a millisecond. A peer that takes this long is stopped, and may have its copy still to make. */
+    private static final long WARN_AFTER_NS = 5_000_000_000L;
 
     private static final long NAP_NS = 100_000;
 
@@ -27,15 +27,25 @@ record CopyGate(long address) {
         Raw.compareAndSetLong(address, process, 0);
     }
 
-    /** For the owner of the memory. Waits for a copy that is under way. */
+    /** For the owner of the memory. Waits until a copy that is under way has ended, or its process has. */
     void shut() {
         long startNs = System.nanoTime();
+        boolean warned = false;
         for (long copier = Raw.getLongAcquire(address); copier != SHUT; copier = Raw.getLongAcquire(address)) {
-            boolean over = copier == 0
-                    || System.nanoTime() - startNs > PATIENCE_NS
-                    || ProcessHandle.of(copier).isEmpty();
-            if (over) Raw.compareAndSetLong(address, copier, SHUT);
-            else LockSupport.parkNanos(NAP_NS);
+            try {
+                if (copier == 0 || ProcessHandle.of(copier).isEmpty()) {
+                    Raw.compareAndSetLong(address, copier, SHUT);
+                    continue;
+                }
+                if (!warned && System.nanoTime() - startNs > WARN_AFTER_NS) {
+                    System.err.println("rankwire: waiting for process " + copier
+                            + ", which is stopped in a copy with this rank's memory; resume it or kill it");
+                    warned = true;
+                }
+            } catch (OutOfMemoryError fullHeap) {
+                // Leaving now would keep the other peers' gates open.
+            }
+            LockSupport.parkNanos(NAP_NS);
         }
     }
 }

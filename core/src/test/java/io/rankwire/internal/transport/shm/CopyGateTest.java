@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rankwire.internal.memory.SegmentRegion;
 import io.rankwire.internal.os.ProcessMemory;
 import io.rankwire.spi.RemoteMemory;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -31,12 +32,26 @@ class CopyGateTest {
     }
 
     @Test
+    void aCopierThatHasDiedHoldsNobodyUp() throws IOException, InterruptedException {
+        try (Arena arena = Arena.ofConfined()) {
+            var gate = new CopyGate(arena.allocate(ValueLayout.JAVA_LONG).address());
+            Process copier = new ProcessBuilder("true").start();
+            assertThat(gate.enter((int) copier.pid())).isTrue();
+            copier.waitFor();
+            gate.shut();
+            assertThat(gate.enter(ProcessMemory.ownId())).isFalse();
+        }
+    }
+
+    @Test
     void shuttingWaitsForTheCopyThatIsUnderWay() throws InterruptedException {
         try (Arena arena = Arena.ofConfined()) {
             var gate = new CopyGate(arena.allocate(ValueLayout.JAVA_LONG).address());
             assertThat(gate.enter(ProcessMemory.ownId())).isTrue();
             Thread owner = Thread.ofPlatform().start(gate::shut);
-            assertThat(owner.join(Duration.ofMillis(200))).isFalse();
+            assertThat(owner.join(Duration.ofSeconds(6)))
+                    .as("even past its warning")
+                    .isFalse();
             gate.leave(ProcessMemory.ownId());
             owner.join();
             assertThat(gate.enter(ProcessMemory.ownId())).isFalse();
