@@ -117,7 +117,7 @@ final class Background {
             summoned = false;
             if (lock.tryLock()) {
                 boolean away = loop.applicationPasses == seen && scheduler.nanoTime() - startNs >= dozeNs;
-                if (called || away) serve();
+                if ((called || away) && !serve()) return;
                 seen = loop.applicationPasses;
                 if (loop.hasUnattendedWork()) alertQuietly();
                 else if (++calmDozes > ALERT_DOZES) alert = false;
@@ -153,8 +153,8 @@ final class Background {
         calmDozes = 0;
     }
 
-    /** Drives the engine until the application does so again. */
-    private void serve() {
+    /** Drives the engine until the application does so again. Returns false, without the lock, if a halt has kept that. */
+    private boolean serve() {
         long seen = loop.applicationPasses;
         long lastWorkNs = scheduler.nanoTime();
         while (!stopped && loop.applicationPasses == seen && waiters.count() == 0) {
@@ -173,8 +173,11 @@ final class Background {
             else if (linger && !worked && !scheduler.giveWay(0, 0)) scheduler.park(LINGER_NS);
             summoned = false;
             hurried = false;
-            lock.lock();
+            while (!lock.tryLock(IDLE_DOZE_NS)) {
+                if (halt.isSet()) return false;
+            }
         }
         watch.disarmFor(thread);
+        return true;
     }
 }
