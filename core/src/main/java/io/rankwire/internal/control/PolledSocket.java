@@ -52,7 +52,14 @@ final class PolledSocket extends PatientSocket {
     void register(Selector selector, Object attachment, Runnable closed) throws IOException {
         onClose = closed;
         channel.configureBlocking(false);
-        key = channel.register(selector, SelectionKey.OP_READ, attachment);
+        // The selector's thread must not find it ready before the key is stored.
+        SelectionKey registered = channel.register(selector, 0, attachment);
+        key = registered;
+        try {
+            registered.interestOps(SelectionKey.OP_READ);
+        } catch (CancelledKeyException closedMeanwhile) {
+            throw new IOException(closedMeanwhile);
+        }
     }
 
     /** For a socket whose input has ended, and that would be ready for ever. */
