@@ -87,6 +87,7 @@
                 <include>ArrayRegionTest</include>
                 <include>JdkAssumptionsTest</include>
                 <include>PointToPointTest</include>
+                <include>ReducersTest</include>
                 <include>ScatteredSpanTest</include>
               </includes>
             </configuration>

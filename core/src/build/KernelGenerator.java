@@ -50,9 +50,7 @@ final class KernelGenerator {
                 @Override
                 void aligned(Object outArray, Object leftArray, Object rightArray, int from, int to) {
                     $T[] out = ($T[]) outArray, left = ($T[]) leftArray, right = ($T[]) rightArray;
-                    for (int i = from; i < to; i += $WIDTH) {
-            $ALIGNED
-                    }
+            $LOOP
                 }
 
                 @Override
@@ -77,13 +75,37 @@ final class KernelGenerator {
             }
             """;
 
+    static final String ELEMENT_LOOP = """
+                    for (int i = from; i < to; i += $WIDTH) {
+            $ALIGNED
+                    }\
+            """;
+
+    /** {@code PackedWords} says why. The elements that fill no word are left to {@code few}. */
+    static final String WORD_LOOP = """
+                    java.util.Objects.checkFromToIndex(from, to, Math.min(out.length, Math.min(left.length, right.length)));
+                    int words = (to - from) / (4 / $BYTES);
+                    long start = $BYTESL * from;
+                    for (int i = 0; i < words; i++) {
+                        long offset = start + 4L * i;
+                        int a = PackedWords.get(left, offset), b = PackedWords.get(right, offset);
+                        PackedWords.set(out, offset, $WORD);
+                    }
+                    int rest = from + words * (4 / $BYTES);
+                    few(out, rest, left, rest, right, rest, to - rest);\
+            """;
+
     public static void main(String[] args) throws IOException {
         Path directory = Files.createDirectories(Path.of(args[0], "io/rankwire/internal/reduce"));
         var cases = new StringBuilder();
+        // A kernel that an earlier build wrote under another name would still be compiled.
+        try (var stale = Files.newDirectoryStream(directory, file -> !file.getFileName().toString().contains("Kernel"))) {
+            for (Path file : stale) Files.delete(file);
+        }
         for (Type type : TYPES) {
             for (var operator : expressions(type).entrySet()) {
-                String name = camel(type.name()) + camel(operator.getKey());
-                write(directory, name, kernel(name, type, operator.getKey().endsWith("LOC"), operator.getValue()));
+                String name = camel(type.name()) + camel(operator.getKey()) + "Kernel";
+                write(directory, name, kernel(name, type, operator.getKey(), operator.getValue()));
                 // A factory method, since a constructor call would make the verifier load every kernel.
                 cases.append("            case \"%s %s\" -> %s.create();\n".formatted(operator.getKey(), type.name(), name));
             }
@@ -122,10 +144,35 @@ final class KernelGenerator {
         return all;
     }
 
-    static String kernel(String name, Type type, boolean pair, String expression) {
+    /** The result for words {@code a} and {@code b} of narrow integers, or null where C2 does well without. */
+    static String wordExpression(Type type, String operator) {
+        if (type.floating() || type.bytes() > 2) return null;
+        int bits = 8 * type.bytes();
+        String signs = bits == 8 ? "0x80808080" : "0x80008000";
+        // Adding ones to a lane's lower bits carries into its sign unless they are all zero.
+        String nonZero = "(((X & ~S) + ~S) | X)".replace("S", signs);
+        String logical = "((%s # %s) & %s) >>> %d".formatted(nonZero.replace("X", "a"), nonZero.replace("X", "b"), signs, bits - 1);
+        return switch (operator) {
+            case "AND" -> logical.replace("#", "&");
+            case "OR" -> logical.replace("#", "|");
+            case "XOR" -> logical.replace("#", "^");
+            case "MIN", "MAX" -> (switch (type.name()) {
+                // Four comparisons would make the loop too long for C2 to unroll, and so to vectorise.
+                case "BYTE" -> (operator.equals("MIN") ? "a" : "b") + " ^ ((a ^ b) & PackedWords.bytesAtLeast(a, b))";
+                case "CHAR" -> "F(a >>> 16, b >>> 16) << 16 | F(a & 0xffff, b & 0xffff)";
+                default -> "(F(a, b) & 0xffff0000) | F(a << 16, b << 16) >>> 16";
+            }).replace("F(", "Math." + operator.toLowerCase(Locale.ROOT) + "(");
+            default -> null;
+        };
+    }
+
+    static String kernel(String name, Type type, String operator, String expression) {
+        boolean pair = operator.endsWith("LOC");
+        String word = wordExpression(type, operator);
         var body = new Body(type, pair, expression);
         String layout = "JAVA_" + type.carrier().toUpperCase(Locale.ROOT) + (type.bytes() > 1 ? "_UNALIGNED" : "");
-        return KERNEL.replace("$ALIGNED", body.of("left[#]", "right[#]", "out[#] = %s"))
+        return KERNEL.replace("$LOOP", word == null ? ELEMENT_LOOP : WORD_LOOP.replace("$WORD", word))
+                .replace("$ALIGNED", body.of("left[#]", "right[#]", "out[#] = %s"))
                 .replace("$FEW", body.of("get(left, leftAt, #)", "get(right, rightAt, #)", "set(out, outAt, #, %s)"))
                 .replace("$LAYOUT", layout)
                 .replace("$NAME", name)

@@ -30,10 +30,10 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 3, time = 1)
 @SuppressWarnings("NullAway.Init")
 public class Kernels {
-    @Param({"FLOAT", "DOUBLE", "INT", "FLOAT16", "BFLOAT16"})
+    @Param({"FLOAT", "DOUBLE", "INT", "SHORT", "BYTE", "FLOAT16", "BFLOAT16"})
     public ElementType type;
 
-    @Param("SUM")
+    @Param({"SUM", "MAX"})
     public Operator operator;
 
     @Param({"8", "32768"})

@@ -18,7 +18,7 @@ public final class Raw {
     public static final int CACHE_LINE = 64;
 
     /** Null where they are closed to Rankwire, or no longer what it expects. */
-    static final @Nullable Unsafe UNSAFE = Intrinsics.obstacle() == null ? Unsafe.getUnsafe() : null;
+    public static final @Nullable Unsafe UNSAFE = Intrinsics.obstacle() == null ? Unsafe.getUnsafe() : null;
 
     private Raw() {}
 

@@ -3,7 +3,8 @@ package io.rankwire.internal.reduce;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The loops of one operator on one type; subclasses are generated and hold no state.
+ * The loops of one operator on one type; most subclasses are generated. Their names end in {@code Kernel},
+ * by which compiler directives find them.
  *
  * <p>C2 vectorises a loop only if it can prove that no store feeds a later load, and it makes no checks at run time. The
  * proof exists for arrays read and written at the same index. A loop over a segment stays scalar for floats in JDK 25,

@@ -24,11 +24,10 @@ public final class Reducers implements AutoCloseable {
         if (reducer == null) {
             if (!operator.supports(type)) throw new IllegalArgumentException(operator + " is not defined on " + type);
             Operator combining = operator == Operator.AVERAGE ? Operator.SUM : operator;
-            reducer = new KernelReducer(Kernels.create(combining.name(), type.name()), bench(type));
-            if (type == ElementType.BFLOAT16 && operator.width() == 1) {
-                Kernel floats = Kernels.create(combining.name(), ElementType.FLOAT.name());
-                reducer = new Bfloat16Reducer(reducer, floats, bench(ElementType.INT));
-            }
+            Kernel kernel = Kernels.create(combining.name(), type.name());
+            if (type == ElementType.BFLOAT16 && operator.width() == 1)
+                kernel = new Bfloat16Kernel(kernel, Kernels.create(combining.name(), ElementType.FLOAT.name()));
+            reducer = new KernelReducer(kernel, bench(type));
             reducers[index] = reducer;
         }
         return reducer;

@@ -14,6 +14,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,6 +115,67 @@ class ReducersTest {
         reducers.of(Operator.SUM, ElementType.BFLOAT16)
                 .combine(both, 0, both, 0, new ArrayRegion(right, 2), 0, 2L * left.length);
         assertThat(left).isEqualTo(expected);
+    }
+
+    /** Every pair of bytes, and every short against random ones, from an index that starts no word. */
+    @ParameterizedTest
+    @EnumSource(names = {"BYTE", "SHORT", "CHAR", "BFLOAT16"})
+    void lanesOfOneWordDoNotDisturbEachOther(ElementType type) {
+        int count = (1 << 16) + 3;
+        int size = type.bytes();
+        var left = ByteBuffer.allocate((count + 1) * size).order(ByteOrder.nativeOrder());
+        var right = ByteBuffer.allocate(left.capacity()).order(ByteOrder.nativeOrder());
+        double[] a = new double[count];
+        double[] b = new double[count];
+        for (int i = 0; i < count; i++) {
+            // An odd factor visits every value, and makes neighbours differ.
+            int x = i * 40_503;
+            int y = size == 1 ? x >> 8 : i % 7 == 0 ? 0 : i % 7 == 1 ? -x : random.nextInt();
+            a[i] = put(type, left, i + 1, x);
+            b[i] = put(type, right, i + 1, y);
+        }
+        for (Operator operator : Operator.values()) {
+            if (!operator.supports(type) || operator.width() > 1) continue;
+            Region out = array(type, left);
+            reducers.of(operator, type).combine(out, size, out, size, array(type, right), size, (long) count * size);
+            var got =
+                    ByteBuffer.wrap(read(new Operand(out, size), count * size)).order(ByteOrder.nativeOrder());
+            double[] exact = reference(operator, a, b);
+            double[] expected = new double[count];
+            double[] actual = new double[count];
+            for (int i = 0; i < count; i++) {
+                actual[i] = value(type, size == 1 ? got.get(i) : got.getShort(i * size));
+                expected[i] = type == ElementType.BFLOAT16 ? nearestBfloat16(exact[i]) : value(type, (long) exact[i]);
+            }
+            assertThat(Arrays.mismatch(actual, expected)).as("%s", operator).isEqualTo(-1);
+        }
+    }
+
+    private static double put(ElementType type, ByteBuffer values, int index, int bits) {
+        if (type.bytes() == 1) values.put(index, (byte) bits);
+        else values.putShort(2 * index, (short) bits);
+        return value(type, bits);
+    }
+
+    private static double value(ElementType type, long bits) {
+        return switch (type) {
+            case BYTE -> (byte) bits;
+            case SHORT -> (short) bits;
+            case CHAR -> (char) bits;
+            default -> Float.intBitsToFloat((int) bits << 16);
+        };
+    }
+
+    /** IEEE 754's rounding to 8 bits of precision, with a float's range. */
+    private static double nearestBfloat16(double exact) {
+        double unit = Math.scalb(1.0, Math.max(Math.getExponent(exact), Float.MIN_EXPONENT) - 7);
+        return Double.isFinite(exact) ? (float) (Math.rint(exact / unit) * unit) : exact;
+    }
+
+    private Region array(ElementType type, ByteBuffer content) {
+        var region = new ArrayRegion(Carrier.of(type).newArray(content.capacity()), type.bytes());
+        region.copyFrom(0, arena.allocateFrom(JAVA_BYTE, content.array()).address(), content.capacity());
+        return region;
     }
 
     @Test
