@@ -13,8 +13,8 @@ public final class HugePages {
 
     /** Asks for huge pages under an aligned segment. A kernel that declines leaves it as it was. */
     public static void request(MemorySegment segment) {
-        MemorySegment advise = Libc.function("madvise");
-        Libc.callInt(advise, segment.address(), segment.byteSize(), MADV_HUGEPAGE);
-        Libc.callInt(advise, segment.address(), segment.byteSize(), MADV_COLLAPSE);
+
+        Libc.callIfPresent("madvise", segment.address(), segment.byteSize(), MADV_HUGEPAGE);
+        Libc.callIfPresent("madvise", segment.address(), segment.byteSize(), MADV_COLLAPSE);
     }
 }

@@ -8,17 +8,25 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calls C functions whose arguments are all integers or pointers, on 64-bit Linux.
  *
  * <p>Linking a signature costs a cold JVM tens of milliseconds, so all functions share one: six 64-bit arguments, of
  * which a function ignores those that it does not take.
+ *
+ * <p>Any function may be missing. A caller with a fallback asks {@link #find}. Any other gets a {@link LinkageError} from
+ * {@link #function}, which makes its transport unavailable with that reason.
  */
 @SuppressWarnings("restricted")
 public final class Libc {
     public static final int EINTR = 4;
+
+    /** Before 2.34, glibc keeps some of its functions in these. */
+    private static final String[] PARTS = {"libpthread.so.0", "librt.so.1", "libdl.so.2"};
 
     private static final Linker LINKER = Linker.nativeLinker();
     private static final FunctionDescriptor SIGNATURE =
@@ -36,9 +44,32 @@ public final class Libc {
 
     private Libc() {}
 
-    /** The C library's function of this name. */
+    /** The C library's function of this name, for a caller that cannot do without it. The error says why. */
     public static MemorySegment function(String name) {
-        return LINKER.defaultLookup().findOrThrow(name);
+        MemorySegment function = find(name);
+        if (function != null) return function;
+        throw new UnsatisfiedLinkError("this system's C library has no " + name + ", which glibc 2.28 and later have");
+    }
+
+    /** The C library's function of this name, or null. */
+    public static @Nullable MemorySegment find(String name) {
+        MemorySegment function = LINKER.defaultLookup().find(name).orElse(null);
+        for (int part = 0; function == null && part < PARTS.length; part++) {
+            try {
+                function = SymbolLookup.libraryLookup(PARTS[part], Arena.global())
+                        .find(name)
+                        .orElse(null);
+            } catch (IllegalArgumentException noSuchLibrary) {
+                // Other C libraries are in one piece.
+            }
+        }
+        return function;
+    }
+
+    /** Calls a function that only makes things better, and so does nothing where that is missing. */
+    static void callIfPresent(String name, long a, long b, long c) {
+        MemorySegment function = find(name);
+        if (function != null) call(function, a, b, c, 0, 0, 0);
     }
 
     /** Calls a function that returns a pointer or a {@code long}. */
@@ -82,7 +113,9 @@ public final class Libc {
 
     /** Such as {@code Operation not permitted (errno 1)}. */
     public static String describe(int errno) {
-        long text = call(function("strerror"), errno, 0, 0, 0, 0, 0);
+        MemorySegment describe = find("strerror");
+        if (describe == null) return "errno " + errno;
+        long text = call(describe, errno, 0, 0, 0, 0, 0);
         return MemorySegment.ofAddress(text).reinterpret(1024).getString(0) + " (errno " + errno + ")";
     }
 }

@@ -2,6 +2,7 @@ package io.rankwire.internal.os;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 
 /**
@@ -20,11 +21,23 @@ public final class MemoryFile implements AutoCloseable {
     /** Makes an empty file; {@code label} shows in {@code /proc/PID/maps}. */
     public static MemoryFile create(String label) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
-            int descriptor = Libc.attempt(
-                    Libc.function("memfd_create"), arena.allocateFrom(label).address(), CLOSE_ON_EXEC, 0, 0, 0, 0);
+            long name = arena.allocateFrom(label).address();
+            MemorySegment wrapper = Libc.find("memfd_create");
+            int descriptor = wrapper != null
+                    ? Libc.attempt(wrapper, name, CLOSE_ON_EXEC, 0, 0, 0, 0)
+                    : Libc.attempt(Libc.function("syscall"), systemCall(), name, CLOSE_ON_EXEC, 0, 0, 0);
             if (descriptor < 0) throw new IOException("memfd_create: " + Libc.describe(Libc.errno()));
             return new MemoryFile(descriptor);
         }
+    }
+
+    /** The kernel had it four years before glibc. */
+    private static int systemCall() throws IOException {
+        return switch (System.getProperty("os.arch")) {
+            case "amd64" -> 319;
+            case "aarch64" -> 279;
+            default -> throw new IOException("this system's C library has no memfd_create");
+        };
     }
 
     /** How processes open the file until it is closed here. */

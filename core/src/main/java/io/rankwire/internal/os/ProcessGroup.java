@@ -10,6 +10,6 @@ public final class ProcessGroup {
      * a rank that yields rarely lets another rank run.
      */
     public static void lead() {
-        Libc.callInt(Libc.function("setpgid"), 0, 0, 0);
+        Libc.callIfPresent("setpgid", 0, 0, 0);
     }
 }

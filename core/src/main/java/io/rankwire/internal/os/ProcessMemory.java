@@ -7,11 +7,12 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Copies between this process and another in one step of under 2 GiB, on Linux. An instance serves one thread at a time. */
 public final class ProcessMemory {
-    private static final MemorySegment READ = Libc.function("process_vm_readv");
-    private static final MemorySegment WRITE = Libc.function("process_vm_writev");
+    private static final @Nullable MemorySegment READ = Libc.find("process_vm_readv");
+    private static final @Nullable MemorySegment WRITE = Libc.find("process_vm_writev");
 
     /** The local and the remote {@code iovec}. */
     private final MemorySegment vectors = Arena.ofAuto().allocate(JAVA_LONG, 4);
@@ -39,7 +40,8 @@ public final class ProcessMemory {
         return copy(WRITE, process, local, remote, bytes);
     }
 
-    private long copy(MemorySegment function, int process, long local, long remote, long bytes) {
+    private long copy(@Nullable MemorySegment function, int process, long local, long remote, long bytes) {
+        if (function == null) return -1; // Which fails the trial copy, so that ranks copy twice.
         vectors.set(JAVA_LONG, 0, local);
         vectors.set(JAVA_LONG, 8, bytes);
         vectors.set(JAVA_LONG, 16, remote);

@@ -42,7 +42,7 @@ public final class Tracers {
         Set<Long> peers = new TreeSet<>();
         PEERS_BY_OWNER.values().forEach(peers::addAll);
         long tracer = narrowest(ProcessHandle.current().pid(), peers, Tracers::parentOf);
-        Libc.callInt(Libc.function("prctl"), PR_SET_PTRACER, tracer, 0);
+        Libc.callIfPresent("prctl", PR_SET_PTRACER, tracer, 0);
     }
 
     /**

@@ -193,7 +193,11 @@ public final class Wiring {
         String exclusion = Providers.exclusion(provider, settings, severalMachines);
         if (!exclusion.isEmpty()) throw new TransportUnavailableException(exclusion);
 
-        return provider.open(context);
+        try {
+            return provider.open(context);
+        } catch (LinkageError missing) {
+            throw new TransportUnavailableException(missing.toString(), missing);
+        }
     }
 
     private @Nullable TransportProvider providerOf(String name) {
@@ -209,6 +213,8 @@ public final class Wiring {
             return "";
         } catch (TransportUnavailableException e) {
             return String.valueOf(e.getMessage());
+        } catch (LinkageError missing) {
+            return missing.toString();
         }
     }
 
