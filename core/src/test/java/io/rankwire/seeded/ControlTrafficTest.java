@@ -7,6 +7,7 @@ import io.rankwire.CollectiveMismatchException;
 import io.rankwire.Communicator;
 import io.rankwire.Op;
 import io.rankwire.RankFailedException;
+import io.rankwire.internal.control.SimulatedHosts;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -31,6 +32,7 @@ class ControlTrafficTest {
         long bytes;
         long messagesWithin;
         long bytesWithin;
+        long bytesShared;
 
         void add(boolean betweenHosts, long frameBytes) {
             if (betweenHosts) {
@@ -44,7 +46,7 @@ class ControlTrafficTest {
     }
 
     /** A job whose frames are counted by the time at which they leave. */
-    private static final class Run {
+    private static final class Run implements SimulatedHosts.Meter {
         final Count join = new Count();
         final Count first = new Count();
         final Count second = new Count();
@@ -52,15 +54,25 @@ class ControlTrafficTest {
         private boolean joined;
 
         Run(int size) throws Exception {
-            cluster = new SimulatedCluster(size, RANKS_PER_HOST, this::count);
+            cluster = new SimulatedCluster(size, RANKS_PER_HOST, this);
             cluster.join();
             joined = true;
         }
 
-        private void count(boolean betweenHosts, long bytes) {
-            if (!joined) join.add(betweenHosts, bytes);
-            else if (cluster.nanoTime() < SECOND_EVENT_NS) first.add(betweenHosts, bytes);
-            else if (cluster.nanoTime() < END_NS) second.add(betweenHosts, bytes);
+        @Override
+        public void count(boolean betweenHosts, long bytes) {
+            current().add(betweenHosts, bytes);
+        }
+
+        @Override
+        public void shared(long bytes) {
+            current().bytesShared += bytes;
+        }
+
+        private Count current() {
+            if (!joined) return join;
+            if (cluster.nanoTime() < SECOND_EVENT_NS) return first;
+            return cluster.nanoTime() < END_NS ? second : new Count();
         }
     }
 
@@ -94,25 +106,35 @@ class ControlTrafficTest {
             }
             assertThrows(RankFailedException.class, world::barrier);
             run.cluster.sleepUntil(world.rank(), SECOND_EVENT_NS);
+            int before = run.cluster.framesSent(world.rank());
             try (Communicator survivors = world.shrink()) {
                 assertThat(survivors.size()).isEqualTo(size - 1);
             }
+            assertThat(run.cluster.framesSent(world.rank()) - before)
+                    .as("frames from one rank")
+                    .isLessThan((int) (4 * log2(size)));
             run.cluster.sleepUntil(world.rank(), END_NS);
         });
         check("death", size, run.first, 0);
         check("shrink", size, run.second, 0);
     }
 
-    /** Each host may get one table of {@code tableBytesPerRank}, which its agent copies to each of its ranks. */
+    /** Each host may get one table of {@code tableBytesPerRank}, which its agent inflates and keeps for all its ranks. */
     private static void check(String event, int size, Count count, int tableBytesPerRank) {
         System.out.printf(
-                "%,6d ranks  %-8s  between hosts %,9d messages %,13d bytes   within %,9d messages %,13d bytes%n",
-                size, event, count.messages, count.bytes, count.messagesWithin, count.bytesWithin);
-        long steps = (long) (size * Math.log(size) / Math.log(2));
+                "%,6d ranks  %-8s  between hosts %,9d messages %,13d bytes   within %,9d messages %,13d bytes   shared %,13d bytes%n",
+                size, event, count.messages, count.bytes, count.messagesWithin, count.bytesWithin, count.bytesShared);
+        long steps = (long) (size * log2(size));
         long tableBytes = (long) tableBytesPerRank * size;
         assertThat(count.messages).as(event).isBetween((long) size / RANKS_PER_HOST, 2 * steps);
         assertThat(count.bytes).as(event).isLessThan(128 * steps + tableBytes * (size / RANKS_PER_HOST));
         assertThat(count.messagesWithin).as(event).isLessThan(16 * steps);
-        assertThat(count.bytesWithin).as(event).isLessThan(256 * steps + tableBytes * size);
+        // Short news of ends goes to each rank, and the closes are spread over many such frames.
+        assertThat(count.bytesWithin).as(event).isLessThan((event.equals("close") ? 1024 : 256) * steps);
+        assertThat(count.bytesShared).as(event).isLessThanOrEqualTo(6 * tableBytes * (size / RANKS_PER_HOST));
+    }
+
+    private static double log2(int size) {
+        return Math.log(size) / Math.log(2);
     }
 }

@@ -37,6 +37,9 @@ final class MeteredNetwork implements AutoCloseable {
     private final End[] shm;
     private final End[] tcp;
     private final BitSet dead = new BitSet();
+    /** By rank: the frames that it has sent. */
+    final int[] sent;
+
     private final long outgoing = NativeHeap.allocateZeroed(Lane.WHOLE_BYTES);
     private final long incoming = NativeHeap.allocateZeroed(Lane.WHOLE_BYTES);
 
@@ -48,6 +51,7 @@ final class MeteredNetwork implements AutoCloseable {
         this.meter = meter;
         shm = new End[size];
         tcp = new End[size];
+        sent = new int[size];
     }
 
     List<TransportProvider> providers() {
@@ -162,6 +166,7 @@ final class MeteredNetwork implements AutoCloseable {
             int taken = bytes <= Lane.WHOLE_BYTES ? bytes : Lane.WHOLE_BYTES / Lane.CUT_BYTES * Lane.CUT_BYTES;
             if (dead.get(rank)) return taken;
             meter.count(betweenHosts, HEADER_BYTES + taken);
+            sent[rank]++;
             if (to.context == null) return taken;
             payload.copyTo(offset, outgoing, taken);
             to.packets.add(new Packet(

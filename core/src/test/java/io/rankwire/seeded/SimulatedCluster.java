@@ -6,6 +6,7 @@ import io.rankwire.internal.control.SimulatedHosts;
 import io.rankwire.internal.job.HostedJob;
 import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.settings.Settings;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -24,7 +25,7 @@ final class SimulatedCluster {
     private final RankJob[] jobs;
     private final List<Throwable> failures = new ArrayList<>();
 
-    SimulatedCluster(int size, int ranksPerHost, SimulatedHosts.Meter meter) {
+    SimulatedCluster(int size, int ranksPerHost, SimulatedHosts.Meter meter) throws IOException {
         this.size = size;
         hosts = new SimulatedHosts(size, ranksPerHost, clock::nanoTime, meter);
         network = new MeteredNetwork(size, ranksPerHost, meter);
@@ -44,16 +45,22 @@ final class SimulatedCluster {
     }
 
     /** Runs a program on each rank, and then closes that rank's job. */
-    void run(Consumer<Communicator> program) throws InterruptedException {
+    void run(Consumer<Communicator> program) throws InterruptedException, IOException {
         for (int rank = 0; rank < size; rank++) {
             int self = rank;
             clock.spawn("rank-" + rank, rank, () -> runRank(self, program));
         }
         tick();
         boolean finished = clock.run();
+        hosts.close();
         if (!failures.isEmpty()) throw new AssertionError(failures.size() + " ranks failed", failures.getFirst());
         if (!finished) throw new AssertionError("the job hangs");
         network.close();
+    }
+
+    /** The frames that a rank has sent on its lanes. */
+    int framesSent(int rank) {
+        return network.sent[rank];
     }
 
     long nanoTime() {

@@ -21,7 +21,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
     public static final int MAX_BODY_BYTES = 256 << 20;
 
     /** The version of everything that ranks, agents and the rendezvous say to each other. */
-    public static final int VERSION = 3;
+    public static final int VERSION = 4;
 
     static final int HEADER_BYTES = 13;
 
@@ -41,7 +41,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         CLOSED,
         /** To all ranks: those of them whose snapshot is wanted. From one: that, with the request's value. */
         STATUS,
-        /** To all ranks: every contribution, as packed {@link Fields}. */
+        /** To all ranks: every contribution, as a packed {@link Table}. */
         GATHERED,
         /** Among {@link Ends}. Body: the cause. */
         DIED,
@@ -89,7 +89,9 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         /** From an agent: its ranks' {@code PUT} frames, packed. */
         BATCH,
         /** To all ranks: the {@link Ends} since the last such frame. */
-        ENDS
+        ENDS,
+        /** From an agent to its ranks: the file in which {@link HostShare} has put a frame. Value: that frame's kind. */
+        SHARED
     }
 
     public static Frame of(Kind kind, int rank, int value) {

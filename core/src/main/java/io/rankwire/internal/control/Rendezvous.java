@@ -4,10 +4,9 @@ import io.rankwire.internal.control.Frame.Kind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
@@ -66,7 +65,7 @@ public final class Rendezvous {
 
     /** The contributions in a {@code GATHERED} frame, by rank. */
     static List<byte[]> contributions(Frame gathered) throws IOException {
-        return Collections.unmodifiableList(Fields.split(Packing.unpack(gathered.body())));
+        return new Table(ByteBuffer.wrap(Packing.unpack(gathered.body())));
     }
 
     /** Takes a {@code PUT} or a {@code CLOSED} whose rank has been checked. */
@@ -136,14 +135,14 @@ public final class Rendezvous {
     }
 
     private void put(int rank, byte[] contribution) {
-        if (!contributed.get(rank)) roundBytes += Integer.BYTES + contribution.length;
+        if (!contributed.get(rank)) roundBytes += Table.RUN_BYTES + contribution.length;
         round[rank] = contribution;
         contributed.set(rank);
         if (roundBytes > Frame.MAX_BODY_BYTES) {
             String reason = "the ranks exchanged more than the limit of " + Frame.MAX_BODY_BYTES + " bytes";
             broadcast(Frame.of(Kind.REFUSED, -1, 0, reason));
         } else if (contributed.cardinality() == round.length) {
-            var gathered = new Frame(Kind.GATHERED, -1, 0, Packing.pack(Fields.join(Arrays.asList(round))));
+            var gathered = new Frame(Kind.GATHERED, -1, 0, Packing.pack(Table.encode(round)));
             contributed.clear();
             roundBytes = 0;
             broadcast(gathered);

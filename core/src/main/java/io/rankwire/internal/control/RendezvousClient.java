@@ -257,6 +257,10 @@ final class RendezvousClient implements Bootstrap, Runnable {
             }
             case ABORT -> obey(frame);
             case ENDS -> Ends.deliver(frame, seat.rank(), inbox);
+            case SHARED -> {
+                if (HostShare.isTable(frame)) inbox.gathered(HostShare.table(frame));
+                else Ends.deliver(HostShare.ends(frame), seat.rank(), inbox);
+            }
             default -> throw new IllegalStateException("unexpected frame " + frame.kind());
         }
     }

@@ -4,24 +4,25 @@ import io.rankwire.internal.progress.Awaited;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.match.Context;
+import io.rankwire.internal.recovery.AgreementMessage.Kind;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives all members the same list of their contributions, whoever dies meanwhile.
  *
  * <p>The first member that is still there leads. It waits for an offer from each of the others, proposes a list, and
  * decides once they have all accepted it. So when anyone has decided, every survivor holds that proposal, and a later
- * leader learns of it from their offers and proposes it again. It takes five hops and 4(n-1) messages.
+ * leader learns of it from their offers and proposes it again. It takes four rounds and 4(n-1) messages.
  *
- * <p>Only the proposal can be long. It goes to one member of each host, which forwards it there. The leader sends it
- * again itself to those who have not accepted it after a while, so nothing depends on a member that forwards.
+ * <p>The rounds go through a tree, by {@link TreeRounds}, while all members will come to know of the same losses: those
+ * that the launcher announces. A member leaves the tree for good, and speaks to the leader directly, once another is
+ * only unreachable, or is lost after a proposal. It has all follow who wait for it, and the leader asks the rest.
  *
  * <p>Two members whose link is broken take each other for lost. The list then leaves one of them out.
  * Lost members that are not known to be dead may have a leader of their own, so a leader decides only with a quorum: more
@@ -36,7 +37,7 @@ public final class Agreement extends Operation {
 
     private static final int RECOUNTS = 30;
 
-    private static final long FORWARDING_NS = 500_000_000;
+    private static final long REMINDER_NS = 500_000_000;
     private static final int NOBODY = -1;
     private static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
 
@@ -52,8 +53,16 @@ public final class Agreement extends Operation {
     /** Members whose messages wait for the decision. */
     private final BitSet inTouch = new BitSet();
 
+    /** Members that may be waiting for it in the tree. */
+    private final BitSet inTree = new BitSet();
+    /** Null once it has left the tree. */
+    private @Nullable TreeRounds rounds;
+
     private int leader = NOBODY;
     private int acceptedFrom = NOBODY;
+    /** The member that sent the accepted proposal: the leader, or a parent. */
+    private int acceptedThrough = NOBODY;
+
     private ByteBuffer accepted = EMPTY;
 
     // As the leader
@@ -101,6 +110,7 @@ public final class Agreement extends Operation {
         this.number = number;
         this.title = title;
         this.contribution = contribution;
+        rounds = new TreeRounds(new InTree(), context.size(), self, contribution);
     }
 
     /** Once it has succeeded: the contributions by member, without those who were lost. */
@@ -122,26 +132,23 @@ public final class Agreement extends Operation {
     void receive(int rank, AgreementMessage message) {
         int member = context.memberOf(rank);
         ByteBuffer body = message.body();
-        if (message.kind() != AgreementMessage.Kind.FORWARD)
-            inTouch.set(member, !message.kind().decides());
-        switch (message.kind()) {
+        Kind kind = message.kind();
+        inTouch.set(member, !kind.decides());
+        if (!kind.isOfTree() && !kind.decides()) leaveTree();
+        switch (kind) {
+            case TREE_OFFER, TREE_PROPOSE, TREE_ACCEPT, TREE_REMIND -> receiveInTree(member, kind, body);
             case ASK -> {}
             case OFFER -> {
                 offers.put(member, Offer.decode(body.duplicate()));
                 if (!proposed) awaited.clear(member);
             }
             case PROPOSE -> accept(member, body);
-            case PROPOSE_TO_HOST -> {
-                forward(member, body);
-                accept(member, body);
-            }
-            case FORWARD -> accept(body.getInt(0), body.slice(Integer.BYTES, body.remaining() - Integer.BYTES));
             case ACCEPT -> {
                 awaited.clear(member);
                 acceptors.set(member);
             }
             case CONFIRM -> {
-                if (member == leader && member == acceptedFrom) decide(accepted);
+                if (member == acceptedThrough) decide(accepted);
             }
             // A later agreement's decision means that the others have gone on without this member.
             case DECIDE -> decide(message.number() == number ? body : EMPTY);
@@ -150,13 +157,56 @@ public final class Agreement extends Operation {
     }
 
     void advance() {
-        if (leader == NOBODY || isLost(leader)) follow(lost().nextClearBit(0));
+        if (rounds != null) advanceInTree(rounds);
+        if (rounds == null && !isDone()) advanceDirectly();
+    }
+
+    private void receiveInTree(int member, Kind kind, ByteBuffer body) {
+        if (rounds == null) {
+            send(member, Kind.ASK, EMPTY);
+            return;
+        }
+        if (kind == Kind.TREE_ACCEPT) acceptors.set(member);
+        else inTree.set(member);
+        rounds.receive(member, kind, body);
+    }
+
+    private void advanceInTree(TreeRounds current) {
+        BitSet lost = lost();
+        boolean moved = !current.isFor(lost);
+        if ((moved && acceptedFrom != NOBODY) || lost.stream().anyMatch(this::isUnreachable)) {
+            leaveTree();
+            return;
+        }
+        if (moved) {
+            leader = lost.nextClearBit(0);
+            current.startOver(new Tree(context.size(), self, lost, this::hostOf));
+        }
+        if (current.advance()) decide(accepted);
+        else if (moved && !current.lateChildren().isEmpty()) agreements.agenda.after(REMINDER_NS, () -> remind(lost));
+    }
+
+    /** A child that has decided or left the tree by another way does not know that this member waits for it. */
+    private void remind(BitSet lost) {
+        if (isDone() || rounds == null || !rounds.isFor(lost)) return;
+        rounds.lateChildren().stream().forEach(child -> send(child, Kind.TREE_REMIND, EMPTY));
+    }
+
+    private void leaveTree() {
+        if (rounds == null) return;
+        rounds = null;
+        follow(lost().nextClearBit(0));
+        if (leader != self) inTree.stream().forEach(member -> send(member, Kind.ASK, EMPTY));
+    }
+
+    private void advanceDirectly() {
+        if (isLost(leader)) follow(lost().nextClearBit(0));
         if (leader != self || isWaiting()) return;
         if (!proposed) {
             proposed = true;
-            accepted = proposal();
+            hold(NOBODY, proposal());
             awaitOthers();
-            propose();
+            awaited.stream().forEach(member -> send(member, Kind.PROPOSE, accepted));
         }
         if (isWaiting() || recountDue) return;
         if (hasQuorum()) {
@@ -178,7 +228,7 @@ public final class Agreement extends Operation {
         int lead = 0;
         int first = 0;
         for (int member = 0; member < context.size(); member++) {
-            if (isLost(member) && !agreements.messenger.departures().isUnreachable(context.rankOf(member))) continue;
+            if (isLost(member) && !isUnreachable(member)) continue;
             int vote = listed.get(member) && !isLost(member) ? 1 : -1;
             if (first == 0) first = vote;
             lead += vote;
@@ -190,13 +240,13 @@ public final class Agreement extends Operation {
         leader = next;
         var offer = new Offer(contribution, lost(), acceptedFrom, accepted);
         if (leader != self) {
-            send(leader, AgreementMessage.Kind.OFFER, offer.encode());
+            send(leader, Kind.OFFER, offer.encode());
             return;
         }
         offers.put(self, offer);
         awaitOthers();
         offers.keySet().forEach(awaited::clear);
-        if (self > 0) awaited.stream().forEach(member -> send(member, AgreementMessage.Kind.ASK, EMPTY));
+        awaited.stream().forEach(member -> send(member, Kind.ASK, EMPTY));
     }
 
     private void awaitOthers() {
@@ -222,44 +272,17 @@ public final class Agreement extends Operation {
         });
     }
 
-    private void propose() {
-        Map<Integer, Integer> firstByHost = new LinkedHashMap<>();
-        var forwarders = new BitSet();
-        for (int member : awaited.stream().toArray()) {
-            if (hostOf(member) == hostOf(self)) {
-                send(member, AgreementMessage.Kind.PROPOSE, accepted);
-                continue;
-            }
-            Integer first = firstByHost.putIfAbsent(hostOf(member), member);
-            if (first != null) forwarders.set(first);
-        }
-        for (int member : firstByHost.values()) {
-            send(
-                    member,
-                    forwarders.get(member) ? AgreementMessage.Kind.PROPOSE_TO_HOST : AgreementMessage.Kind.PROPOSE,
-                    accepted);
-        }
-        if (forwarders.isEmpty()) return;
-        agreements.agenda.after(FORWARDING_NS, () -> {
-            if (!isDone()) awaited.stream().forEach(member -> send(member, AgreementMessage.Kind.PROPOSE, accepted));
-        });
-    }
-
     private void accept(int proposer, ByteBuffer list) {
         if (proposer != leader) return;
-        acceptedFrom = proposer;
-        accepted = list;
-        send(proposer, AgreementMessage.Kind.ACCEPT, EMPTY);
+        hold(proposer, list);
+        send(proposer, Kind.ACCEPT, EMPTY);
     }
 
-    private void forward(int proposer, ByteBuffer list) {
-        ByteBuffer body = ByteBuffer.allocate(Integer.BYTES + list.remaining())
-                .putInt(proposer)
-                .put(list.duplicate())
-                .flip();
-        for (int member = self + 1; member < context.size(); member++) {
-            if (hostOf(member) == hostOf(self)) send(member, AgreementMessage.Kind.FORWARD, body);
-        }
+    private void hold(int through, ByteBuffer list) {
+        acceptedFrom = leader;
+        acceptedThrough = through;
+        accepted = list;
+        acceptors.clear();
     }
 
     private int hostOf(int member) {
@@ -269,7 +292,7 @@ public final class Agreement extends Operation {
     private void decide(ByteBuffer list) {
         boolean asProposed = list.equals(accepted);
         accepted = list;
-        agreements.decided(this, new AgreementMessage(AgreementMessage.Kind.DECIDE, id, id, topic, number, list));
+        agreements.decided(this, new AgreementMessage(Kind.DECIDE, id, id, topic, number, list));
         BitSet included = Runs.listed(list);
         for (int member = 0; member < context.size(); member++) {
             // One that is left out alive may not hear it from the leader, and would go on alone once the rest have
@@ -277,8 +300,8 @@ public final class Agreement extends Operation {
             boolean leftOut = included.get(self) && !included.get(member);
             if (leftOut) agreements.messenger.departures().giveUp(context.rankOf(member));
             if (!(inTouch.get(member) || leftOut) || isLost(member)) continue;
-            if (asProposed && acceptors.get(member)) send(member, AgreementMessage.Kind.CONFIRM, EMPTY);
-            else send(member, AgreementMessage.Kind.DECIDE, list);
+            if (asProposed && acceptors.get(member)) send(member, Kind.CONFIRM, EMPTY);
+            else send(member, Kind.DECIDE, list);
         }
         if (!included.get(self)) {
             noteFailure(new Failure(
@@ -291,7 +314,7 @@ public final class Agreement extends Operation {
         agreements.agenda.finish(this);
     }
 
-    private void send(int member, AgreementMessage.Kind kind, ByteBuffer body) {
+    private void send(int member, Kind kind, ByteBuffer body) {
         agreements.send(
                 context.rankOf(member), new AgreementMessage(kind, context.idAt(member), id, topic, number, body));
     }
@@ -306,5 +329,21 @@ public final class Agreement extends Operation {
 
     private boolean isLost(int member) {
         return agreements.messenger.departureOf(context.rankOf(member)) != null;
+    }
+
+    private boolean isUnreachable(int member) {
+        return agreements.messenger.departures().isUnreachable(context.rankOf(member));
+    }
+
+    private final class InTree implements TreeRounds.Owner {
+        @Override
+        public void send(int member, Kind kind, ByteBuffer body) {
+            Agreement.this.send(member, kind, body);
+        }
+
+        @Override
+        public void hold(int from, ByteBuffer list) {
+            Agreement.this.hold(from, list);
+        }
     }
 }

@@ -14,19 +14,27 @@ record AgreementMessage(Kind kind, int to, int from, long topic, int number, Byt
     private static final int HEADER_BYTES = 21;
 
     enum Kind {
-        /** From a leader that has taken over, so that a member which has decided already says so. */
+        /** Up the tree: the members known to be lost, and the contributions of the sender's subtree. */
+        TREE_OFFER,
+        /** Down the tree: the members known to be lost, and the proposal. */
+        TREE_PROPOSE,
+        /** Up the tree: the sender's subtree has accepted. */
+        TREE_ACCEPT,
+        /** To a child that is late: it must say so if it has decided, or has left the tree. */
+        TREE_REMIND,
+        /** From a member that has left the tree: so must the receiver, or say that it has decided. */
         ASK,
         /** To the leader: the contribution, the members known to be lost, and what an earlier leader proposed. */
         OFFER,
         PROPOSE,
-        /** A proposal that its receiver forwards to the later members of its host. */
-        PROPOSE_TO_HOST,
-        /** The leader, and then its proposal. */
-        FORWARD,
         ACCEPT,
-        /** To a member that has accepted the proposal: that is the decision. */
+        /** To a member that has accepted the sender's proposal: that is the decision. */
         CONFIRM,
         DECIDE;
+
+        boolean isOfTree() {
+            return ordinal() <= TREE_REMIND.ordinal();
+        }
 
         boolean decides() {
             return this == CONFIRM || this == DECIDE;

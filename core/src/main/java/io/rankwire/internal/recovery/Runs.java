@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
@@ -50,6 +51,14 @@ final class Runs {
             for (int member = first; member < end; member++) all.put(member, contribution.duplicate());
         });
         return all;
+    }
+
+    static void addTo(Map<Integer, byte[]> contributions, ByteBuffer list) {
+        forEachRun(list, (first, end, contribution) -> {
+            byte[] bytes = new byte[contribution.remaining()];
+            contribution.get(bytes);
+            for (int member = first; member < end; member++) contributions.put(member, bytes);
+        });
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // It comes from allocate().

@@ -3,6 +3,8 @@ package io.rankwire.internal.control;
 import io.rankwire.internal.control.Frame.Kind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -13,12 +15,15 @@ import java.util.stream.IntStream;
 
 /**
  * The frames of a job under {@code jrun}, without processes and sockets: the real {@link Rendezvous}, a real {@link
- * HostGather} for each host and a real {@link Inbox} for each rank.
+ * HostGather} and {@link HostShare} for each host and a real {@link Inbox} for each rank.
  */
-public final class SimulatedHosts {
+public final class SimulatedHosts implements AutoCloseable {
     /** Hears of each frame: between {@code jrun} and an agent, or else between an agent and a rank. */
     public interface Meter {
         void count(boolean betweenHosts, long bytes);
+
+        /** Hears of a file that an agent has written for its ranks. */
+        default void shared(long bytes) {}
     }
 
     private final int size;
@@ -27,17 +32,22 @@ public final class SimulatedHosts {
     private final Meter meter;
     private final Rendezvous rendezvous;
     private final HostGather[] agents;
+    private final HostShare share;
+    private final Path folder;
     private final Inbox[] inboxes;
     private final BitSet gone = new BitSet();
 
     /** The frames that paused ranks have yet to read. */
     private final Map<Integer, List<Frame>> unread = new HashMap<>();
 
-    // All ranks share one decoded table, or they would not fit one JVM.
-    private Frame gathered;
+    // All hosts share the file of a frame that is the same for them, or they would not fit one machine.
+    private Frame latest;
+    private Frame forRanks;
     private List<byte[]> table;
 
-    public SimulatedHosts(int size, int ranksPerHost, LongSupplier clock, Meter meter) {
+    public SimulatedHosts(int size, int ranksPerHost, LongSupplier clock, Meter meter) throws IOException {
+        folder = Files.createTempDirectory("hosts");
+        share = new HostShare(folder, ranksPerHost);
         this.size = size;
         this.ranksPerHost = ranksPerHost;
         this.clock = clock;
@@ -67,7 +77,7 @@ public final class SimulatedHosts {
 
     public synchronized void resume(int rank) {
         try {
-            for (Frame frame : unread.remove(rank)) Ends.deliver(frame, rank, inboxes[rank]);
+            for (Frame frame : unread.remove(rank)) deliverEnds(frame, rank);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -76,6 +86,18 @@ public final class SimulatedHosts {
     /** As {@code jrun}'s timer. */
     public synchronized void tick() {
         rendezvous.announce(clock.getAsLong());
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (var files = Files.list(folder)) {
+            for (Path file : files.toList()) Files.delete(file);
+        }
+        Files.delete(folder);
+    }
+
+    private void deliverEnds(Frame frame, int rank) throws IOException {
+        Ends.deliver(frame.kind() == Kind.SHARED ? HostShare.ends(frame) : frame, rank, inboxes[rank]);
     }
 
     private void leave(int rank) {
@@ -109,16 +131,21 @@ public final class SimulatedHosts {
     private void toHost(Frame frame, int host) {
         meter.count(true, Frame.HEADER_BYTES + frame.body().length);
         try {
-            if (frame.kind() == Kind.GATHERED && !frame.equals(gathered)) {
-                gathered = frame;
-                table = Rendezvous.contributions(frame);
+            if (!frame.equals(latest)) {
+                latest = frame;
+                forRanks = share.forRanks(frame);
+                if (frame.kind() == Kind.GATHERED)
+                    table = forRanks.kind() == Kind.SHARED
+                            ? HostShare.table(forRanks)
+                            : Rendezvous.contributions(frame);
             }
+            if (forRanks.kind() == Kind.SHARED) meter.shared(Files.size(Path.of(forRanks.text())));
             for (int rank = host * ranksPerHost; rank < (host + 1) * ranksPerHost; rank++) {
                 if (gone.get(rank)) continue;
-                meter.count(false, Frame.HEADER_BYTES + frame.body().length);
+                meter.count(false, Frame.HEADER_BYTES + forRanks.body().length);
                 if (frame.kind() == Kind.GATHERED) inboxes[rank].gathered(table);
-                else if (unread.containsKey(rank)) unread.get(rank).add(frame);
-                else Ends.deliver(frame, rank, inboxes[rank]);
+                else if (unread.containsKey(rank)) unread.get(rank).add(forRanks);
+                else deliverEnds(forRanks, rank);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -5,6 +5,7 @@ import io.rankwire.internal.control.Fields;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.internal.control.HostGather;
+import io.rankwire.internal.control.HostShare;
 import io.rankwire.internal.control.LaunchedRank;
 import io.rankwire.internal.control.Link;
 import io.rankwire.internal.control.Listener;
@@ -34,6 +35,7 @@ public final class Agent implements AutoCloseable {
     private final boolean remote;
     private final Consumer<Frame> launcher;
     private final HostGather gather;
+    private final HostShare share;
     private final Reaper reaper;
     private final Listener listener;
     private final Map<Integer, RankProcess> ranks = new ConcurrentHashMap<>();
@@ -52,6 +54,7 @@ public final class Agent implements AutoCloseable {
         this.remote = remote;
         this.launcher = launcher;
         gather = new HostGather(order.ranks().size(), launcher);
+        share = new HostShare(scratch, order.ranks().size());
         reaper = new Reaper(scratch, order.job().grace());
         listener = new Listener(
                 LaunchedRank.agentAddress(),
@@ -68,7 +71,10 @@ public final class Agent implements AutoCloseable {
                 case START -> Daemons.start("jrun-start", this::start);
                 case STOP -> stop(frame.value() != 0);
                 case INPUT -> Daemons.start("jrun-input", () -> input(frame.body()));
-                default -> ranks.values().forEach(rank -> rank.send(frame));
+                default -> {
+                    Frame shared = share.forRanks(frame);
+                    ranks.values().forEach(rank -> rank.send(shared));
+                }
             }
         } catch (IOException e) {
             broken(e);
