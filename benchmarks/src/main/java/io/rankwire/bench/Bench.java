@@ -58,8 +58,14 @@ public final class Bench extends RankCommand {
     @Option(
             names = {"-w", "--warmup_iters"},
             paramLabel = "N",
-            description = "Runs before each size, instead of as many as the JIT compiler needs.")
+            description = "Runs before each size, instead of a warm-up by time.")
     private @Nullable Integer warmUps;
+
+    @Option(
+            names = "--warmup-seconds",
+            paramLabel = "S",
+            description = "The most time to give the JIT compiler at first. Each size gets a tenth as much again.")
+    private double warmSeconds = 2;
 
     @Option(
             names = {"-o", "--op"},
@@ -101,6 +107,8 @@ public final class Bench extends RankCommand {
             description = "Also writes JSON; with - or no file, prints only that.")
     private @Nullable String json;
 
+    private double settlingSeconds;
+
     public static void main(String[] args) {
         new Bench().runInJob(args);
     }
@@ -110,12 +118,14 @@ public final class Bench extends RankCommand {
         List<Case> cases = cases(world);
         var stopwatch = new Stopwatch(world);
         var report = new Report("-".equals(json) ? silence() : out(), cases.getFirst(), world.size(), tails);
-        if (warmUps == null) stopwatch.warmUp(new Workload(world, cases.getFirst()));
+        Stopwatch.WarmUp warmUp =
+                warmUps == null ? stopwatch.warmUp(new Workload(world, cases.getFirst()), warmSeconds) : null;
         for (Case subject : cases) {
             List<Report.Timing> timings = new ArrayList<>(List.of(time(world, stopwatch, subject)));
             if (operation.hasInPlaceForm()) timings.add(time(world, stopwatch, subject.asInPlace()));
             report.add(subject, timings);
         }
+        if (warmUp != null) report.warmedUp(warmUp, settlingSeconds);
         report.finish();
         if ("-".equals(json)) out().print(report.json());
         else if (json != null && world.rank() == 0) Files.writeString(Path.of(json), report.json());
@@ -125,8 +135,14 @@ public final class Bench extends RankCommand {
     private Report.Timing time(Communicator world, Stopwatch stopwatch, Case subject) {
         var workload = new Workload(world, subject);
         for (int i = 0; i < (warmUps == null ? 1 : warmUps); i++) workload.run();
-        double seconds =
-                iterations == null ? stopwatch.steadySeconds(workload) : stopwatch.secondsPerRun(workload, iterations);
+        double seconds;
+        if (iterations == null) {
+            Stopwatch.Pace pace = stopwatch.settle(workload, warmSeconds / 10);
+            settlingSeconds += pace.seconds();
+            seconds = stopwatch.medianSeconds(workload, pace.runs());
+        } else {
+            seconds = stopwatch.secondsPerRun(workload, iterations);
+        }
         double tailNs = Double.NaN;
         if (tails) {
             long runs = iterations != null ? iterations : Math.clamp((long) (0.1 / seconds), 100, 100_000);
@@ -142,6 +158,7 @@ public final class Bench extends RankCommand {
         require(stepBytes != null ? stepBytes > 0 : factor > 1, "sizes must grow: -f from 2, or -i from 1");
         require(iterations == null || iterations > 0, "-n must be from 1");
         require(warmUps == null || warmUps >= 0, "-w must be from 0");
+        require(warmSeconds >= 0, "--warmup-seconds must be from 0");
         require(root == null || (root >= 0 && root < world.size()), "the root must be from 0 to " + (world.size() - 1));
         require(!operation.isPointToPoint() || world.size() >= 2, operation + " needs two ranks");
         require(

@@ -23,6 +23,7 @@ final class Report {
     private final int ranks;
     private final boolean tails;
     private final List<Row> rows = new ArrayList<>();
+    private double warmUpSeconds;
 
     Report(PrintStream table, Case first, int ranks, boolean tails) {
         this.table = table;
@@ -65,6 +66,15 @@ final class Report {
         table.println(line);
     }
 
+    void warmedUp(Stopwatch.WarmUp first, double laterSeconds) {
+        warmUpSeconds = first.seconds() + laterSeconds;
+        table.println(format(
+                "# Warm-up              : %.1f s (%d calls) at first, and %.1f s between sizes",
+                first.seconds(), first.calls(), laterSeconds));
+        if (!first.complete())
+            table.println("# The JIT compiler may not have finished; for a long job's figures, raise --warmup-seconds");
+    }
+
     void finish() {
         if (rows.getFirst().timings().getFirst().wrong() >= 0) {
             table.println("# Out of bounds values : " + wrong() + (wrong() == 0 ? " OK" : " FAILED"));
@@ -83,7 +93,7 @@ final class Report {
     String json() {
         return format(
                 "{\"version\": 1, \"operation\": \"%s\", \"ranks\": %d, \"memory\": \"%s\", \"type\": \"%s\", \"redop\": \"%s\","
-                        + " \"wrong\": %d, \"avg_busbw\": %.4f, \"results\": [%n%s%n]}%n",
+                        + " \"wrong\": %d, \"avg_busbw\": %.4f, \"warmup_seconds\": %.2f, \"results\": [%n%s%n]}%n",
                 first.operation(),
                 ranks,
                 first.memory(),
@@ -91,6 +101,7 @@ final class Report {
                 first.operation().reduces() ? first.reduction() : "none",
                 wrong(),
                 averageBusBandwidth(),
+                warmUpSeconds,
                 rows.stream().map(this::json).collect(Collectors.joining(format(",%n"))));
     }
 

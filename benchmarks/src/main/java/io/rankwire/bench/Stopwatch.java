@@ -11,13 +11,17 @@ public final class Stopwatch {
     private static final int BATCHES = 9;
     private static final double BATCH_SECONDS = 0.03;
 
-    /** Enough calls for the optimising compiler to take up an operation, and the most time to spend on them. */
+    /** Enough calls for the optimising compiler to take up an operation. */
     private static final long WARM_CALLS = 120_000;
-
-    private static final double WARM_SECONDS = 8;
 
     /** The compiler reports its time only as each method is done, so one quiet batch proves little. */
     private static final int QUIET_BATCHES = 4;
+
+    /** How long a warm-up took, and whether it made all the calls that the compiler needs. */
+    public record WarmUp(double seconds, long calls, boolean complete) {}
+
+    /** How many runs fill a batch, and how long it took to find out. */
+    public record Pace(long runs, double seconds) {}
 
     private final Communicator world;
 
@@ -25,39 +29,44 @@ public final class Stopwatch {
         this.world = world;
     }
 
-    /** Gets the code of an operation compiled. Pass its smallest case. */
-    public void warmUp(Workload workload) {
+    /** Gets the code of an operation compiled, unless the time runs out first. Pass its smallest case. */
+    public WarmUp warmUp(Runnable workload, double limitSeconds) {
         double spent = 0;
-        for (long calls = 0, batch = 16;
-                calls < WARM_CALLS && spent < WARM_SECONDS;
-                calls += batch, batch += batch / 4) {
-            spent += secondsPerRun(workload, batch) * (double) batch;
+        long calls = 0;
+        for (long batch = 1; calls < WARM_CALLS && spent < limitSeconds; ) {
+            double seconds = secondsPerRun(workload, batch) * (double) batch;
+            spent += seconds;
+            calls += batch;
+            if (seconds < BATCH_SECONDS) batch *= 2;
         }
+        return new WarmUp(spent, calls, calls >= WARM_CALLS);
     }
 
-    /** The median of nine batches of {@link #steadyRuns}. */
-    public double steadySeconds(Workload workload) {
-        long runs = steadyRuns(workload);
+    /** The median of nine batches. */
+    public double medianSeconds(Runnable workload, long runs) {
         double[] batches = new double[BATCHES];
         for (int i = 0; i < BATCHES; i++) batches[i] = secondsPerRun(workload, runs);
         return Median.of(batches);
     }
 
-    /** How many runs fill 30 ms, once four such batches in a row have passed in which no rank compiled code. */
-    public long steadyRuns(Workload workload) {
+    /** Runs until four batches of 30 ms in a row have passed in which no rank compiled code, or the time is up. */
+    public Pace settle(Runnable workload, double limitSeconds) {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        double spent = secondsPerRun(workload, 1);
         long runs = 1;
-        secondsPerRun(workload, runs);
-        double spent = 0;
-        for (int quiet = 0; quiet < QUIET_BATCHES; ) {
+        for (int quiet = 0; ; ) {
             long compiledMs = compiler.getTotalCompilationTime();
             double seconds = secondsPerRun(workload, runs) * (double) runs;
             spent += seconds;
             boolean idle = world.allReduce(compiler.getTotalCompilationTime() == compiledMs, Op.AND);
-            if (seconds < BATCH_SECONDS) runs *= 2;
-            else quiet = idle || spent > WARM_SECONDS / 2 ? quiet + 1 : 0;
+            if (seconds < BATCH_SECONDS / 2) {
+                runs *= 2;
+                continue;
+            }
+            runs = (long) Math.ceil((double) runs * BATCH_SECONDS / seconds);
+            quiet = idle ? quiet + 1 : 0;
+            if (quiet == QUIET_BATCHES || spent > limitSeconds) return new Pace(runs, spent);
         }
-        return runs;
     }
 
     /** Runs for at least {@code warmSeconds}, and returns how many runs fill a batch. */
@@ -72,7 +81,7 @@ public final class Stopwatch {
     }
 
     /** One batch. */
-    public double secondsPerRun(Workload workload, long runs) {
+    public double secondsPerRun(Runnable workload, long runs) {
         world.barrier();
         long startNs = System.nanoTime();
         for (long i = 0; i < runs; i++) workload.run();

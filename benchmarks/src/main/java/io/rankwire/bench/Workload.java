@@ -1,5 +1,7 @@
 package io.rankwire.bench;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.rankwire.Communicator;
 import io.rankwire.Op;
 import io.rankwire.Request;
@@ -9,7 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One rank's buffers for a case: runs the operation, and checks what it gives. */
-public final class Workload {
+public final class Workload implements Runnable {
+    private static final int CACHE_LINE = 64;
     private static final Span ACKNOWLEDGEMENT = Span.of(new byte[0]);
 
     private final Communicator world;
@@ -58,6 +61,7 @@ public final class Workload {
         return new Workload(copy, this);
     }
 
+    @Override
     public void run() {
         switch (subject.operation()) {
             case LATENCY -> pingPong();
@@ -75,6 +79,21 @@ public final class Workload {
             case EXSCAN -> world.exclusiveScan(input, output, op);
         }
         if (subject.root() == Case.ROTATING && ++root == ranks) root = 0;
+    }
+
+    /** The same runs, each after a write to every cache line of the input, as a program's own computing would make. */
+    public Runnable rewriting() {
+        MemorySegment memory = input.segment();
+        return new Runnable() {
+            private byte turn;
+
+            @Override
+            public void run() {
+                turn++;
+                for (long at = 0; at < memory.byteSize(); at += CACHE_LINE) memory.set(JAVA_BYTE, at, turn);
+                Workload.this.run();
+            }
+        };
     }
 
     /** Runs once on fresh data, and counts the wrong elements of all ranks. */

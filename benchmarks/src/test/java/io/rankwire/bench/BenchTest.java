@@ -66,6 +66,13 @@ class BenchTest {
     }
 
     @Test
+    void saysHowLongItWarmedUp() {
+        assertThat(bench(2, 0, "barrier -n 1 --warmup-seconds 0"))
+                .contains("# Warm-up              : 0.0 s (0 calls) at first", "raise --warmup-seconds");
+        assertThat(bench(2, 0, "barrier -n 1 --warmup-seconds 0.01")).containsPattern("\\([1-9]\\d* calls\\) at first");
+    }
+
+    @Test
     void jsonStandsAloneOnStandardOutput() {
         assertThat(bench(2, 0, "allgather -b 64 -e 128 -n 1 -w 0 -z -J"))
                 .startsWith("{\"version\": 1, \"operation\": \"allgather\", \"ranks\": 2")

@@ -19,9 +19,16 @@ import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
 
-/** Rankwire's side of the comparison. Its arguments are the memory, and then those of {@code native/mpi_baseline.c}. */
+/**
+ * Rankwire's side of the comparison in turns. Its arguments are those of {@code native/mpi_baseline.c}. The property
+ * {@code memory} says where its data lies. With {@code early}, a list of sizes, it warms up on those for a fixed time
+ * in place of waiting for the compiler.
+ */
 public final class Baseline {
-    private static final int COLD_CALLS = 1000;
+    static final int EARLY_SECONDS = 2;
+
+    /** The most time to wait for the compiler at an operation's first cell. Each later cell may take half as long. */
+    private static final double WARM_SECONDS = Integer.getInteger("patience", 8);
 
     private final Communicator world;
     private final Memory memory;
@@ -35,46 +42,46 @@ public final class Baseline {
 
     public static void main(String[] args) throws IOException {
         try (Job job = Rankwire.join()) {
-            if (args[1].equals("start")) {
-                job.world().barrier();
-                return;
-            }
-            var baseline = new Baseline(job.world(), Memory.valueOf(args[0].toUpperCase(Locale.ROOT)));
-            if (args[1].equals("cold")) baseline.cold(Long.parseLong(args[2]));
-            else baseline.takeTurns(args[2]);
+            Memory memory = Memory.valueOf(System.getProperty("memory", "heap").toUpperCase(Locale.ROOT));
+            new Baseline(job.world(), memory).takeTurns(args[1], args[0].equals("rewriting"));
         }
     }
 
-    private void cold(long bytes) {
-        Workload workload = workload(Operation.ALLREDUCE, bytes);
-        double seconds = stopwatch.secondsPerRun(workload, COLD_CALLS);
-        check(workload, "cold");
-        answer(seconds);
-    }
-
     /** Serves a {@link Contender}. */
-    private void takeTurns(String pipe) throws IOException {
+    private void takeTurns(String pipe, boolean rewrites) throws IOException {
         if (Boolean.getBoolean("mixed")) MixedUse.run(world);
         world.barrier();
         answer(0);
+        String early = System.getProperty("early");
         Set<Operation> warm = EnumSet.noneOf(Operation.class);
         try (var orders = new RandomAccessFile(pipe, "r")) {
             for (String order = next(orders); !order.equals("end"); ) {
                 String cell = order;
                 String[] words = cell.split(" ", -1);
                 Operation operation = Operation.named(words[0]);
-                if (warm.add(operation)) stopwatch.warmUp(workload(operation, Long.BYTES));
+                if (warm.add(operation)) {
+                    if (early != null) warmUpBriefly(operation, early.split(",", -1));
+                    else stopwatch.warmUp(workload(operation, Long.BYTES), WARM_SECONDS);
+                }
                 Workload workload = workload(operation, Long.parseLong(words[1]));
-                long runs = stopwatch.steadyRuns(workload);
+                Runnable timed = rewrites ? workload.rewriting() : workload;
+                long runs = stopwatch
+                        .settle(timed, early != null ? 0 : WARM_SECONDS / 2)
+                        .runs();
                 check(workload, cell);
                 do {
-                    stopwatch.secondsPerRun(workload, runs / 4); // The other contenders have had the caches.
-                    answer(stopwatch.secondsPerRun(workload, runs) / operation.messagesPerRun());
+                    stopwatch.secondsPerRun(timed, runs / 4); // The other contenders have had the caches.
+                    answer(stopwatch.secondsPerRun(timed, runs) / operation.messagesPerRun());
                     order = next(orders);
                 } while (order.equals(cell));
                 check(workload, cell);
             }
         }
+    }
+
+    private void warmUpBriefly(Operation operation, String[] sizes) {
+        for (String bytes : sizes)
+            stopwatch.runsFor(workload(operation, Long.parseLong(bytes)), 0.01, (double) EARLY_SECONDS / sizes.length);
     }
 
     private static String next(DataInput orders) throws IOException {

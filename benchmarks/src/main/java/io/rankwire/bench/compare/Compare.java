@@ -1,92 +1,70 @@
 package io.rankwire.bench.compare;
 
 import io.rankwire.bench.Memory;
-import io.rankwire.bench.Operation;
-import io.rankwire.internal.settings.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-/** Runs one grid under native MPI and under Rankwire in alternating rounds. */
+/** Runs the same work under native MPI and under Rankwire in alternating rounds. */
 @Command(
         name = "benchmarks/compare",
         sortOptions = false,
-        showDefaultValues = true,
         mixinStandardHelpOptions = true,
         usageHelpWidth = 110,
         description = "Prints Rankwire's time over native MPI's. Run it with nothing else running.")
 @SuppressWarnings("FieldCanBeFinal") // picocli sets them.
 public final class Compare implements Callable<Integer> {
-    /** Some lie between powers of two, and just past thresholds. */
-    private static final List<String> PAIR_SIZES = List.of("8", "256", "4K", "24K", "66K", "200K", "1M", "16M");
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    private static final List<String> GROUP_SIZES = List.of("8", "1K", "24K", "200K", "1M");
+    @Parameters(paramLabel = "PART", description = "Of ${COMPLETION-CANDIDATES}. By default all but the last two.")
+    private @Nullable List<Part> parts;
 
-    @Option(names = "--ranks", split = ",", description = "Numbers of ranks. Latency and bandwidth run on 2 only.")
-    private List<Integer> ranks = List.of(2, 4, 16);
-
-    @Option(names = "--operations", split = ",", description = "Of those that mpi_baseline.c has.")
-    private List<String> operations =
-            List.of("latency", "bandwidth", "barrier", "bcast", "allreduce", "allgather", "reducescatter", "alltoall");
+    @Mixin
+    private Scope scope = new Scope();
 
     @Option(
-            names = "--sizes",
+            names = "--modes",
             split = ",",
-            description = "Multiples of 4 bytes. By default 8 B to 16 MiB on 2 ranks, and to 1 MiB on more.")
-    private @Nullable List<String> sizes;
+            description = "default, and host for --ranks-per-jvm host. By default both.")
+    private List<Mode> modes = List.of(Mode.values());
 
-    @Option(names = "--memory", split = ",", description = "Where Rankwire's data lies.")
-    private List<Memory> memories = List.of(Memory.HEAP, Memory.NATIVE);
-
-    @Option(
-            names = "--network",
-            split = ",",
-            paramLabel = "TRANSPORT",
-            description = "Compares these transports, such as tcp,aeron, with Open MPI's TCP, on loopback.")
-    private List<String> network = List.of();
+    @Option(names = "--transports", split = ",", description = "For the part network. By default ${DEFAULT-VALUE}.")
+    private List<String> transports = List.of("tcp", "aeron");
 
     @Option(
             names = "--peers",
             split = ",",
             paramLabel = "MPIRUN",
-            description = "Native launchers. Each cell takes the best of them.")
+            description = "Native launchers. Each cell takes the best of them. By default ${DEFAULT-VALUE}.")
     private List<String> launchers = List.of("mpirun.openmpi");
 
-    @Option(names = "--rounds", description = "Each cell is the median of so many.")
-    private int rounds = 15;
-
-    @Option(
-            names = "--mixed",
-            description = "Also measures in a JVM that has used every type, operation and memory, and TCP.")
+    @Option(names = "--mixed", description = "Lets each JVM first use every type, operation and memory, and TCP.")
     private boolean mixed;
 
-    @Option(names = "--only", description = "Measures one thing in place of the grid: ${COMPLETION-CANDIDATES}.")
-    private @Nullable Special only;
-
-    @Option(names = "--plot", paramLabel = "FILE", description = "Also draws the ratios, as SVG.")
-    private @Nullable Path plot;
-
-    private enum Special {
-        /** Start, barrier and end. */
-        START,
-        /** The first 1,000 allReduces of 64 KiB. */
-        COLD,
-        OVERLAP,
-        GROWTH
-    }
+    @Option(
+            names = "--output",
+            paramLabel = "FOLDER",
+            description = "For performance.csv, performance.svg and warm-up.svg. A part replaces only its own rows. "
+                    + "By default benchmarks/target/compare.")
+    private @Nullable Path output;
 
     private final Path checkout = Path.of(System.getProperty("checkout", "."));
-
-    private record Side(String name, List<String> options, Memory memory) {}
+    private final List<NativeMpi> peers = new ArrayList<>();
 
     public static void main(String[] args) {
         System.exit(new CommandLine(new Compare())
@@ -96,67 +74,124 @@ public final class Compare implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (only == Special.OVERLAP || only == Special.GROWTH) {
-            boolean overlap = only == Special.OVERLAP;
-            System.out.print(Commands.run(jrun(overlap ? 2 : 1, List.of(), overlap ? Overlap.class : Growth.class)));
-            return 0;
-        }
-        Path folder = Files.createDirectories(checkout.resolve("benchmarks/target/native"));
-        List<NativeMpi> peers = new ArrayList<>();
-        for (String launcher : launchers) {
-            peers.add(NativeMpi.build(
-                    launcher,
-                    checkout.resolve("benchmarks/native/mpi_baseline.c"),
-                    folder.resolve("baseline" + peers.size())));
-        }
-        List<Side> sides = sides();
-        var ratios = new Ratios(
-                peers.stream().map(NativeMpi::version).toList(),
-                sides.stream().map(Side::name).toList());
-        for (int count : ranks) {
-            Map<String, List<String>> programs = new LinkedHashMap<>();
-            for (NativeMpi peer : peers) {
-                if (peer.suits(count, !network.isEmpty()))
-                    programs.put(peer.version(), peer.command(count, !network.isEmpty()));
+        Path folder = Objects.requireNonNullElse(output, checkout.resolve("benchmarks/target/compare"));
+        Map<Part, Ratios> results = new EnumMap<>(Part.class);
+        for (Part part : parts != null
+                ? parts
+                : Stream.of(Part.values()).filter(Part::compares).toList()) {
+            long startNs = System.nanoTime();
+            String table;
+            if (part.compares()) {
+                Ratios ratios = measure(part);
+                results.put(part, ratios);
+                save(part, ratios, Files.createDirectories(folder));
+                table = part == Part.CURVE ? "Drawn in warm-up.svg.\n" : ratios.format();
+            } else {
+                boolean overlap = part == Part.OVERLAP;
+                table = Commands.run(jrun(overlap ? 2 : 1, List.of(), overlap ? Overlap.class : Growth.class));
             }
-            for (Side side : sides) {
-                List<String> command = jrun(count, side.options(), Baseline.class);
-                command.add(side.memory().toString());
-                programs.put(side.name(), command);
-            }
-            var match = new Match(programs, count, rounds, ratios);
-            if (only == Special.START) match.start();
-            else if (only == Special.COLD) match.cold();
-            else match.steady(cellsOf(count));
+            System.out.println("## " + part.title + "\n\n" + table);
+            System.err.println(part + " took " + (System.nanoTime() - startNs) / 1_000_000_000 + " s");
         }
-        System.out.print(ratios.format());
-        if (plot != null) Files.writeString(plot, Plot.of(ratios));
+        if (!results.isEmpty())
+            System.out.println("## Summary\n\n" + Summary.of(results, CORES) + "\nThe data and plots are in " + folder);
         return 0;
     }
 
-    private List<Side> sides() {
-        List<Side> sides = new ArrayList<>();
-        for (Memory memory : memories) {
-            if (network.isEmpty()) sides.add(new Side(memory.toString(), List.of(), memory));
-            if (mixed)
-                sides.add(new Side(
-                        "mixed " + memory, List.of("-Dmixed=true", "-Drankwire.advertised.address=127.0.0.1"), memory));
-            for (String transport : network)
-                sides.add(new Side(transport + " " + memory, List.of("--transports", transport), memory));
+    private Ratios measure(Part part) throws IOException, InterruptedException {
+        if (peers.isEmpty()) buildPeers();
+        List<String> ours = scope.ranks(part).stream()
+                .flatMap(count -> sides(part, count).keySet().stream())
+                .distinct()
+                .toList();
+        var ratios = new Ratios(peers.stream().map(NativeMpi::version).toList(), ours, CORES);
+        for (int count : scope.ranks(part)) {
+            List<Cell> cells = scope.cells(part, count);
+            switch (part) {
+                case JOBS -> {
+                    for (Cell cell : cells)
+                        match(part, count, List.of(), ratios).wholeJob(cell);
+                }
+                case CURVE -> {
+                    for (Cell cell : cells)
+                        match(part, count, List.of(), ratios).curve(cell);
+                }
+                case EARLY -> {
+                    // Each operation has fresh jobs, so that none profits from the time that another has run.
+                    for (String operation :
+                            cells.stream().map(Cell::operation).distinct().toList()) {
+                        List<Cell> own = cells.stream()
+                                .filter(cell -> cell.operation().equals(operation))
+                                .toList();
+                        String sizes = own.stream()
+                                .map(cell -> Long.toString(cell.bytes()))
+                                .collect(Collectors.joining(","));
+                        match(part, count, List.of("-Dearly=" + sizes), ratios).turns(own, false);
+                    }
+                }
+                default ->
+                    match(part, count, scope.brief ? List.of("-Dpatience=4") : List.of(), ratios)
+                            .turns(cells, part == Part.REWRITE);
+            }
+        }
+        return ratios;
+    }
+
+    private void buildPeers() throws IOException, InterruptedException {
+        Path source = checkout.resolve("benchmarks/native/mpi_baseline.c");
+        Path folder = Files.createDirectories(checkout.resolve("benchmarks/target/native"));
+        for (String launcher : launchers)
+            peers.add(NativeMpi.build(launcher, source, folder.resolve("baseline" + peers.size())));
+    }
+
+    private Match match(Part part, int count, List<String> properties, Ratios ratios) {
+        boolean network = part == Part.NETWORK;
+        Map<String, List<String>> programs = new LinkedHashMap<>();
+        for (NativeMpi peer : peers) {
+            if (peer.suits(count, network)) programs.put(peer.version(), peer.command(count, network));
+        }
+        Class<?> main = part == Part.JOBS || part == Part.CURVE ? WholeJob.class : Baseline.class;
+        sides(part, count).forEach((name, options) -> {
+            options.addAll(properties);
+            if (mixed) options.addAll(List.of("-Dmixed=true", "-Drankwire.advertised.address=127.0.0.1"));
+            programs.put(name, jrun(count, options, main));
+        });
+        return new Match(programs, count, scope.rounds(part), ratios);
+    }
+
+    /** The names of Rankwire's contenders, with their options for jrun. */
+    private Map<String, List<String>> sides(Part part, int count) {
+        Map<String, List<String>> sides = new LinkedHashMap<>();
+        for (Memory memory : scope.memories(part, count)) {
+            String where = "-Dmemory=" + memory;
+            if (part == Part.NETWORK) {
+                for (String transport : transports) {
+                    String name = Mode.DEFAULT + " " + transport + " " + memory;
+                    sides.put(name, new ArrayList<>(List.of("--transports", transport, where)));
+                }
+                continue;
+            }
+            for (Mode mode : modes) {
+                List<String> options = new ArrayList<>(mode.options());
+                if (memory != Memory.HEAP) options.add(where);
+                sides.put(mode + " " + memory, options);
+            }
         }
         return sides;
     }
 
-    private List<Cell> cellsOf(int count) {
-        List<String> chosen = sizes != null ? sizes : count == 2 ? PAIR_SIZES : GROUP_SIZES;
-        List<Cell> cells = new ArrayList<>();
-        for (String name : operations) {
-            Operation operation = Operation.named(name);
-            if (count != 2 && operation.isPointToPoint()) continue;
-            for (String size : operation == Operation.BARRIER ? List.of("0") : chosen)
-                cells.add(new Cell(operation.toString(), count, Values.bytes(size)));
+    private static void save(Part part, Ratios ratios, Path folder) throws IOException {
+        Path data = folder.resolve("performance.csv");
+        var rows = new StringBuilder(Ratios.CSV_HEADER + "\n");
+        if (Files.exists(data)) {
+            for (String row : Files.readAllLines(data)) {
+                if (!row.equals(Ratios.CSV_HEADER) && !row.startsWith(part + ","))
+                    rows.append(row).append('\n');
+            }
         }
-        return cells;
+        Files.writeString(data, rows + ratios.csv(part.toString()));
+        if (part == Part.GRID) Files.writeString(folder.resolve("performance.svg"), GridPlot.of(ratios));
+        if (part == Part.CURVE) Files.writeString(folder.resolve("warm-up.svg"), CurvePlot.of(ratios));
     }
 
     private List<String> jrun(int count, List<String> options, Class<?> main) {

@@ -26,6 +26,7 @@ final class Contender implements AutoCloseable {
     private final Process process;
     private final BufferedReader answers;
 
+    /** Starts the command, with the pipe as its last argument. */
     Contender(String name, List<String> program, int ranks) throws IOException, InterruptedException {
         this.name = name;
         this.ranks = ranks;
@@ -33,7 +34,7 @@ final class Contender implements AutoCloseable {
         Commands.run(List.of("mkfifo", pipe.toString()));
         orders = new RandomAccessFile(pipe.toFile(), "rw"); // For writing alone, it would wait for a reader.
         List<String> command = new ArrayList<>(program);
-        command.addAll(List.of("turns", pipe.toString()));
+        command.add(pipe.toString());
         process = Commands.start(command);
         answers = process.inputReader();
     }

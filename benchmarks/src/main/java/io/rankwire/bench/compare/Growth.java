@@ -34,7 +34,9 @@ public final class Growth {
         Rankwire.run(ranks, world -> {
             var subject = new Case(Operation.ALLREDUCE, 2, Element.FLOAT, Reduction.SUM, 0, Memory.HEAP, false);
             var workload = new Workload(world, subject);
-            double seconds = new Stopwatch(world).steadySeconds(workload);
+            var stopwatch = new Stopwatch(world);
+            double seconds = stopwatch.medianSeconds(
+                    workload, stopwatch.settle(workload, 4).runs());
             if (workload.countWrong() > 0) throw new AssertionError("allReduce went wrong");
             if (world.rank() == 0 && print) print("Ranks in an 8 B allReduce", ranks, seconds * 1e9, heap() - before);
             world.barrier();

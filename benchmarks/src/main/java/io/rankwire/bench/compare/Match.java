@@ -9,48 +9,58 @@ import java.util.stream.Stream;
 
 /** The rounds on one number of ranks, between programs that go by the names of their columns. */
 record Match(Map<String, List<String>> programs, int ranks, int rounds, Ratios ratios) {
-    private static final long COLD_BYTES = 64 << 10;
-
-    /** The time of the whole command. */
-    void start() throws IOException, InterruptedException {
+    /** Times each whole command, from its start to its exit. */
+    void wholeJob(Cell cell) throws IOException, InterruptedException {
+        System.err.println(cell);
+        List<String> names = new ArrayList<>(programs.keySet());
         for (int round = 0; round < rounds; round++) {
-            for (var program : programs.entrySet()) {
+            for (String name : names) {
                 long startNs = System.nanoTime();
-                run(program.getValue(), "start");
-                ratios.add(new Cell("start", ranks, 0), program.getKey(), (System.nanoTime() - startNs) / 1e3);
+                Commands.run(command(name, "job", Long.toString(cell.calls()), Long.toString(cell.bytes())));
+                ratios.add(cell, name, (double) (System.nanoTime() - startNs) / 1e3);
             }
+            Collections.rotate(names, 1);
         }
     }
 
-    void cold() throws IOException, InterruptedException {
+    /** Times the allReduces of a fresh job: the first, and then up to each power of two. */
+    void curve(Cell last) throws IOException, InterruptedException {
+        System.err.println(last);
         for (int round = 0; round < rounds; round++) {
-            for (var program : programs.entrySet()) {
-                String answer = run(program.getValue(), "cold", Long.toString(COLD_BYTES));
-                ratios.add(new Cell("cold", ranks, COLD_BYTES), program.getKey(), Double.parseDouble(answer));
+            for (String name : programs.keySet()) {
+                long made = 1;
+                String answer =
+                        Commands.run(command(name, "curve", Long.toString(last.calls()), Long.toString(last.bytes())));
+                for (String line : answer.lines().toList()) {
+                    ratios.add(new Cell(last.operation(), ranks, last.bytes(), made), name, Double.parseDouble(line));
+                    made *= 2;
+                }
             }
         }
     }
 
-    void steady(List<Cell> cells) throws IOException, InterruptedException {
-        if (!cells.isEmpty()) startNext(new ArrayList<>(), cells);
+    /** Starts each program once, and lets them take turns at each cell. */
+    void turns(List<Cell> cells, boolean rewriting) throws IOException, InterruptedException {
+        if (!cells.isEmpty()) startNext(new ArrayList<>(), cells, rewriting ? "rewriting" : "turns");
     }
 
     /** Starts one more job in each level, so that all are ended whichever fails. */
-    private void startNext(List<Contender> started, List<Cell> cells) throws IOException, InterruptedException {
+    private void startNext(List<Contender> started, List<Cell> cells, String task)
+            throws IOException, InterruptedException {
         if (started.size() == programs.size()) {
             for (Cell cell : cells) takeTurns(new ArrayList<>(started), cell);
             return;
         }
-        var program = List.copyOf(programs.entrySet()).get(started.size());
-        try (var contender = new Contender(program.getKey(), program.getValue(), ranks)) {
+        String name = List.copyOf(programs.keySet()).get(started.size());
+        try (var contender = new Contender(name, command(name, task), ranks)) {
             contender.awaitStart();
             started.add(contender);
-            startNext(started, cells);
+            startNext(started, cells, task);
         }
     }
 
     private void takeTurns(List<Contender> contenders, Cell cell) throws IOException, InterruptedException {
-        System.err.println(cell.operation() + " of " + cell.bytes() + " B on " + ranks + " ranks");
+        System.err.println(cell);
         for (Contender contender : contenders) contender.microseconds(cell);
         for (int round = 0; round < rounds; round++) {
             Collections.shuffle(contenders); // None always runs in another's wake.
@@ -58,8 +68,8 @@ record Match(Map<String, List<String>> programs, int ranks, int rounds, Ratios r
         }
     }
 
-    private static String run(List<String> program, String... arguments) throws IOException, InterruptedException {
-        return Commands.run(
-                Stream.concat(program.stream(), Stream.of(arguments)).toList());
+    private List<String> command(String name, String... arguments) {
+        return Stream.concat(programs.getOrDefault(name, List.of()).stream(), Stream.of(arguments))
+                .toList();
     }
 }

@@ -9,27 +9,30 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Draws the ratios as SVG: a panel for each operation and number of ranks, with a line for each of Rankwire's sides. */
-final class Plot {
+final class GridPlot {
     private static final int COLUMNS = 4;
     private static final int WIDTH = 230;
     private static final int HEIGHT = 170;
     private static final List<String> COLOURS = List.of("#0072b2", "#d55e00", "#009e73", "#cc79a7");
 
-    private Plot() {}
+    private GridPlot() {}
 
     static String of(Ratios ratios) {
         Map<String, List<Cell>> panels = ratios.cells().stream()
                 .collect(Collectors.groupingBy(
-                        cell -> cell.operation() + ", " + cell.ranks() + " ranks",
+                        cell -> cell.operation() + ", " + cell.ranks() + " ranks" + ratios.mark(cell),
                         LinkedHashMap::new,
                         Collectors.toList()));
         var svg = new Formatter(Locale.ROOT);
         svg.format(
                 "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' font-family='sans-serif' font-size='11'>%n",
-                COLUMNS * WIDTH, Math.ceilDiv(panels.size(), COLUMNS) * HEIGHT + 30);
+                COLUMNS * WIDTH, Math.ceilDiv(panels.size(), COLUMNS) * HEIGHT + 46);
         svg.format("<rect width='100%%' height='100%%' fill='white'/>%n");
         svg.format(
                 "<text x='10' y='18' font-size='13'>Rankwire's time over native MPI's, by size. Lower is better.</text>%n");
+        svg.format(
+                "<text x='10' y='100%%' dy='-4'>%s</text>%n",
+                ratios.mark(_ -> true).isEmpty() ? "" : "* More ranks than cores");
         List<String> sides = ratios.ours();
         for (int side = 0; side < sides.size(); side++) {
             svg.format(
@@ -43,6 +46,7 @@ final class Plot {
             for (int side = 0; side < sides.size(); side++) {
                 var points = new Formatter(Locale.ROOT);
                 for (Cell cell : panel.getValue()) {
+                    if (Double.isNaN(ratios.ratio(cell, sides.get(side)))) continue;
                     double x = x(cell.bytes());
                     double y = y(ratios.ratio(cell, sides.get(side)));
                     points.format("%.0f,%.0f ", x, y);
@@ -74,7 +78,7 @@ final class Plot {
         return 52 - 32 * Math.log(Math.clamp(ratio, 0.05, 2.5));
     }
 
-    private static String colour(int side) {
+    static String colour(int side) {
         return COLOURS.get(side % COLOURS.size());
     }
 }
