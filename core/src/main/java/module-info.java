@@ -10,13 +10,22 @@ module io.rankwire {
 
     exports io.rankwire;
     exports io.rankwire.spi;
+    exports io.rankwire.internal.collective.exec to
+            io.rankwire.simulator;
+    exports io.rankwire.internal.collective.plan.schedule to
+            io.rankwire.launcher,
+            io.rankwire.simulator;
+    exports io.rankwire.internal.collective.plan.select to
+            io.rankwire.launcher,
+            io.rankwire.simulator;
     exports io.rankwire.internal.control to
             io.rankwire.launcher,
             io.rankwire.simulator,
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty,
             io.rankwire.transport.rdma;
-    exports io.rankwire.internal.collective.exec to
+    exports io.rankwire.internal.hosting to
+            io.rankwire.launcher,
             io.rankwire.simulator;
     exports io.rankwire.internal.job to
             io.rankwire.simulator;
@@ -38,12 +47,6 @@ module io.rankwire {
     exports io.rankwire.internal.progress to
             io.rankwire.simulator;
     exports io.rankwire.internal.reduce to
-            io.rankwire.simulator;
-    exports io.rankwire.internal.collective.plan.schedule to
-            io.rankwire.launcher,
-            io.rankwire.simulator;
-    exports io.rankwire.internal.collective.plan.select to
-            io.rankwire.launcher,
             io.rankwire.simulator;
     exports io.rankwire.internal.settings to
             io.rankwire.launcher,

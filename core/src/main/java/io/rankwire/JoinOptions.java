@@ -1,5 +1,6 @@
 package io.rankwire;
 
+import io.rankwire.internal.hosting.HostedRank;
 import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.settings.Catalog;
 import io.rankwire.internal.settings.Settings;
@@ -61,10 +62,12 @@ public final class JoinOptions {
 
     Job join() {
         Settings settings = settings();
-        return seat == null ? RankJob.join(settings) : RankJob.join(settings, seat.token(), seat.rank(), seat.size());
+        if (seat != null) return RankJob.join(settings, seat.token(), seat.rank(), seat.size());
+        HostedRank hosted = HostedRank.joining();
+        return hosted != null ? hosted.join(settings) : RankJob.joinAsProcess(settings);
     }
 
     Settings settings() {
-        return Settings.ofProcess().withAll(values);
+        return HostedRank.settings().withAll(values);
     }
 }

@@ -2,7 +2,7 @@ package io.rankwire;
 
 import io.rankwire.internal.control.Bootstraps;
 import io.rankwire.internal.control.HostedToken;
-import io.rankwire.internal.job.RankHost;
+import io.rankwire.internal.hosting.HostedRank;
 import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.job.ThreadJob;
 import io.rankwire.internal.settings.Settings;
@@ -44,8 +44,8 @@ public final class Rankwire {
      * @return this process's job, which is the same object until it is closed
      */
     public static Job join() {
-        RankHost host = RankHost.current();
-        if (host != null) return host.join(Settings.ofProcess());
+        HostedRank hosted = HostedRank.joining();
+        if (hosted != null) return hosted.join(HostedRank.settings());
         JOINING.lock();
         try {
             if (processJob == null || processJob.isClosed()) processJob = RankJob.joinAsProcess(Settings.ofProcess());

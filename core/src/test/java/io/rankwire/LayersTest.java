@@ -29,7 +29,7 @@ class LayersTest {
             List.of("protocol"),
             List.of("reduce", "topology", "collective", "window", "recovery", "observe"),
             List.of("api"),
-            List.of("job", "startup"));
+            List.of("job", "hosting", "startup"));
 
     /** The layers from here up implement the public interfaces. */
     private static final int API = LAYERS.size() - 2;

@@ -51,7 +51,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         FILE,
         /** To an agent: what to start. */
         START,
-        /** From an agent: its ranks are started. */
+        /** From an agent: its ranks are started. To it, first: this link brings the output and exits of a JVM's ranks. */
         READY,
         /** From an agent: why it cannot go on. */
         BROKEN,

@@ -8,21 +8,44 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HexFormat;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This process's one link to the {@code jrun} agent that started it, which lasts as long as the process does.
+ * A rank's one link to the {@code jrun} agent that started it, which lasts as long as the rank does.
  *
  * <p>The agent passes a ticket in the environment: {@code port,rank,size,single machine,secret in hex}.
  */
 public final class LaunchedRank {
     /** Spelt out, so that a rank need not load the settings before its main method. */
-    static final String TICKET_VARIABLE = "RANKWIRE_AGENT";
+    public static final String TICKET_VARIABLE = "RANKWIRE_AGENT";
 
-    private static @Nullable RendezvousClient client;
-    private static volatile boolean joined;
+    /** The rank of each thread, in a JVM that has several. */
+    private static final InheritableThreadLocal<LaunchedRank> HOSTED = new InheritableThreadLocal<>();
 
-    private LaunchedRank() {}
+    private static volatile @Nullable LaunchedRank ofProcess;
+
+    final RendezvousClient client;
+    private final @Nullable Exit exit;
+    private final AtomicBoolean joined = new AtomicBoolean();
+
+    /** How a rank ends that is not a whole process. */
+    public interface Exit {
+        void exit(int status);
+    }
+
+    private LaunchedRank(String ticket, @Nullable Exit exit) {
+        String[] fields = fieldsOf(ticket);
+        var seat = new Seat(
+                Integer.parseInt(fields[1]),
+                Integer.parseInt(fields[2]),
+                System.getProperty(
+                        "rankwire.host.name", System.getenv().getOrDefault("RANKWIRE_HOST_NAME", "localhost")),
+                Boolean.parseBoolean(fields[3]),
+                Seat.Origin.JRUN);
+        this.exit = exit;
+        client = new RendezvousClient(dial(fields), seat);
+    }
 
     public static String ticket(int port, int rank, int size, boolean singleMachine, byte[] secret) {
         return port + "," + rank + "," + size + "," + singleMachine + ","
@@ -34,38 +57,76 @@ public final class LaunchedRank {
         return InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     }
 
-    static synchronized RendezvousClient connect(String ticket) {
-        if (client != null) return client;
+    /** The rank that is this whole process. */
+    static synchronized LaunchedRank connect(String ticket) {
+        LaunchedRank rank = ofProcess;
+        if (rank != null) return rank;
+        if (Platform.LINUX) ProcessGroup.lead();
+        ofProcess = rank = new LaunchedRank(ticket, null);
+        rank.client.start();
+        return rank;
+    }
+
+    /** Opens the link of a JVM that has several ranks, with the ticket of any of them. */
+    public static Link connectJvm(String ticket) {
+        if (Platform.LINUX) ProcessGroup.lead();
+        String[] fields = fieldsOf(ticket);
+        Link link = dial(fields);
+        link.send(Frame.of(Frame.Kind.READY, Integer.parseInt(fields[1]), 0));
+        return link;
+    }
+
+    /** One of a JVM's ranks, on its first thread. */
+    public static LaunchedRank connectHosted(String ticket, Exit exit) {
+        var rank = new LaunchedRank(ticket, exit);
+        HOSTED.set(rank);
+        rank.client.start();
+        return rank;
+    }
+
+    static Bootstrap join(String ticket) {
+        return connect(ticket).join();
+    }
+
+    /** Whether the calling thread's rank has. */
+    static boolean hasJoined() {
+        LaunchedRank rank = ofProcess != null ? ofProcess : HOSTED.get();
+        return rank != null && rank.joined.get();
+    }
+
+    public Bootstrap join() {
+        if (joined.getAndSet(true)) throw Bootstraps.joinedAlready();
+        MainGuard.install(this);
+        return client;
+    }
+
+    /** Ends the link, as the end of a process would. */
+    public void hangUp() {
+        client.leave();
+    }
+
+    boolean isHosted() {
+        return exit != null;
+    }
+
+    void exit(int status) {
+        if (exit == null) System.exit(status);
+        else exit.exit(status);
+    }
+
+    private static String[] fieldsOf(String ticket) {
         String[] fields = ticket.split(",", -1);
         if (fields.length != 5)
             throw new RankwireException("jrun and this program have different versions of Rankwire");
-        if (Platform.LINUX) ProcessGroup.lead();
-        byte[] secret = HexFormat.of().parseHex(fields[4]);
-        var seat = new Seat(
-                Integer.parseInt(fields[1]),
-                Integer.parseInt(fields[2]),
-                System.getProperty(
-                        "rankwire.host.name", System.getenv().getOrDefault("RANKWIRE_HOST_NAME", "localhost")),
-                Boolean.parseBoolean(fields[3]),
-                Seat.Origin.JRUN);
+        return fields;
+    }
+
+    private static Link dial(String[] fields) {
         try {
             var agent = new InetSocketAddress(agentAddress(), Integer.parseInt(fields[0]));
-            client = new RendezvousClient(Link.dial(agent, secret, Encryption.NEVER, 0), seat).start();
-            return client;
+            return Link.dial(agent, HexFormat.of().parseHex(fields[4]), Encryption.NEVER, 0);
         } catch (IOException e) {
             throw new RankwireException("cannot reach the jrun that started this process: " + e.getMessage(), e);
         }
-    }
-
-    static synchronized Bootstrap join(String ticket) {
-        if (joined) throw Bootstraps.joinedAlready();
-        RendezvousClient connected = connect(ticket);
-        joined = true;
-        MainGuard.install(connected);
-        return connected;
-    }
-
-    static boolean hasJoined() {
-        return joined;
     }
 }

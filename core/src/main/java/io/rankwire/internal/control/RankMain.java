@@ -22,21 +22,25 @@ public final class RankMain {
 
     /** The first argument is the program's main class. */
     public static void main(String[] args) throws Throwable {
-        RendezvousClient launcher =
-                LaunchedRank.connect(Objects.requireNonNull(System.getenv(LaunchedRank.TICKET_VARIABLE)));
+        String ticket = Objects.requireNonNull(System.getenv(LaunchedRank.TICKET_VARIABLE));
+        run(LaunchedRank.connect(ticket), ClassLoader.getSystemClassLoader(), args);
+    }
+
+    /** Runs a rank's program on its main thread. */
+    public static void run(LaunchedRank launcher, ClassLoader loader, String[] args) throws Throwable {
         MainGuard.install(launcher);
         Method main;
         Constructor<?> constructor = null;
         try {
-            Class<?> type = Class.forName(args[0].replace('/', '.'), false, ClassLoader.getSystemClassLoader());
+            Class<?> type = Class.forName(args[0].replace('/', '.'), false, loader);
             main = findMain(type);
             if (!Modifier.isStatic(main.getModifiers())) constructor = type.getDeclaredConstructor();
         } catch (ReflectiveOperationException | LinkageError e) {
             String problem = e instanceof NoSuchMethodException
                     ? "found no main method that can be called in class "
                     : "could not find or load main class ";
-            launcher.failed(WRONG_COMMAND_LINE, "Error: " + problem + args[0] + "\nCaused by: " + e + "\n");
-            System.exit(WRONG_COMMAND_LINE);
+            launcher.client.failed(WRONG_COMMAND_LINE, "Error: " + problem + args[0] + "\nCaused by: " + e + "\n");
+            launcher.exit(WRONG_COMMAND_LINE);
             return;
         }
         try {
@@ -97,16 +101,18 @@ public final class RankMain {
         if (failure == null || !seen.add(failure)) return;
         StackTraceElement[] frames = failure.getStackTrace();
         int kept = frames.length;
-        if (kept > 0 && frames[kept - 1].getClassName().equals(RankMain.class.getName())) {
-            while (kept > 0 && isPlumbing(frames[kept - 1].getClassName())) kept--;
-            failure.setStackTrace(Arrays.copyOf(frames, kept));
-        }
+        boolean own = false;
+        while (kept > 0 && isPlumbing(frames[kept - 1].getClassName()))
+            own |= frames[--kept].getClassName().equals(RankMain.class.getName());
+        if (own) failure.setStackTrace(Arrays.copyOf(frames, kept));
         hideOwnFrames(failure.getCause(), seen);
         for (Throwable suppressed : failure.getSuppressed()) hideOwnFrames(suppressed, seen);
     }
 
     private static boolean isPlumbing(String className) {
         return className.equals(RankMain.class.getName())
+                || className.equals("java.lang.Thread")
+                || className.startsWith("io.rankwire.internal.hosting.")
                 || className.startsWith("java.lang.reflect.")
                 || className.startsWith("jdk.internal.reflect.");
     }

@@ -134,7 +134,7 @@ final class RendezvousClient implements Bootstrap, Runnable {
                 + " s (RANKWIRE_JOIN_TIMEOUT), and does not answer; its process may be stopped");
     }
 
-    private void leave() {
+    void leave() {
         leaving = true;
         link.close();
     }

@@ -15,6 +15,7 @@ import io.rankwire.internal.collective.shm.Segment;
 import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.control.Bootstraps;
 import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.LaunchedRank;
 import io.rankwire.internal.control.ThreadBootstrap;
 import io.rankwire.internal.observe.Instruments;
 import io.rankwire.internal.progress.Alarm;
@@ -62,15 +63,15 @@ public final class RankJob implements Job {
     private volatile @Nullable RuntimeException exclusion;
 
     /** Joins whatever job this process was started in. */
-    public static Job join(Settings settings) {
-        RankHost host = RankHost.current();
-        return host != null ? host.join(settings) : joinAsProcess(settings);
-    }
-
-    /** As {@link #join(Settings)}, for a process that is one rank. */
     public static RankJob joinAsProcess(Settings settings) {
         List<TransportProvider> providers = checkedProviders(settings);
         return join(Bootstraps.connect(settings), settings, providers);
+    }
+
+    /** Joins {@code jrun}'s job, as one of several ranks in this JVM. */
+    public static RankJob joinHosted(LaunchedRank launched, Settings settings) {
+        List<TransportProvider> providers = checkedProviders(settings);
+        return join(launched.join(), settings, providers);
     }
 
     /** Joins the job that a token stands for. */
@@ -264,6 +265,27 @@ public final class RankJob implements Job {
         } finally {
             engine.close();
             messenger.pool().close();
+        }
+    }
+
+    /**
+     * Does what the end of a process would, for a rank whose JVM goes on: nothing more is sent, and no peer reaches its
+     * memory.
+     */
+    public void abandon() {
+        if (closed.getAndSet(true)) return;
+        if (exitHook != null) {
+            exitHook.remove();
+            onExit();
+        }
+        engine.ended("this rank has exited");
+        if (!engine.tryEnter(EXIT_LOCK_NS))
+            throw new IllegalStateException("a rank exited inside a reduction's operator");
+        try {
+            engine.close();
+            instruments.close();
+        } finally {
+            engine.leaveUnchanged();
         }
     }
 

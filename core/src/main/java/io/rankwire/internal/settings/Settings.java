@@ -25,11 +25,16 @@ public final class Settings {
 
     /** This process's environment and system properties. */
     public static Settings ofProcess() {
+        return ofProcess(System.getenv());
+    }
+
+    /** A rank's own environment, and this process's system properties. */
+    public static Settings ofProcess(Map<String, String> environment) {
         Map<String, String> properties = new HashMap<>();
         for (String name : System.getProperties().stringPropertyNames()) {
             if (isOurs(name)) properties.put(name, System.getProperty(name, ""));
         }
-        return defaults().withAll(System.getenv()).withAll(properties);
+        return defaults().withAll(environment).withAll(properties);
     }
 
     /** Adds the entries that are named like a variable or a property of ours, and ignores the rest. */

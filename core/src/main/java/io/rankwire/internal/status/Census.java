@@ -44,6 +44,10 @@ public final class Census {
     public Census(Set<Thread> waiting, Predicate<Thread> ours) {
         this.waiting = waiting;
         List<Thread> threads = platformThreads();
+        ThreadGroup hosted = RankThreads.of(Thread.currentThread());
+        if (hosted != null)
+            threads =
+                    threads.stream().filter(thread -> mayServe(hosted, thread)).toList();
         // Another rank's thread could wake an idle one, and is not looked at here.
         boolean seesAll = threads.stream().allMatch(ours);
         for (Thread thread : threads) {
@@ -89,6 +93,12 @@ public final class Census {
             int count = root.enumerate(threads);
             if (count < room) return Arrays.asList(threads).subList(0, count);
         }
+    }
+
+    /** A thread of no rank, as in the common pool, may work for any. */
+    private static boolean mayServe(ThreadGroup rank, Thread thread) {
+        ThreadGroup its = RankThreads.of(thread);
+        return its == null || its.equals(rank);
     }
 
     private static boolean isHousekeeping(Thread thread) {

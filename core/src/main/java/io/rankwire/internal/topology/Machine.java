@@ -77,10 +77,10 @@ public record Machine(List<Cpu> cpus, List<Device> devices) {
         return outside.isEmpty() ? sharers.nextSetBit(0) : -1;
     }
 
-    /** The hardware threads that this process may run on; empty if that is not known. */
+    /** The hardware threads that the calling thread may run on; empty if that is not known. */
     public static BitSet allowedCpus() {
         String key = "Cpus_allowed_list:";
-        for (String line : text(new File("/proc/self"), "status").split("\n", -1)) {
+        for (String line : text(new File("/proc/thread-self"), "status").split("\n", -1)) {
             if (line.startsWith(key))
                 return numbers(line.substring(key.length()).strip());
         }

@@ -20,6 +20,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /**
@@ -38,7 +39,8 @@ public final class Agent implements AutoCloseable {
     private final HostShare share;
     private final Reaper reaper;
     private final Listener listener;
-    private final Map<Integer, RankProcess> ranks = new ConcurrentHashMap<>();
+    private final List<Jvm> jvms = new CopyOnWriteArrayList<>();
+    private final Map<Integer, Jvm> jvmOfRank = new ConcurrentHashMap<>();
     private boolean stopping;
     private volatile boolean closed;
 
@@ -73,7 +75,7 @@ public final class Agent implements AutoCloseable {
                 case INPUT -> Daemons.start("jrun-input", () -> input(frame.body()));
                 default -> {
                     Frame shared = share.forRanks(frame);
-                    ranks.values().forEach(rank -> rank.send(shared));
+                    jvms.forEach(jvm -> jvm.send(shared));
                 }
             }
         } catch (IOException e) {
@@ -104,8 +106,12 @@ public final class Agent implements AutoCloseable {
         try {
             var commands = new RankCommands(order, scratch, listener.port(), remote);
             listener.start(this::serve);
-            for (int localRank = 0; localRank < order.ranks().size(); localRank++) {
-                start(order.ranks().get(localRank).rank(), commands.builder(localRank));
+            for (List<Integer> localRanks : commands.jvms()) {
+                start(
+                        localRanks.stream()
+                                .map(local -> order.ranks().get(local).rank())
+                                .toList(),
+                        commands.builder(localRanks));
             }
             launcher.accept(Frame.of(Kind.READY, -1, 0));
             while (Daemons.sleep(GATHER_MS) && !closed) gather.flush();
@@ -114,46 +120,40 @@ public final class Agent implements AutoCloseable {
         }
     }
 
-    private synchronized void start(int rank, ProcessBuilder builder) throws IOException {
+    private synchronized void start(List<Integer> ranks, ProcessBuilder builder) throws IOException {
         if (stopping) {
-            launcher.accept(Frame.of(Kind.EXITED, rank, 1));
+            for (int rank : ranks) launcher.accept(Frame.of(Kind.EXITED, rank, 1));
             return;
         }
         // Inherited, so that input which the program never reads is left for whoever started jrun.
-        if (rank == 0 && !remote) builder.redirectInput(Redirect.INHERIT);
+        if (ranks.contains(0) && !remote) builder.redirectInput(Redirect.INHERIT);
         Process process = builder.start();
         reaper.watch(process.pid());
-        if (rank != 0) process.getOutputStream().close();
-        var started = new RankProcess(rank, process, !order.job().modular(), gather::accept);
-        ranks.put(rank, started);
-        Daemons.start("jrun-rank-" + rank, () -> started.supervise(reaper));
+        if (!ranks.contains(0)) process.getOutputStream().close();
+        var started = new Jvm(ranks, process, !order.job().modular(), gather::accept);
+        jvms.add(started);
+        for (int rank : ranks) jvmOfRank.put(rank, started);
+        Daemons.start("jrun-rank-" + ranks.getFirst(), () -> started.supervise(reaper));
     }
 
     private void serve(Link link) {
         Frame first = link.receive();
-        RankProcess rank;
+        Jvm jvm;
         synchronized (this) {
-            rank = first != null ? ranks.get(first.rank()) : null;
+            jvm = first != null ? jvmOfRank.get(first.rank()) : null;
         }
-        if (first != null && rank != null && first.kind() == Kind.HELLO) {
-            rank.serve(link, first);
-            return;
-        }
-        if (first != null && rank != null && first.kind() == Kind.UNREACHABLE) {
-            rank.reportLostLink();
-            link.send(first);
-        }
-        link.close();
+        if (first != null && jvm != null) jvm.serve(link, first);
+        else link.close();
     }
 
     private void input(byte[] bytes) {
-        RankProcess first = ranks.get(0);
+        Jvm first = jvmOfRank.get(0);
         if (first != null && first.input(bytes)) launcher.accept(Frame.of(Kind.INPUT, 0, 0));
     }
 
     private synchronized void stop(boolean kill) {
         stopping = true;
-        ranks.values().forEach(rank -> rank.stop(kill));
+        jvms.forEach(jvm -> jvm.stop(kill));
     }
 
     private void broken(Exception cause) {

@@ -38,6 +38,13 @@ final class JvmFlags {
     private static final List<String> COMPILED_LATE = List.of(
             "jdk.internal.classfile.*::*,100.0", "java.util.zip.ZipFile*::*,100.0", "java.lang.invoke.*::*,10.0");
 
+    /**
+     * What one JVM has of its machine.
+     *
+     * @param oversubscribed whether the machine's ranks outnumber its cores
+     */
+    record Share(int ranks, int machineRanks, int cores, boolean oversubscribed) {}
+
     private JvmFlags() {}
 
     /** The flags that start a JVM from an ahead-of-time cache, or none if the user's options rule that out. */
@@ -58,10 +65,9 @@ final class JvmFlags {
      * The flags, which go before the user's own.
      *
      * @param chosen all the user's options, those in the environment included
-     * @param ranks how many JVMs share the machine
-     * @param cores this rank's share
      */
-    static List<String> defaults(String chosen, int ranks, int cores, boolean modular) {
+    static List<String> defaults(String chosen, Share share, boolean modular) {
+        int cores = share.cores();
         List<String> flags = new ArrayList<>();
         if (modular) {
             flags.add("--enable-native-access=io.rankwire,io.netty.common");
@@ -80,7 +86,8 @@ final class JvmFlags {
         if (!chosen.contains("UsePerfData")) flags.add("-XX:-UsePerfData");
         if (!chosen.contains("-XX:ActiveProcessorCount=")) flags.add("-XX:ActiveProcessorCount=" + cores);
         if (!SETS_HEAP.matcher(chosen).find()) {
-            flags.add(String.format(Locale.ROOT, "-XX:MaxRAMPercentage=%.4f", HEAP_PERCENT / ranks));
+            flags.add(String.format(
+                    Locale.ROOT, "-XX:MaxRAMPercentage=%.4f", HEAP_PERCENT * share.ranks() / share.machineRanks()));
         }
         // These two have the cheapest write barrier, and no concurrent threads to take a core from another rank.
         if (!SETS_COLLECTOR.matcher(chosen).find()) flags.add(cores == 1 ? "-XX:+UseSerialGC" : "-XX:+UseParallelGC");

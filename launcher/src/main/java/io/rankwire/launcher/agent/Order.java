@@ -23,6 +23,9 @@ public record Order(Job job, String hostName, List<Rank> ranks, int machineRanks
     /** Stands for the agent's scratch folder in a command line. No real argument can hold this character. */
     public static final String SCRATCH = "\0";
 
+    /** For the ranks per JVM: those that are pinned to one NUMA node. */
+    public static final int BY_NUMA_NODE = 0;
+
     /** A word of the command line that stands for the rank. */
     public static final String RANK = SCRATCH + "rank";
 
@@ -31,6 +34,7 @@ public record Order(Job job, String hostName, List<Rank> ranks, int machineRanks
      *
      * @param tls whether even the links on loopback are encrypted
      * @param staged whether hosts may lack {@code directory}
+     * @param ranksPerJvm the most, or {@link #BY_NUMA_NODE}
      * @param launch the command line after the JVM's options
      */
     @SuppressWarnings("ArrayRecordComponent")
@@ -45,6 +49,7 @@ public record Order(Job job, String hostName, List<Rank> ranks, int machineRanks
             boolean staged,
             Map<String, String> environment,
             Binding binding,
+            int ranksPerJvm,
             boolean modular,
             List<String> launch)
             implements Serializable {}

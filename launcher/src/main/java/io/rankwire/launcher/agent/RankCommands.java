@@ -1,6 +1,9 @@
 package io.rankwire.launcher.agent;
 
 import io.rankwire.internal.control.LaunchedRank;
+import io.rankwire.internal.control.RankMain;
+import io.rankwire.internal.hosting.RankOrder;
+import io.rankwire.internal.hosting.SharedJvm;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.launcher.Library;
 import io.rankwire.launcher.Tools;
@@ -9,12 +12,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/** Makes the command line and environment of each rank of a host. */
+/** Makes the command line and environment of each JVM of a host. */
 final class RankCommands {
     private static final List<String> OPTION_VARIABLES =
             List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
@@ -27,6 +32,7 @@ final class RankCommands {
     private final Path directory;
     private final int hostCores = Runtime.getRuntime().availableProcessors();
     private final List<BitSet> bound = new ArrayList<>();
+    private List<BitSet> numaNodes = List.of();
 
     RankCommands(Order order, Path scratch, int port, boolean remote) throws IOException {
         this.order = order;
@@ -43,42 +49,109 @@ final class RankCommands {
         if (job.binding().bindTo() == Binding.Level.NONE) return;
         if (!Tools.exists("taskset")) throw new IOException("binding ranks needs Linux and its taskset program");
         CpuLayout layout = CpuLayout.inherited();
+        numaNodes = layout.domains(Binding.Level.NUMA);
         for (int i = 0; i < order.machineRanks(); i++) bound.add(job.binding().cpus(layout, i, order.machineRanks()));
     }
 
-    ProcessBuilder builder(int localRank) {
-        Order.Rank rank = order.ranks().get(localRank);
+    /** The ranks of each JVM, by their place among this host's. */
+    Collection<List<Integer>> jvms() {
+        Map<Integer, List<Integer>> jvms = new LinkedHashMap<>();
+        for (int local = 0; local < order.ranks().size(); local++) {
+            int jvm = job.ranksPerJvm() == Order.BY_NUMA_NODE ? numaNode(cpus(local)) : local / job.ranksPerJvm();
+            jvms.computeIfAbsent(jvm, _ -> new ArrayList<>()).add(local);
+        }
+        return jvms.values();
+    }
+
+    ProcessBuilder builder(List<Integer> localRanks) throws IOException {
+        Order.Rank first = order.ranks().get(localRanks.getFirst());
         var builder = new ProcessBuilder().directory(directory.toFile());
         Map<String, String> environment = builder.environment();
-        fill(environment, rank.rank());
+        List<String> launch = launch(first.rank());
+        if (localRanks.size() == 1) fill(environment, first.rank());
+        else shareJvm(localRanks, environment, launch);
 
+        var cpus = new BitSet();
+        for (int local : localRanks) cpus.or(cpus(local));
         List<String> command = new ArrayList<>();
-        BitSet cpus = bound.isEmpty() ? null : bound.get(order.machineIndex() + localRank);
-        if (cpus != null) {
+        if (!cpus.isEmpty()) {
             command.addAll(List.of(
                     "taskset", "-c", cpus.stream().mapToObj(Integer::toString).collect(Collectors.joining(","))));
         }
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        var chosen = new StringBuilder(String.join(" ", rank.jvmOptions()));
+        var chosen = new StringBuilder(String.join(" ", first.jvmOptions()));
         for (String variable : OPTION_VARIABLES) chosen.append(' ').append(environment.getOrDefault(variable, ""));
-        command.addAll(JvmFlags.defaults(chosen.toString(), order.machineRanks(), share(cpus), job.modular()));
+        var share = new JvmFlags.Share(
+                localRanks.size(),
+                order.machineRanks(),
+                cores(cpus, localRanks.size()),
+                order.machineRanks() > usedCores());
+        command.addAll(JvmFlags.defaults(chosen.toString(), share, job.modular()));
         if (!job.modular() && !job.staged()) {
             Library.installed().rankCache().ifPresent(file -> command.addAll(JvmFlags.cache(file, chosen.toString())));
         }
-        command.addAll(rank.jvmOptions());
-        for (String word : job.launch()) {
-            command.add(
-                    word.equals(Order.RANK)
-                            ? Integer.toString(rank.rank())
-                            : word.replace(Order.SCRATCH, scratch.toString()));
-        }
+        command.addAll(first.jvmOptions());
+        command.addAll(launch);
         return builder.command(command);
     }
 
-    private int share(@Nullable BitSet cpus) {
-        if (cpus == null) return Math.max(job.binding().coresPerRank(), hostCores / order.machineRanks());
+    /** The command line after the JVM's options. */
+    private List<String> launch(int rank) {
+        List<String> words = new ArrayList<>();
+        for (String word : job.launch())
+            words.add(
+                    word.equals(Order.RANK) ? Integer.toString(rank) : word.replace(Order.SCRATCH, scratch.toString()));
+        return words;
+    }
+
+    /** Leaves in the environment what all the ranks have in common, and hands over the rest in a file. */
+    private void shareJvm(List<Integer> localRanks, Map<String, String> environment, List<String> launch)
+            throws IOException {
+        int main = launch.indexOf(RankMain.class.getName());
+        List<RankOrder> orders = new ArrayList<>();
+        for (int local : localRanks) {
+            int rank = order.ranks().get(local).rank();
+            Map<String, String> own = new HashMap<>(environment);
+            fill(own, rank);
+            orders.add(new RankOrder(rank, cpus(local), own, launch(rank).subList(main + 1, launch.size())));
+        }
+        fill(environment, orders.getFirst().rank());
+        for (RankOrder each : orders)
+            environment
+                    .entrySet()
+                    .removeIf(entry -> !entry.getValue().equals(each.variables().get(entry.getKey())));
+        for (RankOrder each : orders) each.variables().keySet().removeAll(environment.keySet());
+        Path file = Files.write(scratch.resolve("ranks-" + orders.getFirst().rank()), RankOrder.encode(orders));
+        launch.set(main, SharedJvm.class.getName());
+        launch.add(main + 1, file.toString());
+    }
+
+    /** Empty if ranks are not pinned. */
+    private BitSet cpus(int localRank) {
+        return bound.isEmpty() ? new BitSet() : bound.get(order.machineIndex() + localRank);
+    }
+
+    /** A JVM's share of the cores, for so many ranks on these CPUs. */
+    private int cores(BitSet cpus, int ranks) {
+        if (cpus.isEmpty()) return Math.max(job.binding().coresPerRank(), ranks * hostCores / order.machineRanks());
         return Math.clamp(
-                cpus.cardinality() / bound.stream().filter(cpus::intersects).count(), 1, hostCores);
+                (long) ranks
+                        * cpus.cardinality()
+                        / bound.stream().filter(cpus::intersects).count(),
+                1,
+                hostCores);
+    }
+
+    private int numaNode(BitSet cpus) {
+        int node = 0;
+        while (node < numaNodes.size() && !numaNodes.get(node).intersects(cpus)) node++;
+        return node;
+    }
+
+    private int usedCores() {
+        BitSet used = new BitSet();
+        bound.forEach(used::or);
+        return bound.isEmpty() ? hostCores : Math.min(hostCores, used.cardinality());
     }
 
     private void fill(Map<String, String> environment, int rank) {
@@ -92,9 +165,6 @@ final class RankCommands {
         environment.put(JobSettings.RANK.variable(), Integer.toString(rank));
         environment.put(JobSettings.SIZE.variable(), Integer.toString(job.size()));
         environment.put(JobSettings.HOST_NAME.variable(), order.hostName());
-        BitSet used = new BitSet();
-        bound.forEach(used::or);
-        int cores = bound.isEmpty() ? hostCores : Math.min(hostCores, used.cardinality());
-        environment.putIfAbsent(JobSettings.HOST_CORES.variable(), Integer.toString(cores));
+        environment.putIfAbsent(JobSettings.HOST_CORES.variable(), Integer.toString(usedCores()));
     }
 }

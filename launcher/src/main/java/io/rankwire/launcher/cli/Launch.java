@@ -45,6 +45,9 @@ final class Launch {
     PlacementOptions placement = new PlacementOptions();
 
     @Mixin
+    SharingOptions sharing = new SharingOptions();
+
+    @Mixin
     RankOptions rankOptions = new RankOptions();
 
     @Mixin
@@ -117,6 +120,7 @@ final class Launch {
         if (stats) environment.put(JobSettings.SEND_TOTALS.variable(), "true");
         Settings settings = RankOptions.checkedSettings(environment, command.options());
         Program program = Program.prepare(command, Library.installed(), api, size, remote.stage);
+        sharing.check(program.modular(), isSimulated(settings));
         if (isSimulated(settings)) {
             if (placements.size() > 1
                     || !placement.isLocal(placements.getFirst().host())) {
@@ -144,7 +148,8 @@ final class Launch {
                 Path.of("").toAbsolutePath().toString(),
                 remote.stage,
                 environment,
-                placement.binding(),
+                sharing.binding(placement.binding()),
+                sharing.ranksPerJvm(),
                 program.modular(),
                 program.launch());
         List<Site> sites = sites(placements, job, program, settings);
@@ -175,6 +180,7 @@ final class Launch {
                     .map(rank ->
                             new Order.Rank(rank, rankOptions.jvmOptions(program.jvmOptions(), rank, job.size(), name)))
                     .toList();
+            sharing.checkJvmOptions(ranks);
             AgentHandle agent;
             if (placement.isLocal(placed.host())) {
                 agent = new LocalAgent(new Order(job, name, ranks, localRanks, localIndex), program.shipment());

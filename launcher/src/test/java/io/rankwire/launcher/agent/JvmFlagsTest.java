@@ -18,9 +18,10 @@ import org.junit.jupiter.api.Test;
 class JvmFlagsTest {
     @Test
     void sharesTheMachine() {
-        assertThat(JvmFlags.defaults("", 4, 1, false))
+        assertThat(JvmFlags.defaults("", new JvmFlags.Share(1, 4, 1, false), false))
                 .contains("-XX:MaxRAMPercentage=15.0000", "-XX:+UseSerialGC", "-XX:ActiveProcessorCount=1");
-        assertThat(JvmFlags.defaults("", 4, 2, false)).contains("-XX:+UseParallelGC");
+        assertThat(JvmFlags.defaults("", new JvmFlags.Share(1, 4, 2, false), false))
+                .contains("-XX:+UseParallelGC");
     }
 
     @Test
@@ -33,7 +34,8 @@ class JvmFlagsTest {
 
     @Test
     void leavesTheUsersChoicesAlone() {
-        assertThat(JvmFlags.defaults("-Xmx1g -XX:+UseZGC -XX:ActiveProcessorCount=9", 4, 1, false))
+        assertThat(JvmFlags.defaults(
+                        "-Xmx1g -XX:+UseZGC -XX:ActiveProcessorCount=9", new JvmFlags.Share(1, 4, 1, false), false))
                 .noneMatch(flag -> flag.matches(".*(RAM|GC|Processor).*"));
     }
 
@@ -45,7 +47,7 @@ class JvmFlagsTest {
                 .getCodeSource()
                 .getLocation()
                 .toURI());
-        List<String> patterns = JvmFlags.defaults("", 1, 1, false).stream()
+        List<String> patterns = JvmFlags.defaults("", new JvmFlags.Share(1, 1, 1, false), false).stream()
                 .filter(flag -> flag.startsWith("-XX:CompileCommand=") && flag.contains("::"))
                 .map(flag -> flag.split(",", -1)[1])
                 .toList();

@@ -57,8 +57,8 @@ class RemoteAgentTest {
                 folder.resolve("ssh"), "#!/bin/sh\ncd \"${0%/*}\" && cat hello && grep -m 1 ^@rankwire >first\n");
         assertThat(ssh.toFile().setExecutable(true)).isTrue();
         var login = List.of(ssh.toString());
-        var job =
-                new Order.Job(2, new byte[0], false, false, LIMIT, LIMIT, "", false, Map.of(), null, false, List.of());
+        var job = new Order.Job(
+                2, new byte[0], false, false, LIMIT, LIMIT, "", false, Map.of(), null, 1, false, List.of());
         var order = new Order(job, "node2", List.of(new Order.Rank(1, List.of())), 1, 0);
         return new RemoteAgent(
                 "node2", new RemoteShell(login, "", false, library, LIMIT, LIMIT), order, new Shipment());

@@ -6,8 +6,8 @@ import java.io.PrintStream;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Stands in for standard output or error, and keeps each rank's lines whole. */
-final class RankLines extends OutputStream {
+/** Standard output or error of all ranks, which keeps each rank's lines whole. */
+final class RankLines {
     /** A longer line is passed on in pieces. */
     private static final int MAX_LINE_BYTES = 1 << 20;
 
@@ -20,19 +20,21 @@ final class RankLines extends OutputStream {
         this.tagged = tagged;
     }
 
-    PrintStream printStream() {
-        return new PrintStream(this, false, target.charset());
+    OutputStream of(int rank) {
+        return new OutputStream() {
+            @Override
+            public void write(int value) {
+                add(rank, new byte[] {(byte) value}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                add(rank, bytes, offset, length);
+            }
+        };
     }
 
-    @Override
-    public void write(int value) {
-        write(new byte[] {(byte) value}, 0, 1);
-    }
-
-    @Override
-    public synchronized void write(byte[] bytes, int offset, int length) {
-        SimulatedRank writer = SimulatedRank.CURRENT.get();
-        int rank = writer == null ? -1 : writer.rank;
+    private synchronized void add(int rank, byte[] bytes, int offset, int length) {
         ByteArrayOutputStream line = unfinished.computeIfAbsent(rank, _ -> new ByteArrayOutputStream());
         for (int i = offset; i < offset + length; i++) {
             line.write(bytes[i]);
@@ -49,7 +51,7 @@ final class RankLines extends OutputStream {
     }
 
     private void pass(int rank, ByteArrayOutputStream line) {
-        if (tagged && rank >= 0) target.print("[" + rank + "] ");
+        if (tagged) target.print("[" + rank + "] ");
         target.write(line.toByteArray(), 0, line.size());
         target.flush();
         line.reset();

@@ -2,7 +2,8 @@ package io.rankwire.simulator.internal.job;
 
 import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.control.ThreadBootstrap;
-import io.rankwire.internal.job.RankHost;
+import io.rankwire.internal.hosting.ClassPath;
+import io.rankwire.internal.hosting.HostedRank;
 import io.rankwire.internal.job.Simulation;
 import io.rankwire.internal.job.ThreadLookout;
 import io.rankwire.internal.settings.JobSettings;
@@ -16,6 +17,8 @@ import io.rankwire.simulator.internal.sim.Sharp;
 import io.rankwire.simulator.internal.sim.SimProvider;
 import io.rankwire.simulator.internal.sim.Subnet;
 import io.rankwire.spi.TransportProvider;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
@@ -57,15 +60,14 @@ public final class SimulatedJob {
     }
 
     /** Takes the fabric, the ranks, the ranks per host, whether to place at random and to tag output, and the program. */
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws IOException, InterruptedException {
         var job = new SimulatedJob(
                 args[0], Integer.parseInt(args[1]), Integer.parseInt(args[2]), Boolean.parseBoolean(args[3]));
         PrintStream report = System.err;
         var out = new RankLines(System.out, Boolean.parseBoolean(args[4]));
         var err = new RankLines(System.err, Boolean.parseBoolean(args[4]));
-        System.setOut(out.printStream());
-        System.setErr(err.printStream());
-        Ending failure = job.run(args[5], Arrays.copyOfRange(args, OWN_ARGUMENTS, args.length));
+
+        Ending failure = job.run(args[5], Arrays.copyOfRange(args, OWN_ARGUMENTS, args.length), out, err);
         out.finish();
         err.finish();
         if (failure != null) {
@@ -97,19 +99,28 @@ public final class SimulatedJob {
         running.decrementAndGet();
     }
 
-    private @Nullable Ending run(String mainClass, String[] arguments) throws InterruptedException {
-        System.setProperty(RankHost.PROPERTY, "simulated");
+    private @Nullable Ending run(String mainClass, String[] arguments, RankLines out, RankLines err)
+            throws IOException, InterruptedException {
+        var classes = new ClassPath(true);
+        InputStream input = System.in;
+        HostedRank.divideJvm();
         List<ThreadBootstrap> bootstraps = ThreadBootstrap.group(
                 hosts.length,
                 (status, reason) ->
                         fail(status, Thread.currentThread().getName() + " aborted the job: " + reason, null, false));
         watchForDeadlock(bootstraps);
         for (ThreadBootstrap bootstrap : bootstraps) {
-            var rank = new SimulatedRank(this, bootstrap.onSimulatedHost(Fabric.hostName(hosts[bootstrap.rank()])));
+            int number = bootstrap.rank();
+            var rank = new SimulatedRank(
+                    this,
+                    bootstrap.onSimulatedHost(Fabric.hostName(hosts[number])),
+                    number == 0 ? input : InputStream.nullInputStream(),
+                    out.of(number),
+                    err.of(number));
             String name = "rank-" + rank.rank;
             time.start(
                     Thread.ofPlatform().group(new ThreadGroup(threads, name)).name(name),
-                    () -> rank.run(mainClass, arguments));
+                    () -> rank.run(classes, mainClass, arguments));
         }
         time.drive(() -> running.get() == 0 || (ending != null && !ending.victim));
         synchronized (subnet) {

@@ -3,24 +3,27 @@ package io.rankwire.simulator.internal.job;
 import io.rankwire.RankFailedException;
 import io.rankwire.internal.control.RankMain;
 import io.rankwire.internal.control.ThreadBootstrap;
+import io.rankwire.internal.hosting.ClassPath;
+import io.rankwire.internal.hosting.HostedRank;
 import io.rankwire.internal.job.RankJob;
+import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
-import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
-import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One rank of a simulated job: what a process would be in a real one. */
-final class SimulatedRank implements TransportProvider {
-    /** The threads that a rank starts belong to it too. */
-    static final InheritableThreadLocal<SimulatedRank> CURRENT = new InheritableThreadLocal<>();
+final class SimulatedRank extends HostedRank implements TransportProvider {
 
     /** A loop that only watches the clock would never see it move, so after this many looks it does. */
     private static final int STILL_LOOKS = 1000;
@@ -38,31 +41,39 @@ final class SimulatedRank implements TransportProvider {
 
     private int looks;
 
-    SimulatedRank(SimulatedJob owner, ThreadBootstrap bootstrap) {
+    SimulatedRank(SimulatedJob owner, ThreadBootstrap bootstrap, InputStream in, OutputStream out, OutputStream err) {
+        super(environmentOf(bootstrap), in, out, err);
         this.owner = owner;
         this.bootstrap = bootstrap;
         rank = bootstrap.rank();
     }
 
-    void run(String mainClass, String[] arguments) {
-        CURRENT.set(this);
+    private static Map<String, String> environmentOf(ThreadBootstrap bootstrap) {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.put(JobSettings.RANK.variable(), Integer.toString(bootstrap.rank()));
+        environment.put(JobSettings.SIZE.variable(), Integer.toString(bootstrap.size()));
+        return Collections.unmodifiableMap(environment);
+    }
+
+    void run(ClassPath classes, String mainClass, String[] arguments) {
         try {
-            var loader = new RankLoader(this);
-            Thread.currentThread().setContextClassLoader(loader);
+            ClassLoader loader = adoptThread(classes);
             RankMain.callMain(Class.forName(mainClass.replace('/', '.'), false, loader), arguments.clone());
-            awaitOwnThreads();
+            ThreadGroup own = Thread.currentThread().getThreadGroup();
+            for (Thread living = livingThread(own); living != null; living = livingThread(own)) awaitEnd(living);
         } catch (InvocationTargetException e) {
             fail(1, "threw", e.getCause());
         } catch (ReflectiveOperationException e) {
             fail(2, "could not find the main class or its main method", e);
-        } catch (IOException | InterruptedException | RuntimeException | Error e) {
+        } catch (RuntimeException | Error e) {
             fail(1, "threw", e);
         } finally {
             end();
         }
     }
 
-    synchronized RankJob join(Settings settings) {
+    @Override
+    public synchronized RankJob join(Settings settings) {
         RankJob joined = job;
         if (joined != null && joined.isClosed())
             throw new IllegalStateException("join: a simulated rank can join only once");
@@ -75,7 +86,8 @@ final class SimulatedRank implements TransportProvider {
         }
     }
 
-    long nanoTime() {
+    @Override
+    protected long nanoTime() {
         long nowNs = owner.time.nanoTime();
         looks = nowNs == lastLookNs ? looks + 1 : 0;
         lastLookNs = nowNs;
@@ -86,7 +98,9 @@ final class SimulatedRank implements TransportProvider {
         return nowNs;
     }
 
-    void exit(int status) {
+    /** Status 0 ends this rank alone, and any other the job. */
+    @Override
+    protected void exit(int status) {
         if (status != 0) fail(status, "exited with status " + status, null);
         end();
         while (true) owner.time.park(Long.MAX_VALUE);
@@ -98,14 +112,6 @@ final class SimulatedRank implements TransportProvider {
                 "rank " + rank + " on " + bootstrap.hostName() + " " + what,
                 cause,
                 bootstrap.blamed() >= 0 || cause instanceof RankFailedException);
-    }
-
-    private static void awaitOwnThreads() throws InterruptedException {
-        Thread self = Thread.currentThread();
-        Thread[] threads = new Thread[2 * self.getThreadGroup().activeCount() + 16];
-        for (Thread thread : Arrays.copyOf(threads, self.getThreadGroup().enumerate(threads))) {
-            if (!thread.isDaemon() && !thread.equals(self)) thread.join();
-        }
     }
 
     private void end() {

@@ -5,17 +5,15 @@ import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.internal.control.Link;
 import io.rankwire.internal.control.Outbox;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's process and link. Its exit is reported behind all its output and frames. */
-final class RankProcess {
+/** The agent's end of one rank's link. */
+final class RankLink {
     private static final Set<Kind> FROM_RANKS = EnumSet.of(
             Kind.PUT,
             Kind.BLAME,
@@ -28,45 +26,37 @@ final class RankProcess {
             Kind.TOTALS);
     private static final long LINK_DRAIN_MS = 5_000;
 
-    /** A process that outlasts its link by this much did not lose it by ending. */
+    /** A rank that outlasts its link by this much did not lose it by ending. */
     private static final long EXIT_MS = 3_000;
 
     private final int rank;
-    private final Process process;
+    private final CountDownLatch exit = new CountDownLatch(1);
     private final Consumer<Frame> launcher;
-    private final RankOutput output;
     private @Nullable Outbox outbox;
     private boolean closed;
     private volatile @Nullable Thread reader;
-    private volatile List<ProcessHandle> descendants = List.of();
 
-    RankProcess(int rank, Process process, boolean holdEarlyOutput, Consumer<Frame> launcher) {
+    RankLink(int rank, Consumer<Frame> launcher) {
         this.rank = rank;
-        this.process = process;
         this.launcher = launcher;
-        this.output = new RankOutput(rank, process, holdEarlyOutput, launcher);
     }
 
-    /** Blocks until the rank has ended and that is reported. */
-    void supervise(Reaper reaper) {
-        int status;
-        try {
-            status = process.waitFor();
-        } catch (InterruptedException impossible) {
-            throw new AssertionError(impossible);
-        }
-        reaper.ended(process.pid());
-        descendants.forEach(ProcessHandle::destroyForcibly);
+    /** Says that the rank has exited, so that the end of its link is no news. */
+    void ended() {
+        exit.countDown();
+    }
+
+    /** Waits until an ended rank's last frames are relayed. */
+    void drain() {
         Thread linkReader = reader;
         if (linkReader != null) Daemons.join(linkReader, LINK_DRAIN_MS);
-        launcher.accept(new Frame(Kind.EXITED, rank, status, output.finish(status != 0)));
     }
 
     /** Relays the frames of a link that has said {@code hello}, until it ends. */
     void serve(Link link, Frame hello) {
         var sender = new Outbox(link::send, link::close);
         if (attach(sender)) {
-            output.release();
+
             launcher.accept(hello);
             boolean left = false;
             for (Frame frame = link.receive(); frame != null; frame = link.receive()) {
@@ -94,7 +84,7 @@ final class RankProcess {
 
     private boolean exitsSoon() {
         try {
-            return process.waitFor(EXIT_MS, TimeUnit.MILLISECONDS);
+            return exit.await(EXIT_MS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException impossible) {
             throw new AssertionError(impossible);
         }
@@ -106,28 +96,6 @@ final class RankProcess {
         outbox.send(frame);
         // The rank reads no further, and unread data would turn its exit into a reset.
         closed = frame.kind() == Kind.CLOSED && frame.rank() == rank;
-    }
-
-    /** Blocks until the rank has taken the bytes. None means the end. Returns false once it takes no more. */
-    boolean input(byte[] bytes) {
-        try {
-            OutputStream in = process.getOutputStream();
-            in.write(bytes);
-            in.flush();
-            if (bytes.length == 0) in.close();
-            return bytes.length > 0;
-        } catch (IOException closedByRank) {
-            return false;
-        }
-    }
-
-    void stop(boolean kill) {
-        if (!process.isAlive()) return;
-        // Children in a session of their own are out of the reaper's reach, and untraceable once the rank is gone.
-        descendants = process.descendants().toList();
-        // Through the handle, since Process.destroy would also close the pipes that shutdown hooks print to.
-        if (kill) process.toHandle().destroyForcibly();
-        else process.toHandle().destroy();
     }
 
     private synchronized boolean attach(Outbox sender) {

@@ -1,0 +1,129 @@
+package io.rankwire.internal.hosting;
+
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassBuilder;
+import java.lang.classfile.ClassElement;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeModel;
+import java.lang.classfile.MethodBuilder;
+import java.lang.classfile.MethodElement;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.InvokeDynamicInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDesc;
+import java.lang.constant.DirectMethodHandleDesc;
+import java.lang.constant.DynamicCallSiteDesc;
+import java.lang.constant.MethodHandleDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Rewrites a class, so that what it asks of the process it asks of its rank, through {@link RankSystem}. Immutable. */
+final class Redirection {
+    private static final String SYSTEM = "Ljava/lang/System;";
+    private static final String RUNTIME = "Ljava/lang/Runtime;";
+    private static final ClassDesc TARGET = ClassDesc.of(RankSystem.class.getName());
+
+    /** Only a class that also sets a stream needs them rewritten: it may keep the old one, to restore it or write to it. */
+    private static final Set<String> STREAMS = Set.of("in", "out", "err");
+
+    private final Set<String> methods =
+            new HashSet<>(List.of("exit", "addShutdownHook", "getenv", "setIn", "setOut", "setErr"));
+
+    Redirection(boolean ownClock) {
+        if (ownClock) methods.add("nanoTime");
+    }
+
+    /** Returns the same array if there is nothing to rewrite, as in most classes. */
+    byte[] apply(byte[] original) {
+        if (!mentionsAMethod(original)) return original;
+        // Each instruction keeps its effect on the stack, so the old stack maps hold. New ones would need all the types
+        // that the class names, and those of an optional dependency may be absent.
+        ClassFile files = ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS);
+        ClassModel model = files.parse(original);
+        for (PoolEntry entry : model.constantPool()) {
+            if (entry instanceof MemberRefEntry member
+                    && isRedirected(member.owner().asSymbol(), member.name().stringValue()))
+                return files.transformClass(model, this::rewriteMember);
+        }
+        return original;
+    }
+
+    private boolean mentionsAMethod(byte[] file) {
+        String text = new String(file, StandardCharsets.ISO_8859_1);
+        for (String method : methods) {
+            if (text.contains(method)) return true;
+        }
+        return false;
+    }
+
+    private boolean isRedirected(ClassDesc owner, String method) {
+        String type = owner.descriptorString();
+        return methods.contains(method) && (type.equals(SYSTEM) || type.equals(RUNTIME));
+    }
+
+    private void rewriteMember(ClassBuilder builder, ClassElement element) {
+        if (element instanceof MethodModel method) builder.transformMethod(method, this::rewriteBody);
+        else builder.with(element);
+    }
+
+    private void rewriteBody(MethodBuilder builder, MethodElement element) {
+        if (!(element instanceof CodeModel body)) {
+            builder.with(element);
+            return;
+        }
+        builder.withCode(code -> {
+            for (CodeElement instruction : body) rewrite(code, instruction);
+            body.findAttribute(Attributes.stackMapTable()).ifPresent(code::with);
+        });
+    }
+
+    private void rewrite(CodeBuilder code, CodeElement element) {
+        if (element instanceof InvokeInstruction call
+                && isRedirected(call.owner().asSymbol(), call.name().stringValue())) {
+            ClassDesc owner = call.owner().asSymbol();
+            MethodTypeDesc type = call.typeSymbol();
+            code.invokestatic(
+                    TARGET,
+                    call.name().stringValue(),
+                    owner.descriptorString().equals(RUNTIME) ? type.insertParameterTypes(0, owner) : type);
+        } else if (element instanceof FieldInstruction field
+                && field.owner().asSymbol().descriptorString().equals(SYSTEM)
+                && STREAMS.contains(field.name().stringValue())) {
+            code.invokestatic(TARGET, field.name().stringValue(), MethodTypeDesc.of(field.typeSymbol()));
+        } else if (element instanceof InvokeDynamicInstruction site) {
+            rewriteReferences(code, site);
+        } else {
+            code.with(element);
+        }
+    }
+
+    /** Such as {@code System::exit}. */
+    private void rewriteReferences(CodeBuilder code, InvokeDynamicInstruction site) {
+        ConstantDesc[] arguments = site.bootstrapArgs().toArray(new ConstantDesc[0]);
+        boolean changed = false;
+        for (int i = 0; i < arguments.length; i++) {
+            if (arguments[i] instanceof DirectMethodHandleDesc method
+                    && isRedirected(method.owner(), method.methodName())) {
+                arguments[i] = MethodHandleDesc.ofMethod(
+                        DirectMethodHandleDesc.Kind.STATIC, TARGET, method.methodName(), method.invocationType());
+                changed = true;
+            }
+        }
+        if (changed) {
+            code.invokedynamic(DynamicCallSiteDesc.of(
+                    site.bootstrapMethod(), site.name().stringValue(), site.typeSymbol(), arguments));
+        } else {
+            code.with(site);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package io.rankwire.internal.hosting;
+
+import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.LaunchedRank;
+import io.rankwire.internal.control.Link;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+
+/**
+ * The main class of a JVM under {@code jrun --ranks-per-jvm}. Each rank has its own link to the agent, as a process would.
+ * The JVM has one more, for what pipes and an exit status would tell of each rank.
+ */
+public final class SharedJvm {
+    final ClassPath classes = new ClassPath(false);
+    final InputStream input = System.in;
+
+    private final CountDownLatch running;
+    private final Link agent;
+
+    private SharedJvm(List<RankOrder> orders) throws IOException {
+        running = new CountDownLatch(orders.size());
+        agent = LaunchedRank.connectJvm(JvmRank.ticketOf(orders.getFirst()));
+    }
+
+    /** The first argument is the file of {@link RankOrder}s. The others are for whoever lists processes. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        List<RankOrder> orders;
+        try (var file = new FileInputStream(args[0])) {
+            orders = RankOrder.decode(file.readAllBytes());
+        }
+        var jvm = new SharedJvm(orders);
+        List<JvmRank> ranks = new ArrayList<>();
+        for (RankOrder order : orders) ranks.add(new JvmRank(jvm, order));
+        HostedRank.divideJvm();
+        Thread.currentThread().setName("rankwire-jvm");
+        try {
+            for (JvmRank rank : ranks) rank.start();
+        } catch (OutOfMemoryError noMoreThreads) {
+            System.err.println("rankwire: cannot start a thread for each rank: " + noMoreThreads.getMessage());
+            System.exit(1);
+        }
+        jvm.running.await();
+        System.exit(0); // A rank that called exit has left threads behind.
+    }
+
+    /** Blocks while the job's output is not being read. */
+    void print(int rank, int descriptor, byte[] bytes) throws IOException {
+        if (!agent.send(new Frame(Frame.Kind.OUTPUT, rank, descriptor, bytes))) throw new IOException("jrun has gone");
+    }
+
+    void exited(int rank, int status) {
+        agent.send(Frame.of(Frame.Kind.EXITED, rank, status & 0xff));
+        running.countDown();
+    }
+}
