@@ -30,6 +30,11 @@ public interface Lane {
      */
     int send(long word0, long word1, long word2, Buffer payload, long offset, int bytes);
 
+    /** {@return whether the peer is in this JVM, and {@link #remoteMemory} takes arrays too; only the library's own lanes do} */
+    default boolean sharesHeap() {
+        return false;
+    }
+
     /** {@return this lane's way to move native memory without frames, if it has one; asked once, when first needed} */
     default Optional<RemoteMemory> remoteMemory() {
         return Optional.empty();

@@ -3,6 +3,7 @@ package io.rankwire.seeded;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.os.NativeHeap;
 import io.rankwire.internal.transport.CommonMemory;
+import io.rankwire.internal.transport.Sibling;
 import io.rankwire.spi.Buffer;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
@@ -33,6 +34,7 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
     private final Pipe[][][] pipes;
     private final End[] ends;
     private final long segments;
+    private final boolean sharesHeap;
     private final long segmentBytes;
     private final long scratch = NativeHeap.allocateZeroed(64 << 10);
     private final BitSet dead = new BitSet();
@@ -56,9 +58,11 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
         rails = commonMemory ? 1 : random.nextInt(1, 4);
         capacity = 1 << random.nextInt(6);
         longestPayload = 512 << random.nextInt(7);
-        segmentBytes = CommonMemory.segmentBytes(1); // The fewer ranks a host has, the larger they are.
+        segmentBytes = CommonMemory.segmentBytes(
+                1, CommonMemory.CONTROL_BLOCKS); // The fewer ranks a host has, the larger they are.
         segments = commonMemory ? NativeHeap.allocateZeroed(4096 + size * segmentBytes) : 0;
         ends = new End[size];
+        sharesHeap = commonMemory && random.nextBoolean();
         pipes = new Pipe[size][size][rails];
         for (int from = 0; from < size; from++) {
             for (int to = 0; to < size; to++) {
@@ -256,6 +260,7 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
 
     private final class SharingEnd extends End implements CommonMemory {
         private final int firstOnHost;
+        private final Sibling sibling = new Sibling(ranksPerHost);
 
         SharingEnd(TransportContext context) {
             super(context);
@@ -275,6 +280,16 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
         @Override
         public long segment(int index) {
             return Raw.align(segments, 4096) + (firstOnHost + index) * segmentBytes;
+        }
+
+        @Override
+        public int controlBlocks() {
+            return CONTROL_BLOCKS;
+        }
+
+        @Override
+        public Sibling sibling(int index) {
+            return sharesHeap ? ((SharingEnd) ends[firstOnHost + index]).sibling : null;
         }
 
         @Override

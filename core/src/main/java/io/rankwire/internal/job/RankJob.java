@@ -36,6 +36,7 @@ import io.rankwire.internal.transport.Network;
 import io.rankwire.internal.transport.Providers;
 import io.rankwire.internal.transport.Wiring;
 import io.rankwire.internal.transport.endpoint.Endpoints;
+import io.rankwire.internal.transport.shm.ShmProvider;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportProvider;
 import java.nio.file.Path;
@@ -71,6 +72,9 @@ public final class RankJob implements Job {
     /** Joins {@code jrun}'s job, as one of several ranks in this JVM. */
     public static RankJob joinHosted(LaunchedRank launched, Settings settings) {
         List<TransportProvider> providers = checkedProviders(settings);
+        for (int i = 0; i < providers.size(); i++) {
+            if (providers.get(i) instanceof ShmProvider) providers.set(i, new ShmProvider(true));
+        }
         return join(launched.join(), settings, providers);
     }
 

@@ -6,6 +6,24 @@ public final class Regions {
 
     private Regions() {}
 
+    /** Whether any thread may copy it in one pass, for as long as its owner keeps it. */
+    public static boolean isPlain(Region region) {
+        return region instanceof ArrayRegion || (region.address() != 0 && !region.guarded());
+    }
+
+    /** The address of a region's first byte as peers know it. That of an array is made up, and is not 0 either. */
+    public static long origin(Region region) {
+        long address = region.address();
+        return address != 0 ? address : Raw.CACHE_LINE;
+    }
+
+    /** As {@link #copy}, between regions that are {@linkplain #isPlain plain}. */
+    public static void copyPlain(Region from, long fromOffset, Region to, long toOffset, long bytes) {
+        if (!(to instanceof ArrayRegion target)) from.copyTo(fromOffset, to.address() + toOffset, bytes);
+        else if (from instanceof ArrayRegion source) source.copyTo(fromOffset, target, toOffset, bytes);
+        else target.copyFrom(toOffset, from.address() + fromOffset, bytes);
+    }
+
     /** The ranges are the same memory or do not overlap. */
     public static void copy(Region from, long fromOffset, Region to, long toOffset, long bytes, BufferPool pool) {
         if (from instanceof ArrayRegion source && to instanceof ArrayRegion target) {

@@ -1,5 +1,7 @@
 package io.rankwire.internal.transport;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Memory that a transport lends to group steps: a zeroed, page-aligned segment for each rank of a host, which all of them
  * can read and write. Ranks are those of the job.
@@ -11,17 +13,21 @@ public interface CommonMemory {
     int HEADER_BYTES = 4096;
     int CONTROL_BLOCK_BYTES = 228 << 10;
 
+    /** How many of a rank's communicators can take group steps at one time. */
+    int CONTROL_BLOCKS = 30;
+
     /** The size of each segment on a host with this many ranks. Untouched pages cost nothing. */
-    static long segmentBytes(int ranks) {
-        return HEADER_BYTES + (long) controlBlocks(ranks) * CONTROL_BLOCK_BYTES + ringBytes(ranks);
+    static long segmentBytes(int ranks, int controlBlocks) {
+        return HEADER_BYTES + (long) controlBlocks * CONTROL_BLOCK_BYTES + ringBytes(ranks);
     }
 
     /**
-     * How many of a rank's communicators can take group steps at one time. Up to 16 ranks it is as many as keep the host's
-     * shared memory within 48 MiB, since a file in a container's /dev/shm is reserved whole.
+     * How many control blocks each rank gets. Memory that must be {@code reserved} whole, as in a container's /dev/shm, has
+     * as many as keep 16 ranks within 48 MiB.
      */
-    static int controlBlocks(int ranks) {
-        return ranks <= 2 ? 30 : ranks <= 4 ? 16 : ranks <= 8 ? 7 : ranks <= MAX_RANKS ? 5 : 0;
+    static int controlBlocks(int ranks, boolean reserved) {
+        if (ranks > MAX_RANKS) return 0;
+        return !reserved || ranks <= 2 ? CONTROL_BLOCKS : ranks <= 4 ? 16 : ranks <= 8 ? 7 : 5;
     }
 
     /** The room for long chunks that a rank's communicators share. */
@@ -45,7 +51,14 @@ public interface CommonMemory {
 
     long segment(int index);
 
-    /** Whether the transport tries to have the kernel copy long messages straight between the ranks' memory. */
+    /** How many each segment has. */
+    int controlBlocks();
+
+    /** What a rank shows to the others, if it is in this JVM and shares its heap with them. */
+    @Nullable
+    Sibling sibling(int index);
+
+    /** Whether long messages may be copied once where group steps would stage them, as they do between JVMs. */
     default boolean copiesOnce() {
         return false;
     }

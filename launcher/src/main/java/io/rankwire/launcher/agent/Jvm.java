@@ -91,7 +91,7 @@ final class Jvm {
 
     private void exited(RankLink rank, Frame exit) {
         rank.ended();
-        rank.drain();
+        rank.drainConnected();
         synchronized (unreported) {
             if (unreported.size() == 1) lastStatus = exit.value();
             else if (unreported.remove(exit.rank()) != null) launcher.accept(exit);

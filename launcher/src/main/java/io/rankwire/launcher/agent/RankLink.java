@@ -30,6 +30,7 @@ final class RankLink {
     private static final long EXIT_MS = 3_000;
 
     private final int rank;
+    private final CountDownLatch served = new CountDownLatch(1);
     private final CountDownLatch exit = new CountDownLatch(1);
     private final Consumer<Frame> launcher;
     private @Nullable Outbox outbox;
@@ -52,6 +53,11 @@ final class RankLink {
         if (linkReader != null) Daemons.join(linkReader, LINK_DRAIN_MS);
     }
 
+    /** As {@link #drain}, for a rank that has connected, though its first frame may not have been read yet. */
+    void drainConnected() {
+        passes(served, LINK_DRAIN_MS);
+    }
+
     /** Relays the frames of a link that has said {@code hello}, until it ends. */
     void serve(Link link, Frame hello) {
         var sender = new Outbox(link::send, link::close);
@@ -65,7 +71,7 @@ final class RankLink {
                 left |= frame.kind() == Kind.CLOSED || frame.kind() == Kind.FAILED;
             }
             // A rank that runs says so itself, at once. This is for one that is paused.
-            if (!left && !exitsSoon()) reportLostLink();
+            if (!left && !passes(exit, EXIT_MS)) reportLostLink();
         } else {
             sender.send(Frame.of(
                     Kind.REFUSED,
@@ -75,6 +81,7 @@ final class RankLink {
                             + " program that a rank starts must not inherit RANKWIRE_AGENT and RANKWIRE_SIZE"));
         }
         sender.finish();
+        served.countDown();
     }
 
     /** Tells {@code jrun} that the rank lives, but can no longer hear or be heard. */
@@ -82,9 +89,9 @@ final class RankLink {
         launcher.accept(Frame.of(Kind.UNREACHABLE, rank, 0));
     }
 
-    private boolean exitsSoon() {
+    private static boolean passes(CountDownLatch latch, long timeoutMs) {
         try {
-            return exit.await(EXIT_MS, TimeUnit.MILLISECONDS);
+            return latch.await(timeoutMs, TimeUnit.MILLISECONDS);
         } catch (InterruptedException impossible) {
             throw new AssertionError(impossible);
         }

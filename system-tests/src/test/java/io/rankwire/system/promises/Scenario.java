@@ -69,11 +69,13 @@ public final class Scenario {
             world.allReduce(data, Op.SUM);
             world.allToAll(data, data);
         }
+        world.barrier();
+        long sharedBytes = world.allReduce(sharedBytesOfThisRank(), Op.SUM);
         if (rank == 1) {
             Thread.sleep(5000);
             world.send(Span.of(new int[1]), 0, 0);
         } else if (rank == 0) {
-            System.out.println("shared bytes " + mappedSharedBytes());
+            System.out.println("shared bytes " + sharedBytes);
             Duration before = cpuTime();
             long startNs = System.nanoTime();
             world.recv(Span.of(new int[1]), 1, 0);
@@ -313,13 +315,15 @@ public final class Scenario {
         }
     }
 
-    /** The whole of what is mapped, touched or not. */
-    private static long mappedSharedBytes() throws IOException {
-        return Files.readAllLines(Path.of("/proc/self/maps")).stream()
-                .filter(line -> line.contains(" rw-s "))
-                .map(line -> line.split("[- ]", 3))
-                .mapToLong(range -> Long.parseLong(range[1], 16) - Long.parseLong(range[0], 16))
-                .sum();
+    /** The pages of shared memory that exist, divided among the processes and then the ranks that have mapped them. */
+    private long sharedBytesOfThisRank() throws IOException {
+        String line = Files.readAllLines(Path.of("/proc/self/smaps_rollup")).stream()
+                .filter(each -> each.startsWith("Pss_Shmem:"))
+                .findFirst()
+                .orElseThrow();
+        try (Communicator process = world.split((int) ProcessHandle.current().pid(), 0)) {
+            return 1024 * Long.parseLong(line.replaceAll("\\D", "")) / process.size();
+        }
     }
 
     private static String statusValue(String name) throws IOException {

@@ -41,6 +41,10 @@ public final class Signature {
         return code == NO_OPERATION || code >= USER_COMMUTATIVE ? null : Operator.values()[code - 1];
     }
 
+    public static boolean hasOwnOperation(long signature) {
+        return ((int) signature >>> 8 & 63) >= USER_COMMUTATIVE;
+    }
+
     static String method(long signature) {
         return Collective.values()[(int) signature & 15].method();
     }

@@ -1,5 +1,6 @@
 package io.rankwire.internal.collective.exec;
 
+import io.rankwire.internal.collective.check.Signature;
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.collective.plan.schedule.Place;
 import io.rankwire.internal.collective.plan.schedule.Step;
@@ -208,6 +209,8 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
         data.mean = call.dividesInStep ? call.mean : null;
         data.signature = call.signature;
         data.label = call.label;
+
+        data.ownOperation = Signature.hasOwnOperation(call.signature);
         groups.begin(step, this);
     }
 

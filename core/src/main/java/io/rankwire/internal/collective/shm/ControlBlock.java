@@ -3,6 +3,7 @@ package io.rankwire.internal.collective.shm;
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.collective.plan.schedule.MemoryGroup;
 import io.rankwire.internal.transport.CommonMemory;
+import io.rankwire.internal.transport.Sibling;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,22 @@ public final class ControlBlock {
 
     int number() {
         return numbers[self];
+    }
+
+    /** The number of the control block of a rank of the communicator. */
+    int numberOf(int rank) {
+        return numbers[rank];
+    }
+
+    /** What each member of a group shows to the others, or null unless they all share this JVM's heap. */
+    Sibling @Nullable [] siblings(MemoryGroup group) {
+        Sibling[] siblings = new Sibling[group.size()];
+        for (int member = 0; member < siblings.length; member++) {
+            Sibling sibling = segment.siblingOf(ranks[group.rank(member)]);
+            if (sibling == null) return null;
+            siblings[member] = sibling;
+        }
+        return siblings;
     }
 
     /** Each member opens a group's channel at its first step there. */

@@ -5,6 +5,7 @@ import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.memory.BufferPool;
 import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.reduce.Reducers;
+import io.rankwire.internal.transport.Sibling;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Exchange}s of one channel, each made when it is first needed. */
@@ -17,6 +18,9 @@ final class Exchanges {
 
     final Channel channel;
     final int chunkBytes;
+
+    /** Null unless all members share this JVM. */
+    final @Nullable DirectExchange direct;
 
     private final Operands data;
     private final BufferPool pool;
@@ -35,10 +39,19 @@ final class Exchanges {
         this.pool = messenger.pool();
         this.chunkBytes = messenger.oversubscribed() || size > 4 ? GroupStep.CHUNK_BYTES : PIPELINED_BYTES;
         this.fold = new Fold(channel.self, size, data, reducers);
+        Sibling[] siblings = channel.block.siblings(channel.group);
+        this.direct = siblings == null ? null : new DirectExchange(channel, data, fold, siblings);
     }
 
     /** The one that moves the running step's data. */
     Exchange ofData() {
+        return direct != null && DirectExchange.pays(data.step.pattern(), data.longestBytes, channel.group.size())
+                ? direct
+                : staged();
+    }
+
+    /** The one that moves it through shared memory. */
+    Exchange staged() {
         Collective pattern = data.step.pattern();
         if (pattern == Collective.ALL_REDUCE
                 && data.longestBytes * channel.group.size() > GroupStep.WHOLE_VECTOR_BYTES) {

@@ -91,11 +91,13 @@ public final class GroupRun {
     public boolean move() {
         awaitedPoster = NOBODY;
         awaitedReader = NOBODY;
-        return (posted < exchange.postable(consumed) && post()) || (consumed < posted && consume());
+        return (posted < exchange.postable(consumed) && post())
+                || (consumed < posted ? consume() : exchange instanceof DirectExchange direct && work(direct));
     }
 
     /** Ends the step. If that is before its time, the communicator can take no further one. */
     public void stop() {
+        if (running && exchange instanceof DirectExchange direct) direct.withdraw();
         running = false;
         awaitedPoster = NOBODY;
         awaitedReader = NOBODY;
@@ -178,9 +180,18 @@ public final class GroupRun {
         return true;
     }
 
+    /** A member that has withdrawn has failed the call or left the job, and the news of that is on its way. */
+    private boolean work(DirectExchange direct) {
+        if (!direct.work()) return direct.absentee != NOBODY && failIfGone(channel, direct.absentee);
+        moves++;
+        return true;
+    }
+
     private void leave() {
         channel.nextChunk += exchange.chunks;
-        if (!(exchange instanceof CountExchange counts)) {
+        if (exchange instanceof DirectExchange direct && direct.wasDeclined()) {
+            enter(exchanges.staged());
+        } else if (!(exchange instanceof CountExchange counts)) {
             stop();
         } else if (counts.dissenter == NOBODY) {
             enter(exchanges.ofData());

@@ -3,6 +3,7 @@ package io.rankwire.internal.collective.shm;
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Reducer;
@@ -27,10 +28,23 @@ public final class Operands {
 
     public int label;
 
+    /** Whether the operation is the program's own, which could block or throw while it held the others' memory. */
+    public boolean ownOperation;
+
     GroupStep step;
 
     /** The longest block or vector of any member. */
     long longestBytes;
+
+    /** Whether the other ranks of this JVM may work on the memory themselves. */
+    boolean mayBeShown() {
+        return !ownOperation && mayBeShown(input) && mayBeShown(output);
+    }
+
+    /** Confined memory gets here only in a blocking call, so its owner cannot free it meanwhile. */
+    private static boolean mayBeShown(Region region) {
+        return region.equals(Transfer.NO_MEMORY) || (Regions.isPlain(region) && region.alive());
+    }
 
     /** Lets go of the user's memory. */
     void forgetMemory() {

@@ -28,7 +28,7 @@ final class ReduceExchange extends Exchange {
     @Override
     void consume(long index, long chunk) {
         if (source == Channel.NOBODY) return;
-        for (int member = 0; member < size; member++) fold.operands[member] = payload(member, chunk);
+        for (int member = 0; member < size; member++) fold.set(member, payload(member, chunk));
         fold.run(
                 data.inputOffset + index * piece,
                 data.outputOffset + index * piece,

@@ -50,7 +50,7 @@ final class ScatterExchange extends Exchange {
             long bytes = pieceOf(data.step.count() * data.unitBytes, piece, index);
             if (bytes == 0) return;
             for (int member = 0; member < size; member++)
-                fold.operands[member] = payload(member, chunk) + place(member, self);
+                fold.set(member, payload(member, chunk) + place(member, self));
             fold.run(inputOf(self, index), data.outputOffset + index * piece, bytes);
         }
     }

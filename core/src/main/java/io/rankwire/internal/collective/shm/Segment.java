@@ -3,6 +3,7 @@ package io.rankwire.internal.collective.shm;
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.transport.CommonMemory;
+import io.rankwire.internal.transport.Sibling;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class Segment {
     private static final long GAP = 1 << 20;
 
     private final CommonMemory memory;
-    private final int self;
+    final int self;
     private final boolean[] taken;
     private final List<ControlBlock> retired = new ArrayList<>();
     private long highestChunk;
@@ -48,7 +49,7 @@ public final class Segment {
         this.memory = memory;
         this.self = memory.indexOf(rank);
         this.address = memory.segment(self);
-        taken = new boolean[CommonMemory.controlBlocks(memory.ranks())];
+        taken = new boolean[memory.controlBlocks()];
         ring = new ChunkBuffer[CommonMemory.ringBytes(memory.ranks()) / GroupStep.CHUNK_BYTES];
         for (int i = 0; i < ring.length; i++)
             ring[i] = new ChunkBuffer(blockOffset(taken.length) + i * GroupStep.CHUNK_BYTES);
@@ -106,6 +107,11 @@ public final class Segment {
     /** Where the segment of a rank of the job lies. */
     long addressOf(int rank) {
         return memory.segment(memory.indexOf(rank));
+    }
+
+    @Nullable
+    Sibling siblingOf(int rank) {
+        return memory.sibling(memory.indexOf(rank));
     }
 
     static int blockOffset(int number) {

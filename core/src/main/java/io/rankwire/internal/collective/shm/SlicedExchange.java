@@ -52,7 +52,7 @@ final class SlicedExchange extends Exchange {
         long first = index / 2 * size;
         if (index % 2 == 0) {
             for (int member = 0; member < size; member++) {
-                fold.operands[member] = payload(member, chunk) + (self > member ? self - 1 : self) * slice;
+                fold.set(member, payload(member, chunk) + (self > member ? self - 1 : self) * slice);
             }
             long at = (first + self) * slice;
             fold.run(data.inputOffset + at, data.outputOffset + at, pieceOf(bytes, slice, first + self));

@@ -1,5 +1,6 @@
 package io.rankwire.internal.protocol.rendezvous;
 
+import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.internal.transport.endpoint.Rail;
 import io.rankwire.spi.RemoteMemory;
@@ -25,9 +26,8 @@ abstract class Leg implements RemoteMemory.Completion {
 
     /** The rail's remote memory, if it may be used on a transfer's memory and pays for so many bytes. */
     static @Nullable RemoteMemory reachable(Rail rail, Transfer transfer, long bytes) {
-        if (bytes == 0 || transfer.owner != null || transfer.region.address() == 0 || !transfer.region.alive()) {
-            return null;
-        }
+        if (bytes == 0 || transfer.owner != null || !transfer.region.alive()) return null;
+        if (rail.lane().sharesHeap() ? !Regions.isPlain(transfer.region) : transfer.region.address() == 0) return null;
         RemoteMemory memory = rail.remoteMemory();
         return memory != null && bytes >= memory.worthwhileBytes() ? memory : null;
     }

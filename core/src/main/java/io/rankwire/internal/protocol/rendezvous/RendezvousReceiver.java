@@ -1,6 +1,7 @@
 package io.rankwire.internal.protocol.rendezvous;
 
 import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.progress.Agenda;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Pump;
@@ -104,7 +105,7 @@ public final class RendezvousReceiver extends Pump {
 
         from.putScratch(Wire.CLEAR_FROM, leg.readLimit);
         from.putScratch(Wire.CLEAR_LIMIT, receive.limit);
-        from.putScratch(Wire.CLEAR_ADDRESS, leg.exposed ? receive.region.address() + receive.offset : 0);
+        from.putScratch(Wire.CLEAR_ADDRESS, leg.exposed ? Regions.origin(receive.region) + receive.offset : 0);
         int keys = leg.exposed ? from.rails.length : 0;
         for (int rail = 0; rail < keys; rail++)
             from.putScratch(Wire.CLEAR_KEYS + rail * Long.BYTES, leg.exposureKeys[rail]);

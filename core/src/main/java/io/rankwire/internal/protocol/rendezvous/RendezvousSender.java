@@ -2,6 +2,7 @@ package io.rankwire.internal.protocol.rendezvous;
 
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.progress.Agenda;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Pump;
@@ -95,7 +96,7 @@ public final class RendezvousSender extends Pump {
         }
         to.putScratch(Wire.REQUEST_SIZE, send.bytes);
         to.putScratch(Wire.REQUEST_ID, leg.id);
-        to.putScratch(Wire.REQUEST_ADDRESS, leg.exposed ? send.region.address() + send.offset : 0);
+        to.putScratch(Wire.REQUEST_ADDRESS, leg.exposed ? Regions.origin(send.region) + send.offset : 0);
         to.putScratch(Wire.REQUEST_KEY, leg.exposureKey);
         long word0 = Wire.envelope(Wire.REQUEST_TO_SEND, send.label, send.isDetached() ? 1 : 0, to.envelopesSent);
         if (to.main.lane().send(word0, send.key(), send.signature, to.scratch, 0, Wire.REQUEST_BYTES) == Lane.FULL) {

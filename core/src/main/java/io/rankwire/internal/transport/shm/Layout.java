@@ -44,19 +44,22 @@ final class Layout {
     final int ranks;
     final int cells;
     final int slots;
+    final int controlBlocks;
     private final long ringStride;
     private final long slotsOffset;
     private final long segmentOffset;
     private final long blockBytes;
 
-    Layout(int ranks) {
+    /** {@code reserved} says that all its pages exist from the start. */
+    Layout(int ranks, boolean reserved) {
+        controlBlocks = CommonMemory.controlBlocks(ranks, reserved);
         this.ranks = ranks;
         cells = ranks <= 4 ? 1024 : ranks <= 32 ? 256 : 64;
         slots = CommonMemory.stagingBytes(ranks) / SLOT_BYTES;
         ringStride = CELLS + (long) (cells + largestRecord()) * Raw.CACHE_LINE;
         slotsOffset = Raw.align(PAGE + ranks * ringStride, PAGE);
         segmentOffset = slotsOffset + (long) slots * SLOT_BYTES;
-        blockBytes = segmentOffset + CommonMemory.segmentBytes(ranks);
+        blockBytes = segmentOffset + CommonMemory.segmentBytes(ranks, controlBlocks);
     }
 
     /** In cells. */

@@ -48,6 +48,7 @@ final class RingWriter implements Lane {
     private long lent;
     private long returned;
 
+    private final boolean sharesHeap;
     private final Supplier<Optional<RemoteMemory>> remoteMemory;
 
     RingWriter(
@@ -56,6 +57,7 @@ final class RingWriter implements Lane {
             int self,
             int peer,
             SlotPool pool,
+            boolean sharesHeap,
             Supplier<Optional<RemoteMemory>> remoteMemory) {
         this.ring = base + layout.ring(self, peer);
         this.cells = layout.cells;
@@ -65,6 +67,7 @@ final class RingWriter implements Lane {
         this.knockWord = peerBlock + Layout.KNOCKS + (long) (self / Long.SIZE) * Long.BYTES;
         this.knockBit = 1L << self;
         this.pool = pool;
+        this.sharesHeap = sharesHeap;
         // Half, so that one peer that does not read cannot take all slots from the others.
         this.lentSlots = new int[pool.slots() / 2];
         this.lentUntil = new long[lentSlots.length];
@@ -85,6 +88,11 @@ final class RingWriter implements Lane {
         return bytes <= inlineBytes
                 ? sendInline(word0, word1, word2, payload, offset, bytes)
                 : sendInSlot(word0, word1, word2, payload, offset, bytes);
+    }
+
+    @Override
+    public boolean sharesHeap() {
+        return sharesHeap;
     }
 
     @Override

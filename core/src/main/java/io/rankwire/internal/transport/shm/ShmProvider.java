@@ -17,8 +17,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Shared memory between the processes of one host. */
+/** Shared memory between the ranks of one host. */
 public final class ShmProvider implements TransportProvider {
+    private final boolean hosted;
+
+    public ShmProvider() {
+        this(false);
+    }
+
+    /** {@code hosted} ranks share their heap with the others of their JVM. */
+    public ShmProvider(boolean hosted) {
+        this.hosted = hosted;
+    }
+
     @Override
     public String name() {
         return "shm";
@@ -38,7 +49,7 @@ public final class ShmProvider implements TransportProvider {
     public List<String> describe(Map<String, String> given) throws TransportUnavailableException {
         Settings settings = Settings.defaults().withAll(given);
         Optional<Path> folder = settings.find(TransportSettings.SHM_DIR);
-        try (var segment = new HostSegment(new Layout(2).bytes(), Arena.ofShared())) {
+        try (var segment = new HostSegment(new Layout(2, true).bytes(), Arena.ofShared())) {
             Path path = segment.create(folder, 1);
             String place =
                     Platform.LINUX && folder.isEmpty() ? "a memory file without a name" : "in " + path.getParent();
@@ -69,6 +80,6 @@ public final class ShmProvider implements TransportProvider {
         if (count > Layout.MAX_RANKS) {
             throw new TransportUnavailableException("it serves at most " + Layout.MAX_RANKS + " ranks on a host");
         }
-        return new ShmTransport(context, Arrays.copyOf(ranks, count));
+        return new ShmTransport(context, Arrays.copyOf(ranks, count), hosted);
     }
 }

@@ -9,6 +9,8 @@ import io.rankwire.internal.os.Tracers;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.internal.transport.CommonMemory;
+import io.rankwire.internal.transport.HeapCopy;
+import io.rankwire.internal.transport.Sibling;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
 import io.rankwire.spi.LaneCost;
@@ -23,7 +25,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -33,50 +37,68 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * 0 process id, or 0 to refuse single copies   4 address of its token   12 the token, a random number
  * 20 its namespace of process ids
- * 28 from the host's first rank only: the segment's path; the segment begins with that rank's token
+ * 28 whether its segment would be reserved whole (byte); that of the first rank counts
+ * 29 from the host's first rank only: the segment's path; the segment begins with that rank's token
  * </pre>
  */
 @SuppressWarnings("NullAway.Init") // What lies in the segment is set up by meet().
 final class ShmTransport implements Transport, CommonMemory {
     private static final int NAMESPACE_OFFSET = 20;
-    private static final int PATH_OFFSET = 28;
+    private static final int RESERVED_OFFSET = 28;
+    private static final int PATH_OFFSET = 29;
+
+    /** The hosted ranks of this JVM, by token. */
+    private static final Map<Long, Sibling> SIBLINGS = new ConcurrentHashMap<>();
+
     private static final List<LaneCost> COST = List.of(new LaneCost(150, 40, 10, ""));
 
     private final TransportContext context;
     private final int[] ranks;
     private final int self;
-    private final Layout layout;
-    private final HostSegment segment;
+    private final boolean reserved;
+    private final @Nullable Sibling[] siblings;
     private final boolean singleCopy;
     private final MemorySegment token = Arena.ofAuto().allocate(JAVA_LONG);
     private final @Nullable RingWriter[] writers;
     private final List<RingWriter> openWriters = new ArrayList<>();
     private byte[] path = {};
     private List<byte[]> addresses;
+    private Layout layout;
+    private HostSegment segment;
     private SlotPool pool;
     private InboundRings inbound;
     private @Nullable Doorbell doorbell;
 
-    ShmTransport(TransportContext context, int[] ranks) throws TransportUnavailableException {
+    ShmTransport(TransportContext context, int[] ranks, boolean hosted) throws TransportUnavailableException {
         Settings settings = Settings.defaults().withAll(context.settings());
         this.context = context;
         this.ranks = ranks;
         this.self = indexOf(context.rank());
-        this.layout = new Layout(ranks.length);
-        this.segment = new HostSegment(layout.bytes(), Arena.ofShared());
+        this.reserved = !Platform.LINUX || settings.isGiven(TransportSettings.SHM_DIR);
+        this.siblings = new Sibling[ranks.length];
+        lay(reserved);
         this.singleCopy = Platform.LINUX && settings.get(TransportSettings.SINGLE_COPY);
         this.writers = new RingWriter[ranks.length];
         long identity = ThreadLocalRandom.current().nextLong();
         token.set(JAVA_LONG, 0, identity);
-        if (self != 0) return;
         try {
-            path = segment.create(settings.find(TransportSettings.SHM_DIR), identity)
-                    .toString()
-                    .getBytes(UTF_8);
+            if (self == 0)
+                path = segment.create(settings.find(TransportSettings.SHM_DIR), identity)
+                        .toString()
+                        .getBytes(UTF_8);
         } catch (TransportUnavailableException e) {
             segment.close();
             throw e;
         }
+        if (!hosted) return;
+        var own = new Sibling(ranks.length);
+        siblings[self] = own;
+        SIBLINGS.put(identity, own);
+    }
+
+    private void lay(boolean whole) {
+        layout = new Layout(ranks.length, whole);
+        segment = new HostSegment(layout.bytes(), Arena.ofShared());
     }
 
     @Override
@@ -86,6 +108,7 @@ final class ShmTransport implements Transport, CommonMemory {
                 .putLong(token.address())
                 .putLong(token.get(JAVA_LONG, 0))
                 .putLong(singleCopy ? ProcessMemory.idNamespace() : 0)
+                .put((byte) (reserved ? 1 : 0))
                 .put(path)
                 .array();
     }
@@ -98,8 +121,14 @@ final class ShmTransport implements Transport, CommonMemory {
             throw new TransportUnavailableException("rank " + ranks[0] + " did not create this host's shared memory");
         }
         if (self != 0) {
+            if ((first[RESERVED_OFFSET] != 0) != reserved) lay(!reserved);
             Path file = Path.of(new String(first, PATH_OFFSET, first.length - PATH_OFFSET, UTF_8));
             segment.attach(file, ByteBuffer.wrap(first).getLong(12));
+        }
+        for (int index = 0; siblings[self] != null && index < ranks.length; index++) {
+            byte[] address = addresses.get(ranks[index]);
+            if (address.length > 0)
+                siblings[index] = SIBLINGS.get(ByteBuffer.wrap(address).getLong(12));
         }
         long base = segment.base();
         pool = new SlotPool(base + layout.slots(self), layout.slots);
@@ -132,7 +161,8 @@ final class ShmTransport implements Transport, CommonMemory {
 
     @Override
     public Lane open(int peer, int rail) {
-        var writer = new RingWriter(segment.base(), layout, self, indexOf(peer), pool, () -> probe(peer));
+        var writer = new RingWriter(
+                segment.base(), layout, self, indexOf(peer), pool, siblings[indexOf(peer)] != null, () -> probe(peer));
         writers[indexOf(peer)] = writer;
         openWriters.add(writer);
         pool.register(writer);
@@ -140,6 +170,9 @@ final class ShmTransport implements Transport, CommonMemory {
     }
 
     private Optional<RemoteMemory> probe(int peer) {
+        Sibling own = siblings[self];
+        Sibling other = siblings[indexOf(peer)];
+        if (own != null && other != null) return Optional.of(new HeapCopy(own, self, other));
         ByteBuffer address = ByteBuffer.wrap(addresses.get(peer));
         int process = address.getInt();
         if (!singleCopy || process == 0) return Optional.empty();
@@ -173,6 +206,8 @@ final class ShmTransport implements Transport, CommonMemory {
         int index = indexOf(peer);
         if (index < 0) return;
         inbound.disconnect(index);
+        Sibling own = siblings[self];
+        if (own != null) own.shutOut(index);
         RingWriter writer = writers[index];
         if (writer == null) return;
         gate(index, self).shut();
@@ -181,6 +216,9 @@ final class ShmTransport implements Transport, CommonMemory {
 
     @Override
     public void close() {
+        Sibling own = siblings[self];
+        if (own != null) own.shutOutAll();
+        SIBLINGS.remove(token.get(JAVA_LONG, 0));
         for (int index = 0; index < writers.length; index++) {
             if (writers[index] != null) gate(index, self).shut();
         }
@@ -206,8 +244,18 @@ final class ShmTransport implements Transport, CommonMemory {
     }
 
     @Override
+    public int controlBlocks() {
+        return layout.controlBlocks;
+    }
+
+    @Override
+    public @Nullable Sibling sibling(int index) {
+        return siblings[index];
+    }
+
+    @Override
     public boolean copiesOnce() {
-        return singleCopy;
+        return singleCopy && Arrays.asList(siblings).contains(null);
     }
 
     @Override

@@ -21,7 +21,7 @@ public final class ThreadFabric implements TransportProvider, AutoCloseable {
     public ThreadFabric(int size) {
         this.size = size;
         int capacity = size <= 64 ? 256 << 10 : 64 << 10;
-        long segmentBytes = CommonMemory.segmentBytes(size);
+        long segmentBytes = segmentBytes();
         block = NativeHeap.allocateZeroed(4096 + size * (segmentBytes + Inbox.footprint(capacity)));
         segments = Raw.align(block, 4096);
         inboxes = new Inbox[size];
@@ -63,12 +63,20 @@ public final class ThreadFabric implements TransportProvider, AutoCloseable {
         NativeHeap.free(block);
     }
 
+    int controlBlocks() {
+        return CommonMemory.controlBlocks(size, false);
+    }
+
+    private long segmentBytes() {
+        return CommonMemory.segmentBytes(size, controlBlocks());
+    }
+
     int size() {
         return size;
     }
 
     long segment(int rank) {
-        return segments + rank * CommonMemory.segmentBytes(size);
+        return segments + rank * segmentBytes();
     }
 
     Inbox inbox(int rank) {

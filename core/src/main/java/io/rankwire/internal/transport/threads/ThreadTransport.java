@@ -1,14 +1,18 @@
 package io.rankwire.internal.transport.threads;
 
 import io.rankwire.internal.transport.CommonMemory;
+import io.rankwire.internal.transport.HeapCopy;
+import io.rankwire.internal.transport.Sibling;
 import io.rankwire.spi.Buffer;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
 import io.rankwire.spi.LaneCost;
+import io.rankwire.spi.RemoteMemory;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** One rank's end of a {@link ThreadFabric}. */
 final class ThreadTransport implements Transport, CommonMemory {
@@ -20,6 +24,7 @@ final class ThreadTransport implements Transport, CommonMemory {
     private final Inbox inbox;
     private final boolean[] disconnected;
     private final List<ThreadLane> lanes = new ArrayList<>();
+    private final Sibling sibling;
     private volatile boolean asleep;
 
     ThreadTransport(ThreadFabric fabric, TransportContext context) {
@@ -27,6 +32,7 @@ final class ThreadTransport implements Transport, CommonMemory {
         this.rank = context.rank();
         this.wake = context::wake;
         this.inbox = fabric.inbox(rank);
+        this.sibling = new Sibling(fabric.size());
         this.disconnected = new boolean[fabric.size()];
     }
 
@@ -71,10 +77,13 @@ final class ThreadTransport implements Transport, CommonMemory {
     @Override
     public void disconnect(int peer) {
         disconnected[peer] = true;
+        sibling.shutOut(peer);
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        sibling.shutOutAll();
+    }
 
     @Override
     public int ranks() {
@@ -89,6 +98,16 @@ final class ThreadTransport implements Transport, CommonMemory {
     @Override
     public long segment(int index) {
         return fabric.segment(index);
+    }
+
+    @Override
+    public int controlBlocks() {
+        return fabric.controlBlocks();
+    }
+
+    @Override
+    public Sibling sibling(int index) {
+        return fabric.member(index).sibling;
     }
 
     @Override
@@ -117,6 +136,16 @@ final class ThreadTransport implements Transport, CommonMemory {
             full = taken == FULL;
             if (!full) peer.wakeIfAsleep();
             return taken;
+        }
+
+        @Override
+        public boolean sharesHeap() {
+            return true;
+        }
+
+        @Override
+        public Optional<RemoteMemory> remoteMemory() {
+            return Optional.of(new HeapCopy(sibling, rank, peer.sibling));
         }
 
         boolean regainedRoom() {

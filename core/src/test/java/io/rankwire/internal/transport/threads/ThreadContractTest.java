@@ -27,6 +27,6 @@ class ThreadContractTest extends TransportContract {
 
     @Override
     protected boolean hasRemoteMemory() {
-        return false;
+        return true;
     }
 }

@@ -36,10 +36,26 @@ final class SymbolicGroupStep {
             if (writes(member)) claim(step.output().plus(out.offset(member)), out.count(member), round);
         }
         if (out == null && hasResult()) claim(step.output(), step.count(), round);
+        checkOthersCanReadInPlace(round);
         for (int member = 0; member < size; member++) {
             if (in != null) markRead(step.input().plus(in.offset(member)), in.count(member), round);
         }
         if (whole != null) markRead(step.input(), step.count(), round);
+    }
+
+    /** Members of one JVM read this one's input while its output is written. They stage an allToAll in place. */
+    private void checkOthersCanReadInPlace(int round) {
+        Partition in = step.inputBlocks();
+        if (!step.posts(step.me()) || (step.pattern() == Collective.ALL_TO_ALL && step.inPlace())) return;
+        for (int member = 0; member < step.group().size(); member++) {
+            long count = in == null ? step.count() : in.count(member);
+            if (member == step.me() || count == 0) continue;
+            int at = memory.locate(in == null ? step.input() : step.input().plus(in.offset(member)), count, false);
+            if (step.pattern() == Collective.ALL_REDUCE && at == memory.locate(step.output(), count, true)) return;
+            for (int i = at; i < at + count; i++) {
+                if (memory.writtenIn[i] == round) throw new AssertionError("hazard: writes what another member reads");
+            }
+        }
     }
 
     /** Carries out the step on all members, which are given in order. */
