@@ -20,10 +20,10 @@ public final class LaunchedRank {
     /** Spelt out, so that a rank need not load the settings before its main method. */
     public static final String TICKET_VARIABLE = "RANKWIRE_AGENT";
 
-    /** The rank of each thread, in a JVM that has several. */
-    private static final InheritableThreadLocal<LaunchedRank> HOSTED = new InheritableThreadLocal<>();
+    /** For the threads of a link: whether its rank has joined. */
+ private static final InheritableThreadLocal<AtomicBoolean> JOINED = new InheritableThreadLocal<>();
 
-    private static volatile @Nullable LaunchedRank ofProcess;
+    private static @Nullable LaunchedRank ofProcess;
 
     final RendezvousClient client;
     private final @Nullable Exit exit;
@@ -44,6 +44,7 @@ public final class LaunchedRank {
                 Boolean.parseBoolean(fields[3]),
                 Seat.Origin.JRUN);
         this.exit = exit;
+ JOINED.set(joined);
         client = new RendezvousClient(dial(fields), seat);
     }
 
@@ -79,7 +80,7 @@ public final class LaunchedRank {
     /** One of a JVM's ranks, on its first thread. */
     public static LaunchedRank connectHosted(String ticket, Exit exit) {
         var rank = new LaunchedRank(ticket, exit);
-        HOSTED.set(rank);
+        
         rank.client.start();
         return rank;
     }
@@ -90,8 +91,8 @@ public final class LaunchedRank {
 
     /** Whether the calling thread's rank has. */
     static boolean hasJoined() {
-        LaunchedRank rank = ofProcess != null ? ofProcess : HOSTED.get();
-        return rank != null && rank.joined.get();
+        AtomicBoolean joined = JOINED.get();
+ return joined != null && joined.get();
     }
 
     public Bootstrap join() {

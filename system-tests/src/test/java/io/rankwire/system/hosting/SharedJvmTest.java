@@ -1,5 +1,6 @@
 package io.rankwire.system.hosting;
 
+import java.util.List;
 import static io.rankwire.system.harness.Command.jrun;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -96,8 +97,11 @@ class SharedJvmTest {
         Path trace = folder.resolve("trace.json");
         shared("outlive", 3, "--trace", trace.toString()).run().succeeded();
         for (int rank = 0; rank < 3; rank++) {
-            String pid = "\"pid\":" + rank + ",";
-            assertThat(Files.readAllLines(trace)).anyMatch(event -> event.contains("allReduce") && event.contains(pid));
+            String name = "rank " + rank + " on";
+            List<String> events = Files.readAllLines(trace);
+            String process = events.stream().filter(event -> event.contains(name)).findFirst().orElseThrow();
+            String pid = process.replaceAll(".*(\"pid\":\\d+,).*", "$1");
+            assertThat(events).filteredOn(event -> event.contains("allReduce") && event.contains(pid)).hasSize(1);
         }
     }
 
