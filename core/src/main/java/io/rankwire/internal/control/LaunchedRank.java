@@ -21,7 +21,7 @@ public final class LaunchedRank {
     public static final String TICKET_VARIABLE = "RANKWIRE_AGENT";
 
     /** For the threads of a link: whether its rank has joined. */
- private static final InheritableThreadLocal<AtomicBoolean> JOINED = new InheritableThreadLocal<>();
+    private static final InheritableThreadLocal<AtomicBoolean> JOINED = new InheritableThreadLocal<>();
 
     private static @Nullable LaunchedRank ofProcess;
 
@@ -44,7 +44,7 @@ public final class LaunchedRank {
                 Boolean.parseBoolean(fields[3]),
                 Seat.Origin.JRUN);
         this.exit = exit;
- JOINED.set(joined);
+        JOINED.set(joined);
         client = new RendezvousClient(dial(fields), seat);
     }
 
@@ -80,7 +80,7 @@ public final class LaunchedRank {
     /** One of a JVM's ranks, on its first thread. */
     public static LaunchedRank connectHosted(String ticket, Exit exit) {
         var rank = new LaunchedRank(ticket, exit);
-        
+
         rank.client.start();
         return rank;
     }
@@ -92,7 +92,7 @@ public final class LaunchedRank {
     /** Whether the calling thread's rank has. */
     static boolean hasJoined() {
         AtomicBoolean joined = JOINED.get();
- return joined != null && joined.get();
+        return joined != null && joined.get();
     }
 
     public Bootstrap join() {

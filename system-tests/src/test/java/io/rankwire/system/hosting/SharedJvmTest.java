@@ -1,6 +1,5 @@
 package io.rankwire.system.hosting;
 
-import java.util.List;
 import static io.rankwire.system.harness.Command.jrun;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -11,6 +10,7 @@ import io.rankwire.system.harness.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -99,9 +99,14 @@ class SharedJvmTest {
         for (int rank = 0; rank < 3; rank++) {
             String name = "rank " + rank + " on";
             List<String> events = Files.readAllLines(trace);
-            String process = events.stream().filter(event -> event.contains(name)).findFirst().orElseThrow();
+            String process = events.stream()
+                    .filter(event -> event.contains(name))
+                    .findFirst()
+                    .orElseThrow();
             String pid = process.replaceAll(".*(\"pid\":\\d+,).*", "$1");
-            assertThat(events).filteredOn(event -> event.contains("allReduce") && event.contains(pid)).hasSize(1);
+            assertThat(events)
+                    .filteredOn(event -> event.contains("allReduce") && event.contains(pid))
+                    .hasSize(1);
         }
     }
 
