@@ -30,8 +30,8 @@ public interface Lane {
      */
     int send(long word0, long word1, long word2, Buffer payload, long offset, int bytes);
 
-    /** {@return whether the peer is in this JVM, and {@link #remoteMemory} takes arrays too; only the library's own lanes do} */
-    default boolean sharesHeap() {
+    /** {@return whether {@link #remoteMemory} takes arrays on the heap too; only the library's own lanes do} */
+    default boolean takesArrays() {
         return false;
     }
 

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Moves bytes between the native memory of a lane's two ends, without a copy in Java. Experimental.
  *
- * <p>Every buffer passed here has an {@link Buffer#address()}, unless the lane {@linkplain Lane#sharesHeap shares a heap}.
+ * <p>Every buffer passed here has an {@link Buffer#address()}, unless the lane {@linkplain Lane#takesArrays takes arrays}.
  */
 public interface RemoteMemory {
     /** From {@link #expose}: not this memory, so frames must carry it. */

@@ -1,10 +1,9 @@
 package io.rankwire.transport.aeron;
 
 import io.rankwire.internal.control.Secrets;
+import io.rankwire.internal.net.ChannelWatcher;
 import io.rankwire.internal.net.Directory;
 import io.rankwire.internal.net.NetPath;
-import io.rankwire.internal.net.SelectorSource;
-import io.rankwire.internal.net.Watcher;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.PortRange;
 import io.rankwire.internal.settings.Settings;
@@ -52,11 +51,11 @@ final class AeronTransport implements Transport {
     private final long hostTimeoutNs;
     private final Sizes sizes;
     private final byte[] nonce = Secrets.random();
-    private final SelectorSource source;
+
     private final Shelter shelter;
     private final Driver driver;
     private final Switchboard switchboard;
-    private final Watcher watcher;
+    private final ChannelWatcher watcher;
     private List<byte[]> addresses = List.of();
     private int port;
     private boolean holdsOutput;
@@ -75,10 +74,11 @@ final class AeronTransport implements Transport {
         directory = Directory.withOneSocket(context);
         hostTimeoutNs = settings.get(JobSettings.HOST_TIMEOUT).toNanos();
         sizes = Sizes.of(context.size());
-        source = new SelectorSource();
-        driver = new Driver(LogFiles.of(settings, shelter), sizes, source);
+        LogFiles logs = LogFiles.of(settings, shelter);
+        watcher = ChannelWatcher.open(context::wake);
+        driver = new Driver(logs, sizes, watcher);
         switchboard = new Switchboard(this, context, directory, driver, sizes, this::keysOf);
-        watcher = new Watcher("rankwire-aeron-" + context.rank(), source, context::wake);
+
         checkedNs = context.nanoTime();
         controlNs = checkedNs;
         activeNs = checkedNs;
@@ -221,7 +221,7 @@ final class AeronTransport implements Transport {
     private void release() {
         watcher.close();
         for (AeronLane lane : switchboard.lanes) lane.watch.close();
-        CloseHelper.quietCloseAll(source, driver);
+        CloseHelper.quietClose(driver);
     }
 
     private int pollLanes(FrameSink sink) {

@@ -9,8 +9,8 @@ import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
 import io.aeron.exceptions.AeronException;
 import io.aeron.logbuffer.LogBufferDescriptor;
+import io.rankwire.internal.net.ChannelWatcher;
 import io.rankwire.internal.net.Directory;
-import io.rankwire.internal.net.SelectorSource;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.PortRange;
 import java.io.IOException;
@@ -48,7 +48,7 @@ final class Driver implements AutoCloseable {
 
     private final LogFiles logs;
     private final Sizes sizes;
-    private final SelectorSource source;
+    private final ChannelWatcher watcher;
     private Agent media;
     private Aeron client;
     private Subscription subscription;
@@ -57,10 +57,10 @@ final class Driver implements AutoCloseable {
     private int newestTermId;
     private String lastError = "no reason given";
 
-    Driver(LogFiles logs, Sizes sizes, SelectorSource source) {
+    Driver(LogFiles logs, Sizes sizes, ChannelWatcher watcher) {
         this.logs = logs;
         this.sizes = sizes;
-        this.source = source;
+        this.watcher = watcher;
     }
 
     /** {@code lanes} is the most that there can be. */
@@ -100,7 +100,7 @@ final class Driver implements AutoCloseable {
             }
         }
         complete(() -> inlet.receiveDatagramChannel());
-        source.watch(inlet.receiveDatagramChannel(), SelectionKey.OP_READ);
+        watcher.watch(inlet.receiveDatagramChannel(), SelectionKey.OP_READ);
         return ((InetSocketAddress) inlet.receiveDatagramChannel().getLocalAddress()).getPort();
     }
 
@@ -111,7 +111,7 @@ final class Driver implements AutoCloseable {
                 + "|term-id=" + newestTermId + "|term-offset=0";
         long command = client.asyncAddExclusivePublication(uri, keys.streamId());
         ExclusivePublication publication = complete(() -> client.getExclusivePublication(command));
-        source.watch(complete(() -> newestOutlet.receiveDatagramChannel()), SelectionKey.OP_READ);
+        watcher.watch(complete(() -> newestOutlet.receiveDatagramChannel()), SelectionKey.OP_READ);
         return new Outbound(publication, newestOutlet);
     }
 

@@ -97,7 +97,7 @@ class AeronTest extends TransportContract {
                 for (var rank : ranks) rank.close();
                 ranks.clear();
                 assertThat(Thread.getAllStackTraces().keySet())
-                        .noneMatch(t -> t.getName().contains("rankwire-aeron"));
+                        .noneMatch(t -> t.getName().matches("rankwire-(aeron|nio-watcher).*"));
             }
         } finally {
             over.set(true);

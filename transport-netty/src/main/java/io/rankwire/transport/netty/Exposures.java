@@ -1,11 +1,14 @@
 package io.rankwire.transport.netty;
 
+import io.rankwire.internal.memory.ArrayRegion;
+import io.rankwire.internal.memory.Regions;
 import io.rankwire.spi.Buffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The ranges that one peer may write to. A key is a serial number above a slot, so an old one never fits again. */
 final class Exposures {
+
     private static final int SLOT_BITS = 24;
     private static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
 
@@ -31,7 +34,7 @@ final class Exposures {
         Range range = ranges[slot];
         firstFree = range.nextFree;
         range.key = (++serial << SLOT_BITS | slot) & Long.MAX_VALUE;
-        range.start = buffer.address() + offset;
+        range.start = (buffer instanceof ArrayRegion array ? Regions.origin(array) : buffer.address()) + offset;
         range.bytes = bytes;
         range.buffer = buffer;
         return range.key;
@@ -53,6 +56,13 @@ final class Exposures {
                 && address - range.start <= range.bytes - bytes
                 && range.buffer != null
                 && range.buffer.scope().isAlive();
+    }
+
+    /** The array that is exposed under this key, or null if that is native memory. */
+    @Nullable
+    ArrayRegion arrayOf(long key) {
+        Range range = find(key);
+        return range != null && range.buffer instanceof ArrayRegion array ? array : null;
     }
 
     private @Nullable Range find(long key) {

@@ -2,8 +2,11 @@ package io.rankwire.transport.netty;
 
 import static io.rankwire.transport.netty.Frames.HEADER_BYTES;
 
+import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.memory.Regions;
 import io.rankwire.spi.FrameSink;
+import io.rankwire.transport.netty.socket.ArrayStream;
 import io.rankwire.transport.netty.socket.Stream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -64,7 +67,7 @@ final class FrameReader {
             while (reads < READS_PER_POLL && welcome && !stopped) {
                 boolean direct = writeLeft > 0 && exposures.permits(writeKey, writeAddress, writeLeft);
                 int wanted = direct ? writeLeft : makeRoom();
-                int got = stream.read(direct ? writeAddress : buffer + end, wanted);
+                int got = direct ? readWrite() : stream.read(buffer + end, wanted);
                 if (got == Stream.END) throw new EOFException("the peer closed the connection");
                 if (got == 0) break;
                 reads++;
@@ -94,6 +97,13 @@ final class FrameReader {
         buffer = 0;
         start = 0;
         end = 0;
+    }
+
+    /** Reads the rest of a remote write into its place. An array is exposed only where the stream takes one. */
+    private int readWrite() throws IOException {
+        ArrayRegion array = exposures.arrayOf(writeKey);
+        if (array == null) return stream.read(writeAddress, writeLeft);
+        return ((ArrayStream) stream).read(array.segment().asSlice(writeAddress - Regions.origin(array)), writeLeft);
     }
 
     /** Returns how many bytes to read at {@link #end}. */
@@ -151,8 +161,11 @@ final class FrameReader {
     /** Takes the bytes of a remote write that came through the buffer, and drops them if their range is not exposed. */
     private void placeBuffered() {
         int bytes = Math.min(writeLeft, end - start);
-        if (exposures.permits(writeKey, writeAddress, writeLeft)) Raw.copy(buffer + start, writeAddress, bytes);
-        else writeKey = -1; // Or the tail of a write that began outside the range would count as inside.
+        ArrayRegion array = exposures.arrayOf(writeKey);
+        // The key is spoilt, or the tail of a write that began outside the range would count as inside.
+        if (!exposures.permits(writeKey, writeAddress, writeLeft)) writeKey = -1;
+        else if (array != null) array.copyFrom(writeAddress - Regions.origin(array), buffer + start, bytes);
+        else Raw.copy(buffer + start, writeAddress, bytes);
         start += bytes;
         writeAddress += bytes;
         writeLeft -= bytes;

@@ -2,8 +2,10 @@ package io.rankwire.transport.netty;
 
 import static io.rankwire.transport.netty.Frames.HEADER_BYTES;
 
+import io.rankwire.internal.memory.ArrayRegion;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.spi.Buffer;
+import io.rankwire.transport.netty.socket.ArrayStream;
 import io.rankwire.transport.netty.socket.Stream;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class FrameWriter {
     /** From this size, gathering a native payload costs less than copying it behind its header. */
     private static final int GATHER_BYTES = 8 << 10;
+
+    /** The same for an array, which takes a second system call. */
+    private static final int ARRAY_BYTES = 64 << 10;
 
     private final Stream stream;
     private final Buffers buffers;
@@ -24,7 +29,9 @@ final class FrameWriter {
 
     // The payload that follows from the user's memory.
     private @Nullable Buffer source;
+    /** In native memory, or within an array. */
     private long sourceAddress;
+
     private int sourceLeft;
     private boolean spoiled;
 
@@ -50,13 +57,17 @@ final class FrameWriter {
             int sent = writeBufferAnd(address, bytes);
             Raw.copy(address + sent, buffer + end, bytes - sent);
             end += bytes - sent;
+        } else if (bytes >= ARRAY_BYTES && payload instanceof ArrayRegion array && stream instanceof ArrayStream) {
+            int sent = writeBufferAnd(array, offset, bytes);
+            array.copyTo(offset + sent, buffer + end, bytes - sent);
+            end += bytes - sent;
         } else if (bytes > 0) {
             payload.copyTo(offset, buffer + end, bytes);
             end += bytes;
         }
     }
 
-    /** Adds a payload that stays where it is until {@link #flush} returns true. */
+    /** Adds a payload that stays where it is until {@link #flush} returns true. An array needs an {@link ArrayStream}. */
     void lendPayload(Buffer payload, long offset, int bytes) {
         source = payload;
         sourceAddress = payload.address() + offset;
@@ -74,9 +85,10 @@ final class FrameWriter {
         while (start < end || sourceLeft > 0) {
             int before = buffered() + sourceLeft;
             spoiled |= source != null && !source.scope().isAlive();
-            int sent = spoiled
-                    ? writeBufferAnd(buffer, Math.min(sourceLeft, Buffers.BYTES))
-                    : writeBufferAnd(sourceAddress, sourceLeft);
+            int sent;
+            if (spoiled) sent = writeBufferAnd(buffer, Math.min(sourceLeft, Buffers.BYTES));
+            else if (source instanceof ArrayRegion array) sent = writeBufferAnd(array, sourceAddress, sourceLeft);
+            else sent = writeBufferAnd(sourceAddress, sourceLeft);
             sourceAddress += sent;
             sourceLeft -= sent;
             if (buffered() + sourceLeft == before) return false;
@@ -97,7 +109,15 @@ final class FrameWriter {
 
     /** Makes one write, and returns how much of the second range it took. */
     private int writeBufferAnd(long address, int bytes) throws IOException {
-        int written = stream.write(buffer + start, end - start, address, bytes);
+        return account(stream.write(buffer + start, end - start, address, bytes));
+    }
+
+    private int writeBufferAnd(ArrayRegion array, long offset, int bytes) throws IOException {
+        return account(((ArrayStream) stream)
+                .write(buffer + start, end - start, array.segment().asSlice(offset), bytes));
+    }
+
+    private int account(int written) {
         int own = Math.min(written, end - start);
         start += own;
         return written - own;

@@ -5,6 +5,7 @@ import io.rankwire.spi.Buffer;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
 import io.rankwire.spi.RemoteMemory;
+import io.rankwire.transport.netty.socket.ArrayStream;
 import io.rankwire.transport.netty.socket.Stream;
 import java.io.IOException;
 import java.time.Duration;
@@ -118,6 +119,11 @@ final class TcpLane implements Lane, RemoteMemory {
     @Override
     public long worthwhileBytes() {
         return WORTHWHILE_BYTES;
+    }
+
+    @Override
+    public boolean takesArrays() {
+        return stream instanceof ArrayStream;
     }
 
     @Override

@@ -60,11 +60,11 @@ final class TcpTransport implements Transport {
         this.boring = boring;
         directory = new Directory(context);
         hostTimeout = settings.get(JobSettings.HOST_TIMEOUT);
-        sockets = epoll ? new EpollSockets(hostTimeout) : new NioSockets(hostTimeout);
+        sockets = epoll ? new EpollSockets(hostTimeout, context::wake) : new NioSockets(hostTimeout, context::wake);
         traffic = new Traffic(context, directory, sockets);
         lanes = new Lanes(directory, traffic);
         connector = new Connector(context, directory, sockets, lanes, hostTimeout.toNanos());
-        watcher = new Watcher("rankwire-tcp-" + context.rank(), sockets.source(), context::wake);
+        watcher = sockets.watcher();
         lastTickNs = context.nanoTime();
         lastCheckNs = lastTickNs;
     }
@@ -181,7 +181,7 @@ final class TcpTransport implements Transport {
     public void close() {
         if (closed) return;
         closed = true;
-        watcher.close();
+
         connector.close();
         for (TcpLane lane : lanes.all()) lane.close();
         traffic.close();

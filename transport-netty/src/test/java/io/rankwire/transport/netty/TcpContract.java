@@ -133,4 +133,20 @@ abstract class TcpContract extends TransportContract {
             return true;
         }
     }
+
+    @Test
+    void theRanksOfAJvmShareOneThreadWhichEndsWithTheLast() throws Exception {
+        connect(5);
+        assertThat(watcherThreads()).isOne();
+        for (int rank = 1; rank < 5; rank++) ranks.get(rank).close();
+        assertThat(watcherThreads()).isOne();
+        ranks.get(0).close();
+        assertThat(watcherThreads()).isZero();
+    }
+
+    private static long watcherThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().matches("rankwire.*watcher"))
+                .count();
+    }
 }

@@ -25,7 +25,7 @@ class TlsTest extends TcpContract {
         connect(2);
         byte[] secret = ranks.get(0).secret();
         var outcome = new AtomicReference<String>();
-        try (var sockets = new NioSockets(Duration.ofSeconds(30))) {
+        try (var sockets = new NioSockets(Duration.ofSeconds(30), () -> {})) {
             var opening = new Opening(
                     sockets.dial(null, new InetSocketAddress(InetAddress.getLoopbackAddress(), portOfRankOne())),
                     encrypted ? Tls.ofJdk(secret) : null,

@@ -27,7 +27,7 @@ abstract class Leg implements RemoteMemory.Completion {
     /** The rail's remote memory, if it may be used on a transfer's memory and pays for so many bytes. */
     static @Nullable RemoteMemory reachable(Rail rail, Transfer transfer, long bytes) {
         if (bytes == 0 || transfer.owner != null || !transfer.region.alive()) return null;
-        if (rail.lane().sharesHeap() ? !Regions.isPlain(transfer.region) : transfer.region.address() == 0) return null;
+        if (rail.lane().takesArrays() ? !Regions.isPlain(transfer.region) : transfer.region.address() == 0) return null;
         RemoteMemory memory = rail.remoteMemory();
         return memory != null && bytes >= memory.worthwhileBytes() ? memory : null;
     }

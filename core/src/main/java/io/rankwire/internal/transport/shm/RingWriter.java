@@ -91,7 +91,7 @@ final class RingWriter implements Lane {
     }
 
     @Override
-    public boolean sharesHeap() {
+    public boolean takesArrays() {
         return sharesHeap;
     }
 

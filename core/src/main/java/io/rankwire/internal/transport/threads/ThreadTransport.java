@@ -139,7 +139,7 @@ final class ThreadTransport implements Transport, CommonMemory {
         }
 
         @Override
-        public boolean sharesHeap() {
+        public boolean takesArrays() {
             return true;
         }
 

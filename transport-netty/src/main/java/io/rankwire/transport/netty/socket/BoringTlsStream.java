@@ -1,7 +1,6 @@
 package io.rankwire.transport.netty.socket;
 
 import io.netty.internal.tcnative.SSL;
-import io.rankwire.internal.os.NativeHeap;
 import java.io.EOFException;
 import java.io.IOException;
 import javax.net.ssl.SSLException;
@@ -12,44 +11,29 @@ import javax.net.ssl.SSLException;
  * <p>The session's BIO is pointed at the incoming or the outgoing buffer before each call. What the session says while
  * it is reading, as in the handshake, waits in the BIO until that is next pointed at the outgoing one.
  */
-final class BoringTlsStream implements Stream {
+final class BoringTlsStream extends TlsStream {
     /** The most that a record carries: RFC 8446, section 5.1. */
     private static final int PAYLOAD_BYTES = 16 << 10;
 
-    /** Above the longest record, with a key update before it. */
-    private static final int RECORD_BYTES = 17 << 10;
-
-    /** A few records to a system call. */
-    private static final int BUFFER_BYTES = 4 * RECORD_BYTES;
-
-    private final Stream inner;
     private final long session;
     private final long bio;
 
-    // Each holds its bytes from start to end.
-    private final long incoming = NativeHeap.allocate(2L * BUFFER_BYTES);
-    private final long outgoing = incoming + BUFFER_BYTES;
+    /** Holds its bytes from start to end. */
+    private final long incoming = outgoing + BUFFER_BYTES;
+
     private int incomingStart;
     private int incomingEnd;
-    private int outgoingStart;
-    private int outgoingEnd;
 
     /** Whether the session holds decrypted bytes. */
     private boolean pending;
 
     private boolean established;
     private boolean ended;
-    private boolean closed;
 
     BoringTlsStream(Stream inner, long session) {
-        this.inner = inner;
+        super(inner, 1);
         this.session = session;
         this.bio = SSL.bioNewByteBuffer(session, RECORD_BYTES);
-    }
-
-    @Override
-    public void onReady(Runnable handler) {
-        inner.onReady(handler);
     }
 
     @Override
@@ -57,9 +41,7 @@ final class BoringTlsStream implements Stream {
         checkOpen();
         if (!inner.establish()) return false;
         while (true) {
-            boolean flushed = flush();
-            inner.awaitRoom(!flushed);
-            if (!flushed) return false;
+            if (!flushOrAwaitRoom()) return false;
             if (SSL.bioLengthNonApplication(bio) > 0) {
                 encrypt(0, 0, 0, 0);
             } else if (established) {
@@ -69,11 +51,6 @@ final class BoringTlsStream implements Stream {
                 return false;
             }
         }
-    }
-
-    @Override
-    public boolean isConnected() {
-        return inner.isConnected();
     }
 
     @Override
@@ -93,49 +70,13 @@ final class BoringTlsStream implements Stream {
     }
 
     @Override
-    public int write(long first, int firstBytes, long second, int secondBytes) throws IOException {
-        if (!flush()) return 0;
-        int taken = encrypt(first, firstBytes, second, secondBytes);
-        flush();
-        return taken;
-    }
-
-    @Override
-    public void awaitRoom(boolean wanted) throws IOException {
-        inner.awaitRoom(wanted);
-    }
-
-    @Override
-    public boolean flush() throws IOException {
-        checkOpen();
-        if (outgoingStart == outgoingEnd) return true;
-        outgoingStart += inner.write(outgoing + outgoingStart, outgoingEnd - outgoingStart, 0, 0);
-        return outgoingStart == outgoingEnd;
-    }
-
-    @Override
     public boolean hasInput() {
         return pending || incomingStart < incomingEnd;
     }
 
     @Override
-    public int unacknowledged() {
-        return inner.unacknowledged();
-    }
-
-    @Override
-    public boolean isCutOff(long nowNs) {
-        return inner.isCutOff(nowNs);
-    }
-
-    /** Sends no closing alert: the library's own goodbye frame tells a whole stream from one that was cut. */
-    @Override
-    public void close() {
-        if (closed) return;
-        closed = true;
-        inner.close();
+    void release() {
         SSL.freeSSL(session); // With its BIO.
-        NativeHeap.free(incoming);
     }
 
     private boolean shakeHands() throws SSLException {
@@ -147,8 +88,8 @@ final class BoringTlsStream implements Stream {
         return established;
     }
 
-    /** Fills the empty outgoing buffer, and returns how many bytes of the two ranges went into it. */
-    private int encrypt(long first, int firstBytes, long second, int secondBytes) throws SSLException {
+    @Override
+    int encrypt(long first, int firstBytes, long second, int secondBytes) throws SSLException {
         SSL.bioSetByteBuffer(bio, outgoing, BUFFER_BYTES, true);
         int room = BUFFER_BYTES - SSL.bioFlushByteBuffer(bio);
         int taken = 0;
@@ -161,8 +102,7 @@ final class BoringTlsStream implements Stream {
             taken += written;
             room = SSL.bioLengthByteBuffer(bio);
         }
-        outgoingStart = 0;
-        outgoingEnd = BUFFER_BYTES - room;
+        encrypted(BUFFER_BYTES - room);
         return taken;
     }
 
@@ -183,10 +123,6 @@ final class BoringTlsStream implements Stream {
     /** Throws unless a call has failed only for want of input. */
     private void checkStarved(int result) throws SSLException {
         if (SSL.getError(session, result) != SSL.SSL_ERROR_WANT_READ || incomingStart < incomingEnd) throw failure();
-    }
-
-    private void checkOpen() throws IOException {
-        if (closed) throw new IOException("the stream is closed");
     }
 
     private static SSLException failure() {

@@ -5,7 +5,9 @@ import io.netty.channel.epoll.LinuxSocket;
 import io.netty.channel.epoll.Native;
 import io.netty.channel.unix.FileDescriptor;
 import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.net.DescriptorWatcher;
 import io.rankwire.internal.net.Watcher;
+import io.rankwire.internal.os.ArraySocket;
 import io.rankwire.internal.os.Libc;
 import io.rankwire.internal.os.NativeHeap;
 import io.rankwire.internal.os.Platform;
@@ -26,35 +28,38 @@ import org.jspecify.annotations.Nullable;
  * <p>Netty's event loops belong to one thread for life, while any thread may drive a rank. So the descriptors are used
  * without channels, and the set is asked directly.
  */
-public final class EpollSockets implements Sockets, Watcher.Source {
+public final class EpollSockets implements Sockets {
     private static final int MAX_EVENTS = 64;
-    private static final int POLLFD_BYTES = 8;
-    private static final long POLLIN = 1;
 
     /** Holds the class's set-up back until Linux is known. */
     private static final class Calls {
         static final MemorySegment EPOLL_WAIT = Libc.function("epoll_wait");
-        static final MemorySegment POLL = Libc.function("poll");
+
         static final int EVENT_BYTES = Native.sizeofEpollEvent();
         static final int DESCRIPTOR_OFFSET = Native.offsetofEpollData();
     }
 
     private final FileDescriptor epoll = Native.newEpollCreate();
-    private final FileDescriptor interruption = Native.newEventFd();
+
     private final long events = NativeHeap.allocate((long) MAX_EVENTS * Calls.EVENT_BYTES);
-    private final long watched = NativeHeap.allocate(2 * POLLFD_BYTES);
+    private final Watcher watcher;
     private final byte[] callerAddress = new byte[32];
     private final Duration hostTimeout;
     private final List<LinuxSocket> listeners = new ArrayList<>();
     private @Nullable Runnable[] handlers = new Runnable[256];
+    private @Nullable ArraySocket arrays;
 
     /** For the arguments and results of the streams' system calls. */
     final long scratch = NativeHeap.allocate(EpollStream.SCRATCH_BYTES);
 
-    public EpollSockets(Duration hostTimeout) {
+    public EpollSockets(Duration hostTimeout, Runnable wake) throws IOException {
         this.hostTimeout = hostTimeout;
-        Raw.putLong(watched, POLLIN << 32 | epoll.intValue());
-        Raw.putLong(watched + POLLFD_BYTES, POLLIN << 32 | interruption.intValue());
+        try {
+            watcher = DescriptorWatcher.of(epoll.intValue(), wake);
+        } catch (IOException e) {
+            release();
+            throw e;
+        }
     }
 
     /** Why this process cannot use them, if so. */
@@ -124,19 +129,8 @@ public final class EpollSockets implements Sockets, Watcher.Source {
     }
 
     @Override
-    public Watcher.Source source() {
-        return this;
-    }
-
-    /** An epoll set is itself readable while it has events, and asking that way takes none of them. */
-    @Override
-    public void await() {
-        Libc.callInt(Calls.POLL, watched, 2, -1);
-    }
-
-    @Override
-    public void interrupt() {
-        Native.eventFdWrite(interruption.intValue(), 1);
+    public Watcher watcher() {
+        return watcher;
     }
 
     @Override
@@ -147,12 +141,21 @@ public final class EpollSockets implements Sockets, Watcher.Source {
 
     @Override
     public void close() {
+        watcher.close();
         stopListening();
+        release();
+    }
+
+    private void release() {
         closeQuietly(epoll);
-        closeQuietly(interruption);
         NativeHeap.free(events);
-        NativeHeap.free(watched);
         NativeHeap.free(scratch);
+    }
+
+    /** Linked on first use, which a job of short messages never pays for. */
+    ArraySocket arrays() {
+        if (arrays == null) arrays = new ArraySocket();
+        return arrays;
     }
 
     void handle(LinuxSocket socket, @Nullable Runnable handler) {

@@ -5,13 +5,14 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.netty.channel.epoll.LinuxSocket;
 import io.rankwire.internal.control.Silence;
 import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.os.ArraySocket;
 import io.rankwire.internal.os.Libc;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 
 /** A native socket. Each read or write is one system call, straight on the memory that it is given. */
-final class EpollStream implements Stream {
+final class EpollStream implements ArrayStream {
     static final int SCRATCH_BYTES = 128;
 
     // From linux/in.h, linux/tcp.h and linux/sockios.h.
@@ -103,6 +104,20 @@ final class EpollStream implements Stream {
         Raw.putLong(scratch + 16, second);
         Raw.putLong(scratch + 24, secondBytes);
         return (int) socket.writevAddresses(scratch, 2);
+    }
+
+    @Override
+    public int read(MemorySegment to, int bytes) throws IOException {
+        int read = sockets.arrays().receive(socket.intValue(), to, bytes);
+        return read == ArraySocket.END ? END : read;
+    }
+
+    /** An array cannot be named in an {@code iovec}, so this takes two calls, which the kernel joins. */
+    @Override
+    public int write(long first, int firstBytes, MemorySegment second, int secondBytes) throws IOException {
+        ArraySocket arrays = sockets.arrays();
+        int sent = firstBytes == 0 ? 0 : arrays.send(socket.intValue(), Raw.ALL.asSlice(first), firstBytes, true);
+        return sent < firstBytes ? sent : sent + arrays.send(socket.intValue(), second, secondBytes, false);
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.rankwire.transport.netty.socket;
 
 import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.control.Silence;
-import io.rankwire.internal.net.SelectorSource;
+import io.rankwire.internal.net.ChannelWatcher;
 import io.rankwire.internal.net.Watcher;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,16 +23,16 @@ import org.jspecify.annotations.Nullable;
 /** The JDK's sockets, for systems without Netty's native library. */
 public final class NioSockets implements Sockets {
     private final Selector selector;
-    private final SelectorSource source;
+    private final ChannelWatcher watcher;
     private final Silence.KeepAlive keepAlive;
     private final View firstView = new View();
     private final View secondView = new View();
     private final ByteBuffer[] pieces = new ByteBuffer[2];
     private final List<ServerSocketChannel> listeners = new ArrayList<>();
 
-    public NioSockets(Duration hostTimeout) throws IOException {
+    public NioSockets(Duration hostTimeout, Runnable wake) throws IOException {
         selector = Selector.open();
-        source = new SelectorSource();
+        watcher = ChannelWatcher.open(wake);
         keepAlive = Silence.KeepAlive.of(hostTimeout);
     }
 
@@ -91,8 +91,8 @@ public final class NioSockets implements Sockets {
     }
 
     @Override
-    public Watcher.Source source() {
-        return source;
+    public Watcher watcher() {
+        return watcher;
     }
 
     @Override
@@ -103,9 +103,9 @@ public final class NioSockets implements Sockets {
 
     @Override
     public void close() {
+        watcher.close();
         stopListening();
         closeQuietly(selector);
-        closeQuietly(source);
     }
 
     private void configure(SocketChannel channel) throws IOException {
@@ -119,7 +119,7 @@ public final class NioSockets implements Sockets {
     }
 
     private SelectionKey register(SelectableChannel channel, int operations) throws IOException {
-        source.watch(channel, operations);
+        watcher.watch(channel, operations);
         return channel.register(selector, operations);
     }
 
@@ -188,7 +188,7 @@ public final class NioSockets implements Sockets {
             int operations = SelectionKey.OP_READ | (wanted ? SelectionKey.OP_WRITE : 0);
             if (operations == key.interestOps()) return;
             key.interestOps(operations);
-            source.watch(channel, operations);
+            watcher.watch(channel, operations);
         }
 
         @Override

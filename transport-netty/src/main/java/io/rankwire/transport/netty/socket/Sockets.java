@@ -7,7 +7,7 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A listening socket, the streams to and from it, and their readiness. Only {@link #source} is for another thread. */
+/** A listening socket, the streams to and from it, and their readiness.  */
 public interface Sockets extends AutoCloseable {
     int BACKLOG = 4096;
 
@@ -29,7 +29,8 @@ public interface Sockets extends AutoCloseable {
     /** Runs the handlers of the sockets that are ready now. */
     void select() throws IOException;
 
-    Watcher.Source source();
+    /** Of all the sockets. It is closed with them. */
+    Watcher watcher();
 
     /** The streams must have been closed. */
     @Override
