@@ -6,6 +6,7 @@ module io.rankwire.launcher {
     requires io.rankwire.simulator;
     requires jdk.compiler;
     requires jdk.unsupported;
+    requires org.yaml.snakeyaml;
 
     opens io.rankwire.launcher.cli to
             info.picocli;

@@ -19,8 +19,8 @@ public record Library(Path folder) {
     private static final String LAUNCHER = "rankwire-launcher.jar";
 
     /** The jars that only {@code jrun}'s own programs need, by the start of their names. */
-    private static final List<String> TOOLS =
-            List.of("rankwire-benchmarks", "picocli", "HdrHistogram", "jmh-", "jopt-simple", "commons-math3");
+    private static final List<String> TOOLS = List.of(
+            "rankwire-benchmarks", "picocli", "HdrHistogram", "jmh-", "jopt-simple", "commons-math3", "snakeyaml");
 
     public static Library installed() {
         try {

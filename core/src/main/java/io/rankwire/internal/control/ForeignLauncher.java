@@ -31,7 +31,7 @@ final class ForeignLauncher {
     private ForeignLauncher() {}
 
     static boolean isPresent(Map<String, String> environment) {
-        return environment.containsKey("PMI_FD") || environment.containsKey("PMIX_RANK");
+        return PmiClient.isPresent(environment) || environment.containsKey("PMIX_RANK");
     }
 
     static Bootstrap join(Settings settings) {
@@ -64,7 +64,7 @@ final class ForeignLauncher {
     }
 
     private static KeyValueStore openStore() throws IOException {
-        return System.getenv("PMI_FD") != null ? PmiClient.open(System.getenv()) : PmixClient.open();
+        return PmiClient.isPresent(System.getenv()) ? PmiClient.open(System.getenv()) : PmixClient.open();
     }
 
     static Invitation invitation(Settings settings, KeyValueStore store) throws IOException {

@@ -18,33 +18,46 @@ public final class TopologyFile {
     /** In the whole file. */
     private static final int MAX_NAMES = 1 << 20;
 
+    private static final String ORIGIN = "#@line ";
+
     private static final Set<String> KEYS =
             Set.of("switchname", "blockname", "nodes", "switches", "linkspeed", "blocksizes");
 
-    private record Entry(int line, String name, List<String> hosts, List<String> switches) {}
+    /** Its line is written as {@code file:number}. */
+    private record Entry(String line, String name, List<String> hosts, List<String> switches) {}
 
-    private final String file;
     private final Map<String, Entry> entries = new LinkedHashMap<>();
     private final Map<String, Entry> parents = new HashMap<>();
     private final Map<String, Integer> heights = new HashMap<>();
     private final Map<String, Topology.Switch> added = new HashMap<>();
     private int names;
 
-    private TopologyFile(String file) {
-        this.file = file;
+    private TopologyFile() {}
+
+    /** A comment which says that the next line was written at this place. */
+    public static String origin(String file, int line) {
+        return ORIGIN + line + " " + file.replaceAll("\\R", "?") + "\n";
     }
 
     /** Throws {@link IllegalArgumentException} with the file's name and the line. */
     public static Topology parse(String file, String text) {
-        var reader = new TopologyFile(file);
+        var reader = new TopologyFile();
         List<String> lines = text.lines().toList();
         var statement = new StringBuilder();
-        int first = 1;
+        String first = file + ":1";
+        String last = first;
+        int lineInFile = 0;
         for (int number = 1; number <= lines.size(); number++) {
-            String content = lines.get(number - 1)
-                    .split("#", 2)[0]
-                    .replaceAll("\\h", " ")
-                    .strip();
+            String line = lines.get(number - 1);
+            if (line.matches(ORIGIN + "\\d{1,9} .+")) {
+                String[] words = line.split(" ", 3);
+                lineInFile = Integer.parseInt(words[1]) - 1;
+                file = words[2];
+                continue;
+            }
+            last = file + ":" + ++lineInFile;
+            if (statement.isEmpty()) first = last;
+            String content = line.split("#", 2)[0].replaceAll("\\h", " ").strip();
             boolean continues = content.endsWith("\\");
             statement.append(content, 0, content.length() - (continues ? 1 : 0));
             if (continues && number < lines.size()) continue;
@@ -52,15 +65,14 @@ public final class TopologyFile {
                 if (!statement.isEmpty())
                     reader.read(first, statement.toString().strip());
             } catch (IllegalArgumentException e) {
-                throw reader.error(first, String.valueOf(e.getMessage()));
+                throw error(first, String.valueOf(e.getMessage()));
             }
             statement.setLength(0);
-            first = number + 1;
         }
-        return reader.build(Math.max(1, lines.size()));
+        return reader.build(last);
     }
 
-    private void read(int line, String statement) {
+    private void read(String line, String statement) {
         String tidy =
                 statement.replaceAll("\\s+", " ").replaceAll(" ?([=,]) ?", "$1").replace("\"", "");
         Map<String, String> fields = new HashMap<>();
@@ -84,7 +96,14 @@ public final class TopologyFile {
             throw new IllegalArgumentException("switch " + name + " has neither Nodes= nor Switches=");
         }
         Entry earlier = entries.putIfAbsent(key(name), entry);
-        if (earlier != null) throw new IllegalArgumentException(name + " is already defined on line " + earlier.line());
+        if (earlier != null) {
+            int colon = earlier.line().lastIndexOf(':');
+            String other = line.startsWith(earlier.line().substring(0, colon + 1))
+                    ? ""
+                    : " of " + earlier.line().substring(0, colon);
+            throw new IllegalArgumentException(
+                    name + " is already defined on line " + earlier.line().substring(colon + 1) + other);
+        }
     }
 
     private List<String> expand(@Nullable String list) {
@@ -93,12 +112,12 @@ public final class TopologyFile {
         return expanded;
     }
 
-    private Topology build(int lastLine) {
+    private Topology build(String lastLine) {
         for (Entry entry : entries.values()) height(entry, new ArrayList<>());
         for (Entry entry : entries.values()) {
             for (String child : new HashSet<>(entry.switches())) parents.putIfAbsent(key(child), entry);
         }
-        var topology = new Topology(file + ":" + lastLine);
+        var topology = new Topology(lastLine);
         for (Entry entry : entries.values()) {
             for (String host : entry.hosts()) topology.addHost(host, add(entry, topology));
         }
@@ -140,8 +159,8 @@ public final class TopologyFile {
         return known;
     }
 
-    private IllegalArgumentException error(int line, String message) {
-        return new IllegalArgumentException(file + ":" + line + ": " + message);
+    private static IllegalArgumentException error(String line, String message) {
+        return new IllegalArgumentException(line + ": " + message);
     }
 
     private static String key(String name) {

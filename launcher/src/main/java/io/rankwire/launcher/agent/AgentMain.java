@@ -1,26 +1,33 @@
 package io.rankwire.launcher.agent;
 
+import io.rankwire.internal.control.Callback;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.launcher.Library;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 
 /**
  * An agent on another host. It says which build it is, agrees on keys if it is told to, gets its order in a first {@code START} frame, then files, and
- * a second {@code START}. It ends with its standard input.
+ * a second {@code START}. It ends with its channel.
  */
 public final class AgentMain {
     /** The second argument for a channel that is not private. */
     public static final String ENCRYPT = "encrypt";
 
+    /** The second argument for an agent whose input is only the token with which it dials {@code jrun}. */
+    public static final String DIAL = "dial";
+
     private AgentMain() {}
 
     /** The first argument is the scratch folder. */
     public static void main(String[] args) throws IOException {
-        var channel = new LineChannel(System.in, new FileOutputStream(FileDescriptor.out));
+        Channel channel = args.length > 1 && args[1].equals(DIAL)
+                ? Channel.of(Callback.dial(new String(System.in.readAllBytes(), StandardCharsets.US_ASCII)))
+                : new LineChannel(System.in, new FileOutputStream(FileDescriptor.out));
         channel.send(Frame.of(Kind.HELLO, -1, 0, Library.installed().build()));
         if (args.length > 1 && args[1].equals(ENCRYPT)) channel.encrypt();
         Frame first = channel.receive();

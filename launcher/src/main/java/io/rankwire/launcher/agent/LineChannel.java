@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Lines, because {@code srun} passes output on by the line; marked, because login scripts print things too.
  */
-public final class LineChannel {
+public final class LineChannel implements Channel {
     private static final String MARK = "@rankwire-" + Frame.VERSION + " ";
 
     private final BufferedReader in;
@@ -34,6 +34,7 @@ public final class LineChannel {
      * Agrees on keys with the other end, which must call this at the same point, and encrypts all later frames. It is
      * for a channel that others can read. The receiving thread calls it, before any other sends.
      */
+    @Override
     public synchronized void encrypt() throws IOException {
         var keys = new KeyExchange();
         send(new Frame(Frame.Kind.KEY, -1, 0, keys.publicKey()));
@@ -45,6 +46,7 @@ public final class LineChannel {
         receiving = new Seal(agreed, theirs.body());
     }
 
+    @Override
     public synchronized void send(Frame frame) {
         try {
             byte[] bytes = sending == null ? frame.encode() : sending.close(frame.encode());
@@ -55,7 +57,7 @@ public final class LineChannel {
         }
     }
 
-    /** The next frame, or null at the end. */
+    @Override
     public @Nullable Frame receive() throws IOException {
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             int mark = line.indexOf(MARK);

@@ -188,7 +188,10 @@ final class Launch {
             } else {
                 var order = new Order(job, name, ranks, ranks.size(), 0);
                 agent = new RemoteAgent(
-                        placed.host().name(), remote.shell(Library.installed(), settings), order, program.shipment());
+                        placed.host().name(),
+                        remote.shell(placed.host(), placement.allocation(), settings),
+                        order,
+                        program.shipment());
             }
             sites.add(new Site(name, placed.ranks(), agent));
         }

@@ -5,13 +5,14 @@ import io.rankwire.internal.control.Rendezvous;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.agent.Binding;
 import io.rankwire.launcher.agent.Binding.Level;
+import io.rankwire.launcher.hosts.Allocation;
 import io.rankwire.launcher.hosts.Host;
 import io.rankwire.launcher.hosts.HostList;
 import io.rankwire.launcher.hosts.Placement;
-import io.rankwire.launcher.hosts.SlurmAllocation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,9 @@ final class PlacementOptions {
     @Option(names = "--dry-run", description = "Prints each rank and its host, and starts nothing.")
     boolean dryRun;
 
+    private Optional<Allocation> allocation = Optional.empty();
+    private boolean lookedForAllocation;
+
     List<Placement> place(OptionalInt defaultRanks) {
         checkCount("-n", ranks);
         checkCount("--virtual-hosts", virtualHosts);
@@ -104,10 +108,24 @@ final class PlacementOptions {
         return new Binding(bindTo == null ? implied : bindTo, spread, coresPerRank == null ? 1 : coresPerRank);
     }
 
-    /** Whether a host's agent runs inside {@code jrun}. In an allocation, all are Slurm's to start and account for. */
+    /** Whether a host's agent runs inside {@code jrun}. Under Slurm, all are its to start and account for. */
     boolean isLocal(Host host) {
+        if (host.port() != 0) return false;
         if (virtualHosts != null || Machine.isLoopback(host.name())) return true;
-        return !SlurmAllocation.isPresent(System.getenv()) && host.name().equalsIgnoreCase(Machine.name());
+        if (allocation().isEmpty()) return host.name().equalsIgnoreCase(Machine.name());
+        return allocation().get().scheduler() != Allocation.Scheduler.SLURM
+                && Allocation.isSame(host.name(), Machine.name());
+    }
+
+    /** The batch job that {@code jrun} runs in. */
+    Optional<Allocation> allocation() {
+        try {
+            if (!lookedForAllocation) allocation = Allocation.of(System.getenv());
+        } catch (LaunchException unreadable) {
+            if (hostfile == null && hostLists.isEmpty()) throw unreadable;
+        }
+        lookedForAllocation = true;
+        return allocation;
     }
 
     private List<Host> hosts() {
@@ -120,7 +138,7 @@ final class PlacementOptions {
             return IntStream.range(0, virtualHosts)
                     .mapToObj(i -> Host.of("vhost" + i, 1))
                     .toList();
-        if (SlurmAllocation.isPresent(System.getenv())) return SlurmAllocation.hosts(System.getenv());
+        if (allocation().isPresent()) return allocation().get().hosts();
         int cores = Runtime.getRuntime().availableProcessors();
         return List.of(Host.of(Machine.name(), Math.max(1, cores / binding().coresPerRank())));
     }

@@ -1,25 +1,28 @@
 package io.rankwire.launcher.hosts;
 
 import io.rankwire.internal.control.Rendezvous;
+import io.rankwire.internal.topology.TextFile;
 import io.rankwire.launcher.LaunchException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads hostfiles and {@code -H} lists. A host that is named again gains slots, and keeps its first place. */
 public final class HostList {
-    private static final int MAX_FILE_BYTES = 4 << 20;
+    private static final int MAX_FILE_MEBIBYTES = 4;
     private static final int MAX_ENTRY_CHARS = 4096;
     private static final int MAX_MENTIONS = 1 << 20;
-    private static final Pattern BRACKETED_V6 = Pattern.compile("\\[([^\\]]*:[^\\]]*)](?::(.*))?");
+    private static final Pattern BRACKETED_V6 = Pattern.compile("([^\\[]*@)?\\[([^\\]]*:[^\\]]*)](?::(.*))?");
+
+    /** The host, its slots, its queue, and its processors, which may have commas. */
+    private static final Pattern GRID_ENGINE = Pattern.compile(
+            "\\h*+(\\S++)\\h++(\\d++)\\h++(?:[^\\s=@]++@\\S++(?:\\h++[^\\s=]++)?|[^\\s=]++\\h++[^\\s=]++)\\h*+");
 
     private final Map<String, Host> hosts = new LinkedHashMap<>();
     private int mentions;
@@ -27,18 +30,26 @@ public final class HostList {
     private HostList() {}
 
     public static List<Host> read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
-            if (bytes.length > MAX_FILE_BYTES) throw LaunchException.usage(file + ": a hostfile has at most 4 MiB");
-            return parseFile(file.toString(), new String(bytes, StandardCharsets.UTF_8));
-        } catch (IOException e) {
-            throw LaunchException.usage(
-                    "cannot read the hostfile " + file + ": " + (Files.exists(file) ? e.getMessage() : "no such file"));
+        if (!Files.exists(file)) throw LaunchException.usage("cannot read the hostfile " + file + ": no such file");
+        try {
+            return parseFile(file.toString(), TextFile.read(file.toString(), MAX_FILE_MEBIBYTES));
+        } catch (IllegalArgumentException e) {
+            throw LaunchException.usage(String.valueOf(e.getMessage()));
         }
     }
 
+    /** Each host once, with all its slots, which count as stated. */
+    static List<Host> merge(List<Host> all) {
+        Map<String, Host> hosts = new LinkedHashMap<>();
+        for (Host host : all)
+            hosts.merge(
+                    key(host.name()),
+                    new Host(host.name(), host.slots(), host.maxSlots(), true, host.port()),
+                    HostList::sum);
+        return List.copyOf(hosts.values());
+    }
+
     static List<Host> parseFile(String name, String text) {
-        if (text.indexOf('\0') >= 0) throw LaunchException.usage(name + ":1: this is not UTF-8 text; save it as UTF-8");
         var list = new HostList();
         List<String> lines = text.replace("\uFEFF", "").lines().toList();
         for (int i = 0; i < lines.size(); i++) {
@@ -62,7 +73,15 @@ public final class HostList {
 
     private void addAll(String where, String line) {
         try {
-            for (String entry : HostPattern.items(line.replace('\u00A0', ' '))) add(entry);
+            Matcher columns = GRID_ENGINE.matcher(line.replace('\u00A0', ' '));
+            List<String> entries = HostPattern.items(
+                    columns.matches() ? columns.group(1) + " slots=" + columns.group(2) : line.replace('\u00A0', ' '));
+            for (String entry : entries) {
+                // Some sites number their hosts, but after a name a number is a count in the wrong place.
+                if (entry.matches("\\d+") && !entries.getFirst().matches("\\d+\\b.*"))
+                    throw new IllegalArgumentException("'" + entry + "' is not a host name; write host:" + entry);
+                add(entry);
+            }
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage(where + ": " + e.getMessage());
         }
@@ -78,46 +97,63 @@ public final class HostList {
         String pattern = words[0];
         int slots = 0;
         int maxSlots = Integer.MAX_VALUE;
+        int port = 0;
+        String user = "";
         Matcher v6 = BRACKETED_V6.matcher(pattern);
         if (v6.matches()) {
-            pattern = v6.group(1);
-            if (v6.group(2) != null) slots = count(v6.group(2));
+            pattern = Objects.toString(v6.group(1), "") + v6.group(2);
+            if (v6.group(3) != null) slots = count(v6.group(3));
         } else if (pattern.contains(":") && !pattern.contains("::") && pattern.split(":", -1).length != 8) {
             slots = count(pattern.substring(pattern.indexOf(':') + 1));
             pattern = pattern.substring(0, pattern.indexOf(':'));
         }
-        if (pattern.matches("\\d+"))
-            throw new IllegalArgumentException("'" + pattern + "' is not a host name; write host:" + pattern);
         for (int i = 1; i < words.length; i++) {
             String value = words[i].substring(words[i].indexOf('=') + 1);
             switch (words[i].substring(0, words[i].indexOf('=') + 1).toLowerCase(Locale.ROOT)) {
-                case "slots=" -> {
+                case "slots=", "cpu=", "count=" -> {
                     if (slots > 0) throw new IllegalArgumentException("the slots are given twice");
                     slots = count(value);
                 }
                 case "max_slots=", "max-slots=" -> maxSlots = count(value);
+                case "port=" -> {
+                    port = value.matches("\\d{1,5}") ? Integer.parseInt(value) : 0;
+                    if (port < 1 || port > 65535)
+                        throw new IllegalArgumentException("expected a port from 1 to 65535, not '" + value + "'");
+                }
+                case "user=", "username=", "user_name=", "user-name=" -> {
+                    if (pattern.contains("@") || !user.isEmpty())
+                        throw new IllegalArgumentException("the user is given twice");
+                    user = value + "@";
+                }
                 default ->
                     throw new IllegalArgumentException(
-                            "expected slots=N or max_slots=N after the host, not '" + words[i] + "'");
+                            "expected slots=N, max_slots=N, port=N or user=NAME after the host, not '" + words[i]
+                                    + "'");
             }
         }
         if (slots > maxSlots) throw new IllegalArgumentException("slots is more than max_slots");
         if (slots == 0 && maxSlots < Integer.MAX_VALUE) slots = maxSlots;
-        for (String name : HostPattern.expand(pattern)) {
-            hosts.merge(
-                    name.toLowerCase(Locale.ROOT),
-                    new Host(name, Math.max(slots, 1), maxSlots, slots > 0),
-                    HostList::sum);
+        for (String name : HostPattern.expand(user + pattern)) {
+            hosts.merge(key(name), new Host(name, Math.max(slots, 1), maxSlots, slots > 0, port), HostList::sum);
             if (hosts.size() > HostPattern.MAX_HOSTS || ++mentions > MAX_MENTIONS) throw HostPattern.tooMany();
         }
     }
 
+    private static String key(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
     private static Host sum(Host first, Host again) {
+        if (first.port() != 0 && again.port() != 0 && first.port() != again.port()) {
+            throw new IllegalArgumentException(again.name() + " has port " + first.port() + " already; give each"
+                    + " machine a name of its own, as with Host and Port in ~/.ssh/config");
+        }
         return new Host(
                 first.name(),
                 Math.min(first.slots() + again.slots(), Rendezvous.MAX_RANKS),
                 Math.clamp((long) first.maxSlots() + again.maxSlots(), 1, Integer.MAX_VALUE),
-                first.slotsStated() || again.slotsStated());
+                first.slotsStated() || again.slotsStated(),
+                Math.max(first.port(), again.port()));
     }
 
     private static int count(String text) {

@@ -13,7 +13,7 @@ final class HostPattern {
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
 
     /** Never starts with "-", which ssh would take for an option. */
-    private static final Pattern NAME = Pattern.compile("(\\w[\\w.-]{0,63}@)?[\\w:][\\w.:%-]{0,252}");
+    private static final Pattern NAME = Pattern.compile("(\\w[\\w.-]{0,127}@){0,2}[\\w:][\\w.:%-]{0,252}");
 
     private HostPattern() {}
 

@@ -1,4 +1,4 @@
-/** Which hosts a job has, and which ranks go on each. Starts nothing. */
+/** Which hosts a job has, by a file or a scheduler, how they are connected, and which ranks go on each. Starts nothing. */
 @NullMarked
 package io.rankwire.launcher.hosts;
 

@@ -14,6 +14,9 @@ import java.util.Map;
  *
  * <p>An unfinished line, such as a prompt, is shown after a moment. Its rank then owns the stream, and the others wait
  * for it to end the line. Only if it takes too long is the line broken for it.
+ *
+ * <p>A carriage return ends a line too, so that a progress bar holds up nobody. Bars then overwrite each other, but a
+ * line with a newline is put below them.
  */
 final class LineMerger {
     /** Stands for {@code jrun} itself, whose lines have no tag. */
@@ -50,6 +53,9 @@ final class LineMerger {
     private int owner = NOBODY;
     private long ownerActiveNs;
 
+    /** The rank whose carriage return was the last byte. */
+    private int returned = NOBODY;
+
     /** {@code out} should be buffered; it is flushed after each call. */
     LineMerger(OutputStream out, boolean tagged) {
         this.out = out;
@@ -60,7 +66,8 @@ final class LineMerger {
         Held text = held.computeIfAbsent(rank, _ -> new Held());
         if (text.size() == 0) text.sinceNs = nowNs;
         int last = bytes.length;
-        while (last > 0 && bytes[last - 1] != '\n') last--;
+        if (last > 0 && bytes[last - 1] == '\r') last--; // Its newline may follow.
+        while (last > 0 && !endsLine(bytes[last - 1])) last--;
         if (last > 0) text.whole = text.size() + last;
         text.writeBytes(bytes);
         tick(nowNs);
@@ -114,17 +121,33 @@ final class LineMerger {
     private void breakLine() throws IOException {
         out.write('\n');
         owner = NOBODY;
+        returned = NOBODY;
+    }
+
+    private static boolean endsLine(byte character) {
+        return character == '\n' || character == '\r';
+    }
+
+    /** Where the first line ends, or the text if none does. */
+    private static int endOfLine(byte[] text, int start, int limit) {
+        int end = start + 1;
+        while (end < limit && !endsLine(text[end - 1])) end++;
+        return end < limit && text[end - 1] == '\r' && text[end] == '\n' ? end + 1 : end;
     }
 
     private void emit(int rank, Held text, int bytes, long nowNs) throws IOException {
         byte[] buffer = text.bytes();
+        if (bytes > 0 && returned != NOBODY && returned != rank && buffer[endOfLine(buffer, 0, bytes) - 1] == '\n')
+            breakLine();
         for (int start = 0, end; start < bytes; start = end) {
-            end = tagged ? start + 1 : bytes;
-            while (end < bytes && buffer[end - 1] != '\n') end++;
-            if (tagged && owner != rank && rank != LAUNCHER)
+            end = tagged ? endOfLine(buffer, start, bytes) : bytes;
+            boolean onlyEnds =
+                    end - start == 1 && (buffer[start] == '\r' || (buffer[start] == '\n' && returned == rank));
+            if (tagged && owner != rank && rank != LAUNCHER && !onlyEnds)
                 out.write(("[" + rank + "] ").getBytes(StandardCharsets.US_ASCII));
             out.write(buffer, start, end - start);
-            owner = buffer[end - 1] == '\n' ? NOBODY : rank;
+            owner = endsLine(buffer[end - 1]) ? NOBODY : rank;
+            returned = buffer[end - 1] == '\r' ? rank : NOBODY;
             ownerActiveNs = nowNs;
             text.sinceNs = nowNs;
         }

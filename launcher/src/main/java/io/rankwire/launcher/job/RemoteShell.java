@@ -1,70 +1,29 @@
 package io.rankwire.launcher.job;
 
+import io.rankwire.internal.settings.Settings;
 import io.rankwire.launcher.Library;
 import io.rankwire.launcher.agent.AgentMain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Base64;
-import java.util.List;
 
 /**
  * How to get an agent running on another host: start {@code sh} there, and give it a script as its input. So nothing
  * passes through the user's login shell, whichever that is.
  *
- * @param ssh the command that takes a host and a command; empty to use {@code srun}
  * @param javaHome the JDK on other hosts; empty to look for one
  * @param stage whether the script brings the agent's jars with it
  */
 public record RemoteShell(
-        List<String> ssh,
-        String javaHome,
-        boolean stage,
-        Library library,
-        Duration launchTimeout,
-        Duration hostTimeout) {
-    /** Whether the command encrypts what it carries. {@code srun} does not, and of any other nothing is known. */
-    boolean isSsh() {
-        return !ssh.isEmpty() && Path.of(ssh.getFirst()).endsWith("ssh");
-    }
-
-    List<String> command(String host) {
-        if (ssh.isEmpty()) {
-            return List.of(
-                    "srun",
-                    "--nodes=1",
-                    "--ntasks=1",
-                    "--ntasks-per-node=1",
-                    "--nodelist=" + host,
-                    "--overlap",
-                    "--whole",
-                    "--cpu-bind=none",
-                    "--mpi=none",
-                    "--export=ALL",
-                    "--quiet",
-                    "--job-name=jrun",
-                    "sh");
-        }
-        List<String> command = new ArrayList<>(ssh);
-        if (isSsh()) {
-            // TCP doubles its pauses, so after a partition it may stay silent for as long again.
-            long interval = Math.max(1, hostTimeout.toSeconds() / 10);
-            long unanswered = Math.ceilDiv(2 * hostTimeout.toSeconds() + 3, interval);
-            command.addAll(List.of(
-                    "-T",
-                    "-x",
-                    "-oBatchMode=yes",
-                    "-oServerAliveInterval=" + interval,
-                    "-oServerAliveCountMax=" + unanswered));
-        }
-        command.addAll(List.of(host, "sh"));
-        return command;
-    }
-
-    /** One compound command, so that the shell has read all of it before the agent reads the same input. */
-    String script() throws IOException {
+        Starter starter, String javaHome, boolean stage, Library library, Duration launchTimeout, Settings settings) {
+    /**
+     * One compound command, so that the shell has read all of it before the agent reads the same input.
+     *
+     * @param callback the token with which the agent dials back; empty if it uses its standard streams
+     */
+    String script(String callback) throws IOException {
         String homes = javaHome.isEmpty()
                 ? quote(System.getProperty("java.home"))
                         + " \"$JAVA_HOME\" \"$(dirname \"$(readlink -f \"$(command -v java)\")\")/..\" /usr/lib/jvm/*"
@@ -102,7 +61,11 @@ public record RemoteShell(
                         stage ? "$scratch" : quote(library.folder().toString()),
                         unpack,
                         AgentMain.class.getName(),
-                        isSsh() ? "" : AgentMain.ENCRYPT);
+                        switch (starter.streams()) {
+                            case ENCRYPTED -> "";
+                            case PLAIN -> AgentMain.ENCRYPT;
+                            case NONE -> AgentMain.DIAL + " <<'.'\n" + callback + "\n.";
+                        });
     }
 
     private static String quote(String text) {

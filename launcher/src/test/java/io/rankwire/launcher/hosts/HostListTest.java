@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankwire.launcher.LaunchException;
 import java.util.List;
-import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -30,7 +29,8 @@ class HostListTest {
                 "a\nb\nA\n",
                 "a\tSLOTS = 2\rb",
                 "a: 2, b",
-                "a max_slots=2\nb"
+                "a max_slots=2\nb",
+                "a\t2\tall.q@a\tUNDEFINED\r\nb 1 all.q@b"
             })
     void readsAFileHoweverItIsTyped(String text) {
         assertThat(slots(HostList.parseFile("hosts", text))).containsExactly("a*2", "b*1");
@@ -57,6 +57,10 @@ class HostListTest {
                 "b[1",
                 "-oOption",
                 "b;c",
+                "b port=0",
+                "b user=-oOption",
+                "me@b user=you",
+                "b port=1, b port=2",
                 "b[1-999999999]"
             })
     void anErrorNamesTheFileAndLine(String line) {
@@ -84,9 +88,18 @@ class HostListTest {
     }
 
     @Test
-    void readsASlurmAllocation() {
-        assertThat(slots(SlurmAllocation.hosts(
-                        Map.of("SLURM_JOB_NODELIST", "n[01-02,07],gpu", "SLURM_TASKS_PER_NODE", "2(x3),1"))))
-                .containsExactly("n01*2", "n02*2", "n07*2", "gpu*1");
+    void readsOtherLaunchersNamesAndKeys() {
+        List<Host> hosts = HostList.parseFile("hosts", """
+                alpha PORT=2201 user=sam cpu=3
+                sam@[2001:db8::3]:2
+                sam@corp.example@beta
+                0017 slots=2
+                101,102
+                """);
+        assertThat(slots(hosts))
+                .containsExactly(
+                        "sam@alpha*3", "sam@2001:db8::3*2", "sam@corp.example@beta*1", "0017*2", "101*1", "102*1");
+        assertThat(hosts.getFirst().port()).isEqualTo(2201);
+        assertThat(hosts.get(2).nameWithoutUser()).isEqualTo("beta");
     }
 }

@@ -35,6 +35,25 @@ class LineMergerTest {
     }
 
     @Test
+    void aProgressBarHoldsUpNobody() throws IOException {
+        write(0, "\rzero 1", 0);
+        merger.tick(100_000_000);
+        write(1, "\rone 1", 110);
+        write(2, "news\r\n", 120);
+        write(0, "\rzero 2", 200);
+        write(1, "\rone 2", 210);
+        assertThat(out.toString(UTF_8))
+                .containsSubsequence("\rzero 1\r", "\nnews\r\n")
+                .contains("one 1");
+    }
+
+    @Test
+    void aRedrawnLineKeepsItsTag() throws IOException {
+        new LineMerger(out, true).write(3, "\r1%\r2%\r\n\n".getBytes(UTF_8), 0);
+        assertThat(out.toString(UTF_8)).isEqualTo("\r[3] 1%\r[3] 2%\r\n[3] \n");
+    }
+
+    @Test
     void aLoneRanksBytesPassUnchanged() throws IOException {
         write(0, "a\r", 0);
         merger.tick(9_000_000_000L);

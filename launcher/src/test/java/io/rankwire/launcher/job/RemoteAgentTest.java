@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.settings.Settings;
 import io.rankwire.launcher.Library;
 import io.rankwire.launcher.agent.LineChannel;
 import io.rankwire.launcher.agent.Order;
+import io.rankwire.launcher.hosts.Host;
 import io.rankwire.launcher.program.Shipment;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,11 +58,11 @@ class RemoteAgentTest {
         Path ssh = Files.writeString(
                 folder.resolve("ssh"), "#!/bin/sh\ncd \"${0%/*}\" && cat hello && grep -m 1 ^@rankwire >first\n");
         assertThat(ssh.toFile().setExecutable(true)).isTrue();
-        var login = List.of(ssh.toString());
+        var login = Starter.login(List.of(ssh.toString()), Host.of("node2", 1), LIMIT);
         var job = new Order.Job(
                 2, new byte[0], false, false, LIMIT, LIMIT, "", false, Map.of(), null, 1, false, List.of());
         var order = new Order(job, "node2", List.of(new Order.Rank(1, List.of())), 1, 0);
         return new RemoteAgent(
-                "node2", new RemoteShell(login, "", false, library, LIMIT, LIMIT), order, new Shipment());
+                "node2", new RemoteShell(login, "", false, library, LIMIT, Settings.defaults()), order, new Shipment());
     }
 }

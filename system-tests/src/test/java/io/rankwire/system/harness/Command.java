@@ -60,7 +60,12 @@ public final class Command {
 
     /** Runs it on node1 of this many test hosts. */
     public Command onHosts(int hosts) {
-        words.addAll(0, List.of(CHECKOUT.resolve("testbeds/with-hosts").toString(), Integer.toString(hosts)));
+        return beside("with-hosts", hosts);
+    }
+
+    /** Runs it on node1 of a testbed with this many hosts. */
+    public Command beside(String testbed, int hosts) {
+        words.addAll(0, List.of(CHECKOUT.resolve("testbeds").resolve(testbed).toString(), Integer.toString(hosts)));
         return this;
     }
 
@@ -92,7 +97,8 @@ public final class Command {
         builder.command().addAll(words);
         builder.environment()
                 .keySet()
-                .removeIf(name -> name.matches("(RANKWIRE|SLURM|PMIX?)_.*|CLASSPATH|_?(JDK_)?JAVA_(TOOL_)?OPTIONS"));
+                .removeIf(name -> name.matches(
+                        "(RANKWIRE|SLURM|PBS|LSB|PMIX?)_.*|PE_HOSTFILE|CLASSPATH|_?(JDK_)?JAVA_(TOOL_)?OPTIONS"));
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().put("LC_ALL", "C.UTF-8");
         builder.environment().putAll(environment);

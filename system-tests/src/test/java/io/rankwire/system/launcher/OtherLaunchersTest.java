@@ -48,6 +48,24 @@ class OtherLaunchersTest {
     }
 
     @Test
+    void mpichsPortServesAsItsSocketDoes() {
+        var mpiexec = Command.of("mpiexec.mpich", "-pmi-port", "-iface", "eth0", "-hosts", "node1,node2", "-n", "3");
+        heardBoth(mpiexec.java(Probe.class, "first-leaves-early").onHosts(2).run());
+    }
+
+    @Test
+    void aMissingLibpmixNamesItsPackage() {
+        String hide = "for file in /usr/lib/*/libpmix.so.2; do mount --bind /dev/null $file; done; \"$@\"";
+        Result result = Command.of()
+                .java(Probe.class, "hello")
+                .inScript(hide)
+                .onHosts(1)
+                .env("PMIX_RANK", 0)
+                .run();
+        assertThat(result.exitedWith(1).err()).contains("install libpmix2");
+    }
+
+    @Test
     void openMpiSpansHosts() {
         var mpirun = Command.of(
                 "mpirun.openmpi",

@@ -27,6 +27,11 @@ public final class Plain {
     public static void main(String[] args) throws IOException, InterruptedException {
         switch (args[0]) {
             case "echo" -> System.out.println(show(Arrays.copyOfRange(args, 1, args.length)));
+            case "variables" -> {
+                var line = new StringBuilder(RANK);
+                for (int i = 1; i < args.length; i++) line.append(' ').append(System.getenv(args[i]));
+                System.out.println(line);
+            }
             case "count-input" -> System.out.println(RANK + " read " + System.in.readAllBytes().length);
             case "prompt" -> {
                 System.out.print("name? ");

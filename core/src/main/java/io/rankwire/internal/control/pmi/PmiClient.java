@@ -6,7 +6,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.ProtocolException;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 
@@ -18,6 +22,9 @@ import java.util.Map;
 public final class PmiClient implements KeyValueStore {
     private static final int PIECE_CHARS = 512;
     private static final int MAX_PIECES = 64;
+
+    /** The size, the rank and a debugging flag. */
+    private static final int SET_LINES = 3;
 
     private final InputStream in;
     private final OutputStream out;
@@ -34,11 +41,51 @@ public final class PmiClient implements KeyValueStore {
         space = ask("get_my_kvsname", "my_kvsname").field("kvsname");
     }
 
-    /** Connects over the socket that this process inherited. */
+    /** Whether a launcher has left this process a PMI socket, or the address of one. */
+    public static boolean isPresent(Map<String, String> environment) {
+        return environment.containsKey("PMI_FD") || environment.containsKey("PMI_PORT");
+    }
+
+    /** Connects over the socket that this process inherited, or else to Hydra's {@code PMI_PORT}. */
     public static PmiClient open(Map<String, String> environment) throws IOException {
-        var socket = new Descriptor(number(environment, "PMI_FD"));
+        if (!environment.containsKey("PMI_FD")) return dial(environment);
+        int descriptor = number(environment, "PMI_FD");
+        // Java closes descriptors for its children, and the number is then that of a file which the JVM has opened.
+        Path own = Path.of("/proc/self/fd", Integer.toString(descriptor));
+        if (Files.isDirectory(own.getParent())
+                && !(Files.isSymbolicLink(own)
+                        && Files.readSymbolicLink(own).toString().startsWith("socket:")))
+            throw new ProtocolException("PMI_FD=" + descriptor + " is not a socket that this process has inherited");
+        var socket = new Descriptor(descriptor);
         return new PmiClient(
                 socket.input(), socket.output(), number(environment, "PMI_RANK"), number(environment, "PMI_SIZE"));
+    }
+
+    /** The socket is left open after {@link #finish}, as an inherited one is. */
+    private static PmiClient dial(Map<String, String> environment) throws IOException {
+        String address = environment.getOrDefault("PMI_PORT", "");
+        int colon = address.lastIndexOf(':');
+        if (!address.matches(".+:\\d{1,5}") || Integer.parseInt(address.substring(colon + 1)) > 65535)
+            throw new ProtocolException("PMI_PORT=" + address + ": expected host:port");
+        int id = number(environment, "PMI_ID");
+        Socket socket;
+        try {
+            socket = new Socket(address.substring(0, colon), Integer.parseInt(address.substring(colon + 1)));
+        } catch (IOException e) {
+            throw new IOException("cannot reach the launcher at PMI_PORT=" + address + ": " + e.getMessage(), e);
+        }
+        socket.setTcpNoDelay(true);
+        return introduce(socket.getInputStream(), socket.getOutputStream(), id);
+    }
+
+    /** A process that has dialled says who it is, and is told its place. */
+    static PmiClient introduce(InputStream in, OutputStream out, int id) throws IOException {
+        out.write(("cmd=initack pmiid=" + id + "\n").getBytes(StandardCharsets.ISO_8859_1));
+        PmiReply.read(in, "initack");
+        Map<String, String> place = new HashMap<>();
+        for (int line = 0; line < SET_LINES; line++)
+            place.putAll(PmiReply.read(in, "set").fields());
+        return new PmiClient(in, out, number(place, "rank"), number(place, "size"));
     }
 
     @Override

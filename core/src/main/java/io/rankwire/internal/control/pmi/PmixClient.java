@@ -53,8 +53,8 @@ public final class PmixClient implements KeyValueStore {
             return new PmixClient(SymbolLookup.libraryLookup(LIBRARY, Arena.global()));
         } catch (IllegalArgumentException e) {
             throw new IOException(
-                    "the launcher speaks PMIx, but " + LIBRARY + " cannot be loaded; put its folder in"
-                            + " LD_LIBRARY_PATH, or use srun --mpi=pmi2",
+                    "the launcher speaks PMIx, but " + LIBRARY + " cannot be loaded; install libpmix2 (Debian,"
+                            + " Ubuntu) or pmix (RHEL, Rocky), put its folder in LD_LIBRARY_PATH, or use srun --mpi=pmi2",
                     e);
         }
     }

@@ -31,6 +31,14 @@ class PmiClientTest {
     }
 
     @Example
+    void aProcessThatHasDialledIsToldItsPlace() throws IOException {
+        String replies = "cmd=initack\ncmd=set size=5\ncmd=set rank=3\ncmd=set debug=0\n" + OPENING;
+        PmiClient client = PmiClient.introduce(new ByteArrayInputStream(replies.getBytes(ISO_8859_1)), sent, 9);
+        assertThat(sent.toString(ISO_8859_1)).startsWith("cmd=initack pmiid=9\n");
+        assertThat(new int[] {client.rank(), client.size()}).containsExactly(3, 5);
+    }
+
+    @Example
     void everyCommandFitsSlurmsOneRead() throws IOException {
         client((OPENING + "cmd=put_result rc=0\n".repeat(8)).getBytes(ISO_8859_1))
                 .put("k", "a b=c\n".repeat(300));

@@ -1,12 +1,10 @@
 package io.rankwire.internal.collective.plan.select;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.Setting;
 import io.rankwire.internal.settings.Settings;
-import java.io.FileInputStream;
-import java.io.IOException;
+import io.rankwire.internal.topology.Includes;
+import io.rankwire.internal.topology.TextFile;
 
 /**
  * The settings and files that steer the choice. Rank 0's hold for the whole job. Empty text stands for "none".
@@ -22,8 +20,6 @@ record Policy(
         String tuningText,
         String error) {
     static final Policy NONE = new Policy("", false, "", "", "", "", "");
-
-    private static final int MAX_FILE_BYTES = 1 << 20;
 
     static Policy of(Settings settings) {
         String topology = settings.get(CollectiveSettings.TOPOLOGY);
@@ -44,14 +40,10 @@ record Policy(
 
     private static String read(Setting<String> setting, String file) {
         if (file.isEmpty()) return "";
-        try (var in = new FileInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
-            if (bytes.length > MAX_FILE_BYTES) {
-                throw new IllegalArgumentException(setting.variable() + ": " + file + " is larger than 1 MiB");
-            }
-            return new String(bytes, UTF_8).replace("\uFEFF", "");
-        } catch (IOException e) {
-            throw new IllegalArgumentException(setting.variable() + ": cannot read " + e.getMessage(), e);
+        try {
+            return setting.equals(CollectiveSettings.TOPOLOGY) ? Includes.expand(file) : TextFile.read(file, 1);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(setting.variable() + ": " + e.getMessage(), e);
         }
     }
 }
