@@ -18,7 +18,7 @@ final class JvmFlags {
 
     /** Other options, such as agents and modules, may make a JVM refuse the cache and start more slowly than without. */
     private static final Pattern SUITS_CACHE =
-            Pattern.compile("|-(D|Xm[snx]|Xss|ea|da|XX:\\+Use(Serial|Parallel|G1)GC).*");
+            Pattern.compile("|-(Xlog|D|Xm[snx]|Xss|ea|da|XX:\\+Use(Serial|Parallel|G1)GC).*");
 
     /**
      * A waiting rank makes its polling loop hot long before the work that the loop finds. Compiled as one, they take the
