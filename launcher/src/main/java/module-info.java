@@ -2,6 +2,7 @@
 module io.rankwire.launcher {
     requires static org.jspecify;
     requires info.picocli;
+    requires jdk.management;
     requires io.rankwire;
     requires io.rankwire.simulator;
     requires jdk.compiler;

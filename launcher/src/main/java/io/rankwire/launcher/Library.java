@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -43,9 +42,13 @@ public record Library(Path folder) {
         return folder.resolve(CORE);
     }
 
+    Path launcher() {
+        return folder.resolve(LAUNCHER);
+    }
+
     /** All that an agent needs. */
     public List<Path> agentJars() {
-        return List.of(core(), folder.resolve(LAUNCHER));
+        return List.of(core(), launcher());
     }
 
     /** Rankwire's own jars for a rank: core first, and one dialect of the {@code mpi} package last. */
@@ -67,16 +70,6 @@ public record Library(Path folder) {
 
     public List<Path> toolJars() throws IOException {
         return jars().stream().filter(Library::isTool).toList();
-    }
-
-    /** The ahead-of-time cache for a rank's JVM, if the {@code jrun} script has made one for this build and JDK. */
-    public Optional<Path> rankCache() {
-        Path cache = folder.resolveSibling("cache")
-                .resolve(System.getProperty("java.version"))
-                .resolve("rank.aot");
-        return Optional.of(cache)
-                .filter(file -> file.toFile().lastModified()
-                        > folder.resolve(LAUNCHER).toFile().lastModified());
     }
 
     /** The version, and a checksum of the classes, which is the same wherever and whenever they were built. */

@@ -62,17 +62,19 @@ public final class LaunchedRank {
     static synchronized LaunchedRank connect(String ticket) {
         LaunchedRank rank = ofProcess;
         if (rank != null) return rank;
-        if (Platform.LINUX) ProcessGroup.lead();
+        Thread leading = leadProcessGroup();
         ofProcess = rank = new LaunchedRank(ticket, null);
+        Daemons.join(leading, 0);
         rank.client.start();
         return rank;
     }
 
     /** Opens the link of a JVM that has several ranks, with the ticket of any of them. */
     public static Link connectJvm(String ticket) {
-        if (Platform.LINUX) ProcessGroup.lead();
+        Thread leading = leadProcessGroup();
         String[] fields = fieldsOf(ticket);
         Link link = dial(fields);
+        Daemons.join(leading, 0);
         link.send(Frame.of(Frame.Kind.READY, Integer.parseInt(fields[1]), 0));
         return link;
     }
@@ -113,6 +115,18 @@ public final class LaunchedRank {
     void exit(int status) {
         if (exit == null) System.exit(status);
         else exit.exit(status);
+    }
+
+    /** Linking the first native call takes as long as connecting does, so the two run side by side. */
+    private static Thread leadProcessGroup() {
+        return Daemons.start("rankwire-group", new Leading());
+    }
+
+    private static final class Leading implements Runnable {
+        @Override
+        public void run() {
+            if (Platform.LINUX) ProcessGroup.lead();
+        }
     }
 
     private static String[] fieldsOf(String ticket) {

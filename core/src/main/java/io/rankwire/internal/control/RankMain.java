@@ -16,14 +16,38 @@ import org.jspecify.annotations.Nullable;
  * {@code java} would. So {@code jrun} learns why a rank failed even if it never joined.
  */
 public final class RankMain {
+    /** A system property with {@code --add-opens} and {@code --add-exports} options that {@link #open} carries out. */
+    public static final String OPENINGS = "io.rankwire.openings";
+
     private static final int WRONG_COMMAND_LINE = 2;
 
     private RankMain() {}
 
     /** The first argument is the program's main class. */
     public static void main(String[] args) throws Throwable {
+        open();
         String ticket = Objects.requireNonNull(System.getenv(LaunchedRank.TICKET_VARIABLE));
         run(LaunchedRank.connect(ticket), ClassLoader.getSystemClassLoader(), args);
+    }
+
+    /** Opens the JDK's packages to the class path as {@code java -jar} does for a manifest, and warns as the options would. */
+    public static void open() throws ReflectiveOperationException {
+        String options = System.clearProperty(OPENINGS);
+        if (options == null) return;
+        Class<?> modules = Class.forName("jdk.internal.module.Modules");
+        for (String option : options.split(" ", -1)) {
+            String target = option.split("=", -1)[1];
+            String name = target.substring(target.indexOf('/') + 1);
+            Module module = ModuleLayer.boot()
+                    .findModule(target.substring(0, target.indexOf('/')))
+                    .orElse(null);
+            if (module == null || !module.getPackages().contains(name)) {
+                System.err.println("WARNING: " + option + " names no package of the JDK");
+                continue;
+            }
+            String method = option.startsWith("--add-opens") ? "addOpensToAllUnnamed" : "addExportsToAllUnnamed";
+            modules.getMethod(method, Module.class, String.class).invoke(null, module, name);
+        }
     }
 
     /** Runs a rank's program on its main thread. */

@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Rewrites a class, so that what it asks of the process it asks of its rank, through {@link RankSystem}. Immutable. */
-final class Redirection {
+public final class Redirection {
     private static final String SYSTEM = "Ljava/lang/System;";
     private static final String RUNTIME = "Ljava/lang/Runtime;";
     private static final ClassDesc TARGET = ClassDesc.of(RankSystem.class.getName());
@@ -39,12 +39,12 @@ final class Redirection {
     private final Set<String> methods =
             new HashSet<>(List.of("exit", "addShutdownHook", "getenv", "setIn", "setOut", "setErr"));
 
-    Redirection(boolean ownClock) {
+    public Redirection(boolean ownClock) {
         if (ownClock) methods.add("nanoTime");
     }
 
     /** Returns the same array if there is nothing to rewrite, as in most classes. */
-    byte[] apply(byte[] original) {
+    public byte[] apply(byte[] original) {
         if (!mentionsAMethod(original)) return original;
         // Each instruction keeps its effect on the stack, so the old stack maps hold. New ones would need all the types
         // that the class names, and those of an optional dependency may be absent.

@@ -3,6 +3,7 @@ package io.rankwire.internal.hosting;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.LaunchedRank;
 import io.rankwire.internal.control.Link;
+import io.rankwire.internal.control.RankMain;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,7 +28,8 @@ public final class SharedJvm {
     }
 
     /** The first argument is the file of {@link RankOrder}s. The others are for whoever lists processes. */
-    public static void main(String[] args) throws IOException, InterruptedException {
+    public static void main(String[] args) throws IOException, InterruptedException, ReflectiveOperationException {
+        RankMain.open();
         List<RankOrder> orders;
         try (var file = new FileInputStream(args[0])) {
             orders = RankOrder.decode(file.readAllBytes());

@@ -8,9 +8,13 @@ import io.rankwire.Op;
 import io.rankwire.Rankwire;
 import io.rankwire.Request;
 import io.rankwire.Span;
+import io.rankwire.internal.control.RankMain;
+import io.rankwire.internal.hosting.Redirection;
 import io.rankwire.internal.job.ThreadJob;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.transport.Providers;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 
 /**
@@ -20,12 +24,21 @@ import java.util.List;
 public final class Rehearsal {
     private Rehearsal() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException, ClassNotFoundException {
         try (Job job = Rankwire.join()) {
             rehearse(job.world());
-            // A job of one rank never touches shared memory, so two more join as threads.
-            ThreadJob.run(2, Settings.defaults(), Providers.installed(), Rehearsal::rehearse);
+            rehearseLoading();
+            // Its ranks share a JVM, so two more join as if they were processes.
+            if (job.world().rank() == 0)
+                ThreadJob.run(2, Settings.defaults(), Providers.installed(), Rehearsal::rehearse);
             System.out.printf("rank %d of %d%n", job.world().rank(), job.world().size());
+        }
+    }
+
+    private static void rehearseLoading() throws IOException, ClassNotFoundException {
+        Class.forName("mpi.MPI", false, Thread.currentThread().getContextClassLoader());
+        try (InputStream exits = RankMain.class.getResourceAsStream("RankMain.class")) {
+            new Redirection(false).apply(exits.readAllBytes());
         }
     }
 

@@ -5,11 +5,15 @@ import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportFilter;
 import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.spi.TransportProvider;
+import java.io.File;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 
 /** Finds the transports on the class path or module path. */
 public final class Providers {
@@ -24,15 +28,59 @@ public final class Providers {
             "io.rankwire.rdma.internal.ibverbs.RdmaProvider",
             "io.rankwire.simulator.internal.sim.SimProvider");
 
+    private static final String SERVICES = "META-INF/services/io.rankwire.spi.TransportProvider";
+
+    /** As {@code jrun} names its own jars, and how those of their dependencies begin. */
+    private static final List<String> OWN_JARS = List.of(
+            "rankwire-core.jar",
+            "rankwire-simulator.jar",
+            "rankwire-mpi-",
+            "rankwire-transport-netty.jar",
+            "rankwire-transport-aeron.jar",
+            "rankwire-transport-rdma.jar",
+            "netty-",
+            "aeron-",
+            "agrona");
+
     private Providers() {}
 
     public static List<TransportProvider> installed() {
         List<TransportProvider> providers = new ArrayList<>();
-        for (var provider : ServiceLoader.load(TransportProvider.class, Providers.class.getClassLoader())) {
-            providers.add(provider);
+        if (mayBeListed()) {
+            for (var provider : ServiceLoader.load(TransportProvider.class, Providers.class.getClassLoader()))
+                providers.add(provider);
         }
         if (!Providers.class.getModule().isNamed()) addUnlisted(providers);
         return providers;
+    }
+
+    /** Whether another transport than {@link #OWN} may be there. Looking in Netty's and Aeron's jars takes a rank 15 ms. */
+    private static boolean mayBeListed() {
+        if (Providers.class.getModule().isNamed()
+                || !ClassLoader.getSystemClassLoader().equals(Providers.class.getClassLoader())) return true;
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+            var file = new File(entry.isEmpty() ? "." : entry);
+            if (file.isFile() ? !isOwnJar(file.getName()) && mayList(file) : new File(file, SERVICES).exists())
+                return true;
+        }
+        return false;
+    }
+
+    private static boolean isOwnJar(String name) {
+        for (String start : OWN_JARS) {
+            if (name.startsWith(start)) return true;
+        }
+        return false;
+    }
+
+    private static boolean mayList(File file) {
+        try (var jar = new JarFile(file, false)) {
+            Manifest manifest = jar.getManifest();
+            return jar.getEntry(SERVICES) != null
+                    || (manifest != null && manifest.getMainAttributes().getValue("Class-Path") != null);
+        } catch (IOException e) {
+            return true;
+        }
     }
 
     private static void addUnlisted(List<TransportProvider> providers) {

@@ -1,11 +1,9 @@
 package io.rankwire.launcher.agent;
 
-import java.nio.file.Path;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The options that a rank's JVM gets, unless the user has chosen otherwise. */
 final class JvmFlags {
@@ -15,10 +13,6 @@ final class JvmFlags {
     private static final Pattern SETS_HEAP = Pattern.compile("-Xmx|-XX:MaxHeapSize=|-XX:MaxRAM");
     private static final Pattern SETS_COLLECTOR =
             Pattern.compile("-XX:[+-]Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
-
-    /** Other options, such as agents and modules, may make a JVM refuse the cache and start more slowly than without. */
-    private static final Pattern SUITS_CACHE =
-            Pattern.compile("|-(Xlog|D|Xm[snx]|Xss|ea|da|XX:\\+Use(Serial|Parallel|G1)GC).*");
 
     /**
      * A waiting rank makes its polling loop hot long before the work that the loop finds. Compiled as one, they take the
@@ -43,23 +37,14 @@ final class JvmFlags {
      *
      * @param oversubscribed whether the machine's ranks outnumber its cores
      */
-    record Share(int ranks, int machineRanks, int cores, boolean oversubscribed) {}
+    record Share(int ranks, int machineRanks, int cores, boolean oversubscribed) {
+        /** Of the machine's memory. */
+        double heap() {
+            return HEAP_PERCENT / 100 * ranks / machineRanks;
+        }
+    }
 
     private JvmFlags() {}
-
-    /** The flags that start a JVM from an ahead-of-time cache, or none if the user's options rule that out. */
-    static List<String> cache(Path file, String chosen) {
-        if (!Stream.of(chosen.split(" +(?=-|$)", -1)).allMatch(SUITS_CACHE.asMatchPredicate())) return List.of();
-        // A JVM that cannot use a cache says so on standard output, which is the program's.
-        // Mapping the cache at a random address would make each rank write to all its pages.
-        // Its profiles would have each rank compile what was hot in the rehearsal, whatever the program does.
-        return List.of(
-                "-XX:AOTCache=" + file,
-                "-Xlog:aot*=off,cds*=off",
-                "-XX:+UnlockDiagnosticVMOptions",
-                "-XX:ArchiveRelocationMode=0",
-                "-XX:-AOTReplayTraining");
-    }
 
     /**
      * The flags, which go before the user's own.
@@ -80,14 +65,15 @@ final class JvmFlags {
             flags.add("--enable-native-access=ALL-UNNAMED");
             flags.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
             flags.add("--add-opens=java.base/java.util.zip=ALL-UNNAMED");
+            flags.add("--add-exports=java.base/jdk.internal.module=ALL-UNNAMED"); // See RankCache.
         }
         if (!chosen.contains("--sun-misc-unsafe-memory-access")) flags.add("--sun-misc-unsafe-memory-access=allow");
         // Else a killed JVM leaves a file in /tmp/hsperfdata_*.
         if (!chosen.contains("UsePerfData")) flags.add("-XX:-UsePerfData");
         if (!chosen.contains("-XX:ActiveProcessorCount=")) flags.add("-XX:ActiveProcessorCount=" + cores);
         if (!SETS_HEAP.matcher(chosen).find()) {
-            flags.add(String.format(
-                    Locale.ROOT, "-XX:MaxRAMPercentage=%.4f", HEAP_PERCENT * share.ranks() / share.machineRanks()));
+            flags.add("-XX:MaxRAMPercentage="
+                    + BigDecimal.valueOf(Math.round(1e6 * share.heap()), 4).toPlainString());
         }
         // These two have the cheapest write barrier, and no concurrent threads to take a core from another rank.
         if (!SETS_COLLECTOR.matcher(chosen).find()) flags.add(cores == 1 ? "-XX:+UseSerialGC" : "-XX:+UseParallelGC");

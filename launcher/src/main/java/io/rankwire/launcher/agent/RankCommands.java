@@ -5,7 +5,6 @@ import io.rankwire.internal.control.RankMain;
 import io.rankwire.internal.hosting.RankOrder;
 import io.rankwire.internal.hosting.SharedJvm;
 import io.rankwire.internal.settings.JobSettings;
-import io.rankwire.launcher.Library;
 import io.rankwire.launcher.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,6 +30,7 @@ final class RankCommands {
     private final boolean remote;
     private final Path directory;
     private final int hostCores = Runtime.getRuntime().availableProcessors();
+    private final RankCache cache = RankCache.installed();
     private final List<BitSet> bound = new ArrayList<>();
     private List<BitSet> numaNodes = List.of();
 
@@ -79,18 +79,18 @@ final class RankCommands {
                     "taskset", "-c", cpus.stream().mapToObj(Integer::toString).collect(Collectors.joining(","))));
         }
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        var chosen = new StringBuilder(String.join(" ", first.jvmOptions()));
-        for (String variable : OPTION_VARIABLES) chosen.append(' ').append(environment.getOrDefault(variable, ""));
+        var inherited = new StringBuilder();
+        for (String variable : OPTION_VARIABLES) inherited.append(' ').append(environment.getOrDefault(variable, ""));
         var share = new JvmFlags.Share(
                 localRanks.size(),
                 order.machineRanks(),
                 cores(cpus, localRanks.size()),
                 order.machineRanks() > usedCores());
-        command.addAll(JvmFlags.defaults(chosen.toString(), share, job.modular()));
-        if (!job.modular() && !job.staged()) {
-            Library.installed().rankCache().ifPresent(file -> command.addAll(JvmFlags.cache(file, chosen.toString())));
-        }
-        command.addAll(first.jvmOptions());
+        command.addAll(JvmFlags.defaults(String.join(" ", first.jvmOptions()) + inherited, share, job.modular()));
+        command.addAll(
+                job.modular() || job.staged()
+                        ? first.jvmOptions()
+                        : cache.withOptions(first.jvmOptions(), inherited.toString(), share.heap()));
         command.addAll(launch);
         return builder.command(command);
     }

@@ -1,13 +1,10 @@
 package io.rankwire.launcher.cli;
 
 import io.rankwire.launcher.LaunchException;
-import io.rankwire.launcher.Library;
-import java.util.ArrayList;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.OptionSpec;
 
 /** The main class. */
 public final class Jrun {
@@ -39,44 +36,19 @@ public final class Jrun {
 
     static int execute(List<String> args) {
         Supplier<Object> subcommand = args.isEmpty() ? null : SUBCOMMANDS.get(args.getFirst());
-        var command = new CommandLine(subcommand == null ? new RunCommand() : subcommand.get())
-                .setExpandAtFiles(false)
-                .setPosixClusteredShortOptionsAllowed(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setOverwrittenOptionsAllowed(true)
-                .setUsageHelpWidth(110)
-                .setUsageHelpLongOptionsMaxWidth(30)
-                .setParameterExceptionHandler(
-                        (e, _) -> report(e.getMessage() + "; see jrun --help", LaunchException.WRONG_COMMAND_LINE))
-                .setExecutionExceptionHandler((e, _, _) -> e instanceof LaunchException known
-                        ? report(String.valueOf(known.getMessage()), known.status())
-                        : report(e.toString(), LaunchException.FAILURE));
-        command.getCommandSpec().version("jrun " + Library.version());
-        List<String> words = new ArrayList<>(args.subList(subcommand == null ? 0 : 1, args.size()));
-        if (!command.getCommandSpec().positionalParameters().isEmpty()) markEndOfOptions(command, words);
-        return command.execute(words.toArray(String[]::new));
-    }
-
-    /** From the first word that is not one of the command's options, all words are passed on untouched. */
-    private static void markEndOfOptions(CommandLine command, List<String> words) {
-        int next = 0;
-        while (next < words.size() && !words.get(next).equals("--")) {
-            String word = words.get(next);
-            boolean attached = word.contains("=");
-            OptionSpec option =
-                    command.getCommandSpec().optionsMap().get(attached ? word.substring(0, word.indexOf('=')) : word);
-            if (word.matches("-n\\d+")) {
-                words.set(next++, "-n=" + word.substring(2));
-            } else if (option == null) {
-                words.add(next, "--");
-            } else {
-                next += attached ? 1 : 1 + option.arity().min();
-            }
+        if (subcommand != null) return PicocliRun.execute(subcommand.get(), args.subList(1, args.size()));
+        RunCommand plain = PlainRun.parse(args);
+        if (plain == null) return PicocliRun.execute(new RunCommand(), args);
+        try {
+            return plain.call();
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            return report(e);
         }
     }
 
-    private static int report(String message, int status) {
-        System.err.println("jrun: " + message);
-        return status;
+    /** Returns the exit status. */
+    static int report(Exception failure) {
+        System.err.println("jrun: " + (failure instanceof LaunchException ? failure.getMessage() : failure));
+        return failure instanceof LaunchException known ? known.status() : LaunchException.FAILURE;
     }
 }

@@ -12,30 +12,42 @@ import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Answers {@code jrun status} on loopback, for as long as this process lives. */
-final class StatusDesk {
+/** Answers {@code jrun status} on loopback. */
+final class StatusDesk implements AutoCloseable {
+
     /** Held, since the file closes with it. */
     @SuppressWarnings("UnusedVariable")
-    private static @Nullable Closeable beacon;
+    private @Nullable Closeable beacon;
 
-    private StatusDesk() {}
+    private @Nullable Listener listener;
+    private boolean closed;
 
     /** {@code reports} is given a reader for each request, on any thread. */
-    static void open(String description, Consumer<Consumer<String>> reports) {
+    void open(String description, Consumer<Consumer<String>> reports) {
         Daemons.start("jrun-status", () -> {
             try {
-                var listener =
-                        new Listener(LaunchedRank.agentAddress(), PortRange.ANY, Secrets.random(), Encryption.NEVER);
-                listener.start(link -> {
-                    if (link.receive() == null) link.close();
-                    else reports.accept(link::answer);
-                });
-                long number =
-                        Long.getLong(Signals.SCRIPT_PID, ProcessHandle.current().pid());
-                beacon = Beacon.light(number, listener, description);
+                listen(description, reports);
             } catch (IOException e) {
                 System.err.println("jrun: warning: jrun status will not find this job: " + e);
             }
         });
+    }
+
+    /** A JVM's exit would wait 300 ms for the thread that accepts. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (listener != null) listener.close();
+    }
+
+    private synchronized void listen(String description, Consumer<Consumer<String>> reports) throws IOException {
+        if (closed) return;
+        listener = new Listener(LaunchedRank.agentAddress(), PortRange.ANY, Secrets.random(), Encryption.NEVER);
+        listener.start(link -> {
+            if (link.receive() == null) link.close();
+            else reports.accept(link::answer);
+        });
+        long number = Long.getLong(Signals.SCRIPT_PID, ProcessHandle.current().pid());
+        beacon = Beacon.light(number, listener, description);
     }
 }

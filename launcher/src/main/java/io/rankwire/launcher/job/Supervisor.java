@@ -75,14 +75,16 @@ public final class Supervisor {
 
     /** Returns the exit status. {@code jrun status} shows the description. */
     public int run(String description) throws InterruptedException {
+        // First, so that the ranks' JVMs start while this one does the rest.
+        for (Site site : sites) site.agent.start(frame -> receive(site, frame));
         Signals.install(
                 number -> {
                     haltIfStuck(128 + number);
                     events.add(() -> signalled(number));
                 },
                 () -> events.add(() -> lookout.monitor().report(rows -> output.say("jrun: " + heading() + rows))));
-        for (Site site : sites) site.agent.start(frame -> receive(site, frame));
-        StatusDesk.open(
+        var desk = new StatusDesk();
+        desk.open(
                 description,
                 reader -> events.add(() -> lookout.monitor().report(rows -> reader.accept(heading() + rows))));
         while (!running.isEmpty()) {
@@ -91,6 +93,7 @@ public final class Supervisor {
             rendezvous.announce(System.nanoTime());
             if (events.isEmpty() || running.isEmpty()) tick(System.nanoTime());
         }
+        desk.close();
         for (Site site : sites) site.agent.finish();
         boolean recorded = recordings.finish(output);
         if (ending != null && !ending.message.isEmpty()) output.say(ending.message);

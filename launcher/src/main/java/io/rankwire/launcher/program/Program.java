@@ -48,7 +48,7 @@ public record Program(List<String> jvmOptions, List<String> launch, boolean modu
 
         List<String> classPath = place(classes, stage, shipment);
         if (command.mode() == JavaCommand.Mode.SOURCE) {
-            SourceProgram source = SourceProgram.compile(command, classes);
+            SourceProgram source = SourceProgram.of(command, classes);
             classPath.add(library.ownJars(api).size(), shipment.addClasses(source.classes()));
             mainClass = source.mainClass();
         }

@@ -4,6 +4,7 @@ import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.util.JavacTask;
+import io.rankwire.launcher.Caches;
 import io.rankwire.launcher.LaunchException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,6 +18,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -36,8 +39,29 @@ record SourceProgram(String mainClass, Map<String, byte[]> classes) {
     private static final List<String> SHARED_OPTIONS =
             List.of("--enable-preview", "--add-modules=", "--add-exports=", "--limit-modules=", "--source=");
 
-    static SourceProgram compile(JavaCommand command, List<Path> classPath) throws IOException {
+    /** From the cache if nothing has changed. */
+    static SourceProgram of(JavaCommand command, List<Path> classPath) throws IOException {
+        Path folder = Caches.sources().orElse(null);
+        if (folder == null || !command.modulePath().isEmpty()) return compile(command, classPath, _ -> {});
+        List<String> identity = new ArrayList<>(options(command));
+        identity.addAll(List.of(
+                System.getProperty("java.runtime.version"),
+                Path.of(command.target()).toAbsolutePath().toString()));
+        for (Path entry : classPath) identity.add(entry.toAbsolutePath().toString());
+        var cache = new SourceCache(folder, identity);
+        SourceProgram program = cache.load();
+        if (program != null) return program;
+        program = compile(command, classPath, cache::watch);
+        cache.store(program);
+        return program;
+    }
+
+    /** {@code watcher} hears of each file and folder before the compiler looks at it. */
+    private static SourceProgram compile(JavaCommand command, List<Path> classPath, Consumer<Path> watcher)
+            throws IOException {
         Path file = Path.of(command.target());
+        watcher.accept(file);
+        classPath.forEach(watcher);
         if (!Files.isRegularFile(file)) throw LaunchException.usage("no such source file: " + file);
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         if (compiler == null) throw LaunchException.usage("running a .java file needs a JDK, and this is only a JRE");
@@ -51,7 +75,13 @@ record SourceProgram(String mainClass, Map<String, byte[]> classes) {
             String mainClass = prefix + mainClass(unit, file);
             files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(sourceRoot(file, prefix)));
             // A second task, since the source path follows from the package. This one reports the errors.
-            if (!compiler.getTask(null, inMemory(files, classes), null, options(command), null, List.of(source(file)))
+            if (!compiler.getTask(
+                            null,
+                            inMemory(files, classes, watcher),
+                            null,
+                            options(command),
+                            null,
+                            List.of(source(file)))
                     .call()) {
                 throw new LaunchException(LaunchException.FAILURE, "cannot compile " + file);
             }
@@ -121,8 +151,21 @@ record SourceProgram(String mainClass, Map<String, byte[]> classes) {
         };
     }
 
-    private static JavaFileManager inMemory(StandardJavaFileManager files, Map<String, byte[]> classes) {
+    private static JavaFileManager inMemory(
+            StandardJavaFileManager files, Map<String, byte[]> classes, Consumer<Path> watcher) {
         return new ForwardingJavaFileManager<>(files) {
+            @Override
+            public Iterable<JavaFileObject> list(
+                    Location location, String packageName, Set<JavaFileObject.Kind> kinds, boolean recurse)
+                    throws IOException {
+                if (location == StandardLocation.CLASS_PATH || location == StandardLocation.SOURCE_PATH) {
+                    // These include the jars that manifests add.
+                    for (Path root : files.getLocationAsPaths(location))
+                        watcher.accept(Files.isDirectory(root) ? root.resolve(packageName.replace('.', '/')) : root);
+                }
+                return super.list(location, packageName, kinds, recurse);
+            }
+
             @Override
             public JavaFileObject getJavaFileForOutput(
                     Location location, String className, JavaFileObject.Kind kind, FileObject sibling) {

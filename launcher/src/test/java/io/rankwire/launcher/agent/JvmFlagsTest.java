@@ -25,14 +25,6 @@ class JvmFlagsTest {
     }
 
     @Test
-    void usesTheCacheOnlyWithOptionsThatSuitIt() {
-        assertThat(JvmFlags.cache(Path.of("c"), "   ")).contains("-XX:AOTCache=c");
-        assertThat(JvmFlags.cache(Path.of("c"), "-Xmx1g -Da=b c  ")).contains("-XX:AOTCache=c");
-        assertThat(JvmFlags.cache(Path.of("c"), "-Xmx1g --add-modules=jdk.incubator.vector"))
-                .isEmpty();
-    }
-
-    @Test
     void leavesTheUsersChoicesAlone() {
         assertThat(JvmFlags.defaults(
                         "-Xmx1g -XX:+UseZGC -XX:ActiveProcessorCount=9", new JvmFlags.Share(1, 4, 1, false), false))

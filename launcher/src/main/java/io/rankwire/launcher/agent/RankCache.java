@@ -1,0 +1,123 @@
+package io.rankwire.launcher.agent;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.rankwire.internal.control.RankMain;
+import io.rankwire.launcher.Caches;
+import io.rankwire.launcher.Library;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Has a rank's JVM start from an ahead-of-time cache, where its options allow that. A JVM that is given a cache and refuses
+ * it starts more slowly than one that is given none.
+ *
+ * @param narrow for heaps with compressed pointers
+ * @param wide for larger ones, which is made only on machines with that much memory
+ */
+record RankCache(Optional<Path> narrow, Optional<Path> wide) {
+    /** Options that change the modules, the classes or the layout of objects. */
+    private static final List<String> UNSUITABLE = List.of(
+            "-javaagent",
+            "-agentlib",
+            "-agentpath",
+            "-Xrunjdwp",
+            "-Xshare",
+            "--add-",
+            "--patch-module",
+            "--limit-modules",
+            "--upgrade-module-path",
+            "--enable-native-access",
+            "--illegal-native-access",
+            "-XX:AOT",
+            "-XX:SharedArchiveFile",
+            "-XX:Flags",
+            "-XX:VMOptionsFile",
+            "UseZGC",
+            "UseCompact",
+            "UseCompressed",
+            "-CompactStrings",
+            "ObjectAlignmentInBytes",
+            "-XX:MaxRAM",
+            "JVMCI",
+            "FlightRecord",
+            "-Dcom.sun.management",
+            "-Djava.system.class.loader");
+
+    /** Compressed pointers reach a little under 32 GiB. */
+    private static final long NARROW_BYTES = 31L << 30;
+
+    static RankCache installed() {
+        Library library = Library.installed();
+        return new RankCache(Caches.aot(library, "rank.aot"), Caches.aot(library, "rank-wide.aot"));
+    }
+
+    /**
+     * The user's options, behind those for the cache.
+     *
+     * @param inherited the options in the environment
+     * @param heapShare of the machine's memory, if the options set no size
+     */
+    List<String> withOptions(List<String> options, String inherited, double heapShare) {
+        return withOptions(options, inherited, () -> (long) (heapShare * machineBytes()));
+    }
+
+    List<String> withOptions(List<String> options, String inherited, LongSupplier defaultHeapBytes) {
+        // As flags, these would change the graph of modules that the cache holds.
+        List<String> openings = new ArrayList<>();
+        List<String> rest = new ArrayList<>();
+        for (String option : options) (isOpening(option) ? openings : rest).add(option);
+        String chosen = inherited + " " + String.join(" ", rest);
+        for (String word : UNSUITABLE) {
+            if (chosen.contains(word)) return options;
+        }
+        long heapBytes = heapBytes(chosen);
+        boolean large = (heapBytes > 0 || wide.isEmpty() ? heapBytes : defaultHeapBytes.getAsLong()) > NARROW_BYTES;
+        Optional<Path> file = large ? wide : narrow;
+        if (file.isEmpty()) return options;
+
+        // A JVM that cannot use a cache says so on standard output, which is the program's.
+        // Mapping the cache at a random address would make each rank write to all its pages.
+        // Its profiles would have each rank compile what was hot in the rehearsal, whatever the program does.
+        List<String> flags = new ArrayList<>(List.of(
+                "-XX:AOTCache=" + file.get(),
+                "-Xlog:aot*=off,cds*=off",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:ArchiveRelocationMode=0",
+                "-XX:-AOTReplayTraining"));
+        if (large) flags.add("-XX:-UseCompressedOops");
+        if (!openings.isEmpty()) flags.add("-D" + RankMain.OPENINGS + "=" + String.join(" ", openings));
+        flags.addAll(rest);
+        return flags;
+    }
+
+    private static boolean isOpening(String option) {
+        return (option.startsWith("--add-opens=") || option.startsWith("--add-exports="))
+                && option.matches("[a-z-]+=(java|jdk)\\.[\\w.]+/[\\w.]+=ALL-UNNAMED");
+    }
+
+    /** The last size that the options give, or 0. */
+    private static long heapBytes(String options) {
+        if (!options.contains("-Xmx") && !options.contains("MaxHeapSize")) return 0;
+        long bytes = 0;
+        Matcher size = Pattern.compile("(?:-Xmx|-XX:MaxHeapSize=)(\\d{1,15})([kmgtKMGT]?)")
+                .matcher(options);
+        while (size.find()) {
+            int power = size.group(2).isEmpty()
+                    ? 0
+                    : 1 + "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT));
+            bytes = Long.parseLong(size.group(1)) << 10 * power;
+        }
+        return bytes;
+    }
+
+    private static long machineBytes() {
+        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+    }
+}

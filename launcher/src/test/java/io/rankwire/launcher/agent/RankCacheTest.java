@@ -1,0 +1,38 @@
+package io.rankwire.launcher.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class RankCacheTest {
+    private final RankCache both = new RankCache(Optional.of(Path.of("narrow")), Optional.of(Path.of("wide")));
+
+    @Test
+    void commonOptionsKeepIt() {
+        List<String> options =
+                List.of("-Xmx1g", "-Da=b c", "-XX:+UseG1GC", "-Xlog:gc", "--enable-preview", "-XX:+AlwaysPreTouch");
+        assertThat(both.withOptions(options, "-ea", () -> 1L << 40))
+                .contains("-XX:AOTCache=narrow")
+                .containsAll(options);
+    }
+
+    @Test
+    void optionsThatAJvmWouldRefuseItForAreLeftAlone() {
+        List<String> options =
+                List.of("--add-opens=java.base/java.nio=ALL-UNNAMED", "--add-modules=jdk.incubator.vector");
+        assertThat(both.withOptions(options, "", () -> 1)).isEqualTo(options);
+        assertThat(both.withOptions(List.of(), "-XX:+UseZGC", () -> 1)).isEmpty();
+    }
+
+    @Test
+    void aLargeHeapTakesTheOther() {
+        assertThat(both.withOptions(List.of("-Xmx1g", "-Xmx40G"), "", () -> 1)).contains("-XX:AOTCache=wide");
+        assertThat(both.withOptions(List.of(), "", () -> 64L << 30))
+                .contains("-XX:AOTCache=wide", "-XX:-UseCompressedOops");
+        assertThat(new RankCache(both.narrow(), Optional.empty()).withOptions(List.of("-Xmx40g"), "", () -> 1))
+                .containsExactly("-Xmx40g");
+    }
+}

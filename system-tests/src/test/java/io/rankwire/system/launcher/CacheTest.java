@@ -1,0 +1,77 @@
+package io.rankwire.system.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankwire.system.harness.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What makes the next start quicker never changes what a job does. */
+class CacheTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aSourceIsCompiledAgainOnlyWhenSomethingThatItUsesHasChanged() throws IOException {
+        Files.writeString(folder.resolve("Main.java"), "class Main { void main() { IO.println(util.Word.TEXT); } }");
+        Path word = Files.createDirectory(folder.resolve("util")).resolve("Word.java");
+        Files.writeString(word, "package util; public class Word { public static final String TEXT = \"one\"; }");
+        assertThat(runSource()).isEqualTo("one\n");
+        Object first = entryKey();
+        assertThat(runSource()).isEqualTo("one\n");
+        assertThat(entryKey()).isEqualTo(first);
+
+        FileTime time = Files.getLastModifiedTime(word);
+        Files.setLastModifiedTime(Files.writeString(word, Files.readString(word).replace("one", "two")), time);
+        assertThat(runSource()).isEqualTo("two\n");
+
+        byte[] damaged = Files.readAllBytes(entry());
+        damaged[damaged.length - 40] ^= 1;
+        Files.write(entry(), damaged);
+        assertThat(runSource()).isEqualTo("two\n");
+    }
+
+    @Test
+    void packagesAreOpenedAndTheCacheStaysInUse() throws IOException {
+        Files.writeString(folder.resolve("Main.java"), """
+                void main() {
+                    Module base = Object.class.getModule(), own = getClass().getModule();
+                    IO.println(base.isOpen("java.nio", own) + " " + base.isExported("sun.nio.ch", own) + " "
+                            + base.isOpen("sun.nio.ch", own));
+                }""");
+        String out = jrun().args(
+                        "--add-opens",
+                        "java.base/java.nio=ALL-UNNAMED",
+                        "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED")
+                .args("-XX:+UseG1GC", "-Xlog:class+load", "Main.java")
+                .run()
+                .succeeded()
+                .out();
+        assertThat(out)
+                .contains("\ntrue true false\n", "io.rankwire.internal.control.RankMain source: shared objects file");
+    }
+
+    private String runSource() {
+        return jrun().args("Main.java").run().succeeded().out();
+    }
+
+    private Command jrun() {
+        return Command.jrun("-n", "1").in(folder).env("XDG_CACHE_HOME", folder.resolve("cache"));
+    }
+
+    /** Each compilation writes a new file. */
+    private Object entryKey() throws IOException {
+        return Files.getAttribute(entry(), "unix:ctime");
+    }
+
+    private Path entry() throws IOException {
+        try (Stream<Path> entries = Files.list(folder.resolve("cache/rankwire/sources"))) {
+            return entries.findFirst().orElseThrow();
+        }
+    }
+}
