@@ -36,6 +36,7 @@ module io.rankwire {
             io.rankwire.transport.netty,
             io.rankwire.transport.rdma;
     exports io.rankwire.internal.net to
+            io.rankwire.launcher,
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty;
     exports io.rankwire.internal.observe to

@@ -157,7 +157,8 @@ final class RankCommands {
     private void fill(Map<String, String> environment, int rank) {
         // A remote agent has a locale of its own, and jrun's comes with the order.
         if (remote) environment.remove("LC_ALL");
-        environment.putAll(job.environment());
+        for (var variable : job.environment().entrySet())
+            environment.put(variable.getKey(), variable.getValue().replace(Order.SCRATCH, scratch.toString()));
         environment.remove(JobSettings.COORDINATOR.variable());
         environment.put(
                 JobSettings.AGENT.variable(),

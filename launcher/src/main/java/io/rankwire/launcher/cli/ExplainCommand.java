@@ -66,7 +66,7 @@ final class ExplainCommand implements Callable<Integer> {
     @Nullable
     Integer coresPerHost;
 
-    @Option(names = "--topology", paramLabel = "FILE", description = "A topology.conf, whose first hosts are taken.")
+    @Option(names = "--topology", paramLabel = "FILE", description = "A topology file, whose first hosts are taken.")
     @Nullable
     String topology;
 
@@ -116,6 +116,7 @@ final class ExplainCommand implements Callable<Integer> {
         requireCount("-n", ranks);
         Settings settings = inherited;
         if (topology != null) settings = settings.with(CollectiveSettings.TOPOLOGY, topology);
+        settings = YamlTopology.translate(settings);
         if (tuning != null) settings = settings.with(CollectiveSettings.TUNING, tuning);
         RankFacts first = RankFacts.of(settings, new Seat("", 1, -1), Map.of());
         List<String> named = first.hostsInTopologyFile();

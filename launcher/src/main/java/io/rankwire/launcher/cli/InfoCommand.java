@@ -38,7 +38,10 @@ final class InfoCommand implements Callable<Integer> {
     @Option(names = "--no-tls", description = "As for a job.")
     boolean noTls;
 
-    @Option(names = "--topology", paramLabel = "FILE", description = "A topology.conf to draw as well.")
+    @Option(
+            names = "--topology",
+            paramLabel = "FILE",
+            description = "A topology.conf or topology.yaml to draw as well.")
     @Nullable
     String topology;
 
@@ -51,7 +54,7 @@ final class InfoCommand implements Callable<Integer> {
         if (topology != null) settings = settings.with(CollectiveSettings.TOPOLOGY, topology);
         settings.warnings().forEach(warning -> System.err.println("jrun: warning: " + warning));
         try {
-            System.out.print(report(settings));
+            System.out.print(report(YamlTopology.translate(settings)));
             return 0;
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage(String.valueOf(e.getMessage()));

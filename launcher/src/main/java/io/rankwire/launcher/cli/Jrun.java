@@ -14,6 +14,8 @@ public final class Jrun {
             ToolCommand.Bench::new,
             "tune",
             ToolCommand.Tune::new,
+            "check",
+            CheckCommand::new,
             "classpath",
             ClasspathCommand::new,
             "completion",

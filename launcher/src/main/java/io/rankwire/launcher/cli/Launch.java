@@ -2,6 +2,7 @@ package io.rankwire.launcher.cli;
 
 import io.rankwire.internal.control.Machine;
 import io.rankwire.internal.control.Secrets;
+import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
@@ -138,7 +139,29 @@ final class Launch {
             size = 1;
             tagOutput = false;
         }
-        var job = new Order.Job(
+        Order.Job job = job(placements, size, environment, program, settings);
+        List<Site> sites = sites(placements, job, program, settings);
+        var policy = new Supervisor.Policy(
+                timeout, grace, onFailure == OnFailure.CONTINUE, settings.get(JobSettings.STALL_WARNING));
+        return new Supervisor(sites, policy, new JobOutput(size, tagOutput, outputDir), new Recordings(trace))
+                .run(size + " ranks of " + command.target());
+    }
+
+    /** Prepares a job for a caller that runs it itself. */
+    List<Site> oneRankOnEach(List<Host> hosts, JavaCommand command) throws IOException {
+        List<Placement> placements = new ArrayList<>();
+        for (Host host : hosts) placements.add(new Placement(host, List.of(placements.size())));
+        Map<String, String> environment = rankOptions.environment();
+        Settings settings = RankOptions.checkedSettings(environment, command.options());
+        Program program = Program.prepare(command, Library.installed(), api, hosts.size(), remote.stage);
+        return sites(placements, job(placements, hosts.size(), environment, program, settings), program, settings);
+    }
+
+    private Order.Job job(
+            List<Placement> placements, int size, Map<String, String> environment, Program program, Settings settings) {
+        if (environment.containsKey(CollectiveSettings.TOPOLOGY.variable()))
+            YamlTopology.ship(environment, program.shipment());
+        return new Order.Job(
                 size,
                 Secrets.random(),
                 placements.size() == 1 || placements.stream().allMatch(host -> placement.isLocal(host.host())),
@@ -152,11 +175,6 @@ final class Launch {
                 sharing.ranksPerJvm(),
                 program.modular(),
                 program.launch());
-        List<Site> sites = sites(placements, job, program, settings);
-        var policy = new Supervisor.Policy(
-                timeout, grace, onFailure == OnFailure.CONTINUE, settings.get(JobSettings.STALL_WARNING));
-        return new Supervisor(sites, policy, new JobOutput(size, tagOutput, outputDir), new Recordings(trace))
-                .run(size + " ranks of " + command.target());
     }
 
     private boolean isSimulated(Settings settings) {

@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
         customSynopsis = {
             "jrun [OPTIONS] [JAVA OPTIONS] (Program.java | CLASS | -jar FILE | -m MODULE) [ARGUMENTS]",
             "       jrun bench [OPTIONS] OPERATION [BENCHMARK OPTIONS]",
-            "       jrun status | classpath | info | explain | tune | sim | completion     each has --help"
+            "       jrun status | check | classpath | info | explain | tune | sim | completion     each has --help"
         },
         description = "Runs a Java program as the ranks of one job, on this host or on many.%n",
         footer =

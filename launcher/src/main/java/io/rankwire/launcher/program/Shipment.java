@@ -33,6 +33,12 @@ public final class Shipment {
         return Order.SCRATCH + "/classes";
     }
 
+    /** Adds a text file, and returns its path to be. */
+    public String addText(String name, String text) {
+        files.put(name, () -> new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
+        return Order.SCRATCH + "/" + name;
+    }
+
     /** Adds a file or a folder, and returns its path to be. */
     String add(Path source) throws IOException {
         String target = "staged/" + folders++ + "/"

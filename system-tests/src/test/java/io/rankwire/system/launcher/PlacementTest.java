@@ -5,9 +5,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.system.harness.Command;
 import io.rankwire.system.harness.Running;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PlacementTest {
+    @Test
+    void ranksGetTheSwitchesOfAYamlFile(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("topology.yaml"), """
+                - topology: site
+                  tree:
+                    switches:
+                      - {switch: leaf, nodes: "vhost[0-1]"}
+                """);
+        jrun("--virtual-hosts", "3", "--topology", file.toString(), "examples/Pi.java")
+                .run()
+                .exitedWith(1)
+                .saidOnce("topology.yaml:4: host vhost2 is on no switch");
+    }
+
     @Test
     void aDryRunPrintsRankThenHost() {
         assertThat(jrun("-H", "a:2,b:2", "--map-by", "node", "--dry-run", "Main")
