@@ -26,29 +26,44 @@ public final class BulkCopy {
     private static long copiedWithout;
 
     private static final class Memcpy {
-        static final MemorySegment FUNCTION = Libc.function("memcpy");
+        
 
         /** A collection waits for the call, as it does for the JVM's copy. */
         @SuppressWarnings("restricted")
         static final MethodHandle FROM_HEAP = Linker.nativeLinker()
                 .downcallHandle(
-                        FUNCTION,
+                        Native.COPY,
                         FunctionDescriptor.ofVoid(JAVA_LONG, ADDRESS, JAVA_LONG),
                         Linker.Option.critical(true));
     }
 
-    private BulkCopy() {}
+    /** Apart from {@link Memcpy}, since these need no linking of their own. */
+private static final class Native {
+static final MemorySegment COPY = Libc.function("memcpy");
+static final MemorySegment FILL = Libc.function("memset");
+}
+
+private BulkCopy() {}
+
+/** Whether so much native memory is copied or filled better by this class. */
+public static boolean suits(long bytes) {
+return bytes >= MIN_BYTES && Platform.LINUX;
+}
+
+public static void fill(long address, long bytes, byte value) {
+Libc.call(Native.FILL, address, value, bytes, 0, 0, 0);
+}
 
     /** Whether a copy that is about to be made should go through this class. */
     public static boolean pays(long bytes) {
-        if (bytes < MIN_BYTES || !Platform.LINUX) return false;
+        if (!suits(bytes)) return false;
         if (copiedWithout >= PAYBACK_BYTES) return true;
         copiedWithout += bytes;
         return false;
     }
 
     public static void copy(long from, long to, long bytes) {
-        Libc.call(Memcpy.FUNCTION, to, from, bytes, 0, 0, 0);
+        Libc.call(Native.COPY, to, from, bytes, 0, 0, 0);
     }
 
     /** Copies from the start of a segment, which may be an array's. */

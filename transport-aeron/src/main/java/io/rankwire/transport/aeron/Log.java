@@ -39,7 +39,7 @@ final class Log implements RawLog {
             mapping = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
         }
         terms = IntStream.range(0, PARTITION_COUNT)
-                .mapToObj(term -> new UnsafeBuffer(mapping, term * termBytes, termBytes))
+                .mapToObj(term -> new Term(mapping, term * termBytes, termBytes))
                 .toArray(UnsafeBuffer[]::new);
         metaData = new UnsafeBuffer(mapping, bytes - LOG_META_DATA_LENGTH, LOG_META_DATA_LENGTH);
     }
