@@ -62,7 +62,9 @@ module io.rankwire {
             io.rankwire.launcher,
             io.rankwire.simulator;
     exports io.rankwire.internal.transport to
-            io.rankwire.launcher;
+            io.rankwire.launcher,
+            io.rankwire.transport.aeron,
+            io.rankwire.transport.netty;
 
     uses io.rankwire.spi.TransportProvider;
 

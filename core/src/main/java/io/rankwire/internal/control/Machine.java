@@ -88,6 +88,7 @@ public final class Machine {
         for (NetworkInterface device : Interfaces.connected()) {
             if (!filter.allows(device.getName())) continue;
             for (InetAddress address : Collections.list(device.getInetAddresses())) {
+                if (address.isLoopbackAddress() || (device.isLoopback() && address.isLinkLocalAddress())) continue;
                 if (address instanceof Inet4Address) first.add(address);
                 else if (!address.isLinkLocalAddress()) second.add(InetAddress.getByAddress(address.getAddress()));
             }

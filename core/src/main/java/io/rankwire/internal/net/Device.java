@@ -18,9 +18,11 @@ public record Device(String name, InetAddress address, int prefixBits, int megab
     public enum Role {
         /** Given by the user, and perhaps translated on the way. */
         ADVERTISED,
+        /** On {@code lo} of a host whose links lead only to routers, which announce it. */
+        ROUTED_LOOPBACK,
         DEFAULT_ROUTE,
         ORDINARY,
-        /** A bridge to this host's own containers or virtual machines. */
+        /** A bridge to this host's own containers or virtual machines, or any other address on {@code lo}. */
         INTERNAL
     }
 
@@ -40,8 +42,9 @@ public record Device(String name, InetAddress address, int prefixBits, int megab
         String note = switch (role) {
             case ADVERTISED -> ", advertised";
             case DEFAULT_ROUTE -> ", default route";
+            case ROUTED_LOOPBACK -> ", reached through routers";
             case ORDINARY -> "";
-            case INTERNAL -> ", a local bridge, so the last resort";
+            case INTERNAL -> ", local to this host, so the last resort";
         };
         return name + ": " + address.getHostAddress() + "/" + prefixBits + ", " + speed + ", MTU " + mtu + note;
     }

@@ -12,6 +12,7 @@ import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -28,10 +29,12 @@ public final class Devices {
     private static final int ASSUMED_MEGABITS = 1_000;
     private static final int ASSUMED_INFINIBAND_MEGABITS = 40_000;
     private static final int ETHERNET_MTU = 1500;
+    /** A subnet with no more host bits than this, such as a /30, joins just two ends. */
+    private static final int PAIR_BITS = 2;
 
     private Devices() {}
 
-    /** Those that the settings allow, the fastest first. Loopback is not among them. */
+    /** Those that the settings allow, the fastest first. Loopback addresses are not among them. */
     static List<Device> usable(Settings settings) throws TransportUnavailableException {
         DeviceFilter filter = settings.get(NetworkSettings.NET_DEVICES);
         String advertised = settings.get(JobSettings.ADVERTISED_ADDRESS);
@@ -67,13 +70,15 @@ public final class Devices {
                 return new Device(own.name(), address, own.prefixBits(), own.megabits(), own.mtu(), Role.ADVERTISED);
             }
         }
-        int bits = Byte.SIZE * address.getAddress().length;
-        return new Device(address.getHostAddress(), address, bits, ASSUMED_MEGABITS, ETHERNET_MTU, Role.ADVERTISED);
+        return new Device(
+                address.getHostAddress(), address, bitsOf(address), ASSUMED_MEGABITS, ETHERNET_MTU, Role.ADVERTISED);
     }
 
     private static List<Device> all(DeviceFilter filter) throws IOException {
         List<Device> devices = new ArrayList<>();
-        for (NetworkInterface link : Interfaces.connected()) {
+        List<NetworkInterface> links = Interfaces.connected();
+        for (NetworkInterface link : links) {
+            if (link.isLoopback()) continue;
             String name = link.getName();
             Role role = Interfaces.isDefaultRoute(name) ? Role.DEFAULT_ROUTE : Role.ORDINARY;
             if (INTERNAL.matcher(name).matches() && !filter.demands(name)) role = Role.INTERNAL;
@@ -85,12 +90,46 @@ public final class Devices {
                         name, unscoped, bound.getNetworkPrefixLength(), megabits(name), link.getMTU(), role));
             }
         }
+        devices.addAll(onLoopback(links, devices));
         devices.sort(Comparator.comparing((Device device) -> device.role() == Role.INTERNAL)
                 .thenComparingInt(device -> -device.megabits())
                 .thenComparing(device -> !isIpv4(device.address()))
                 .thenComparing(Device::role)
                 .thenComparing(Device::name));
         return devices;
+    }
+
+    /** In a routed data centre a host's own address is on {@code lo}, and its links have none or only a pair each. */
+    private static List<Device> onLoopback(List<NetworkInterface> links, List<Device> others) throws IOException {
+        boolean routed = true;
+        for (Device other : others) {
+            if (other.role() != Role.INTERNAL && other.prefixBits() < bitsOf(other.address()) - PAIR_BITS)
+                routed = false;
+        }
+        int megabits = ASSUMED_MEGABITS;
+        for (NetworkInterface link : links) {
+            if (!link.isLoopback() && !INTERNAL.matcher(link.getName()).matches())
+                megabits = Math.max(megabits, megabits(link.getName()));
+        }
+        List<Device> devices = new ArrayList<>();
+        for (NetworkInterface link : links) {
+            if (!link.isLoopback()) continue;
+            for (InetAddress address : Collections.list(link.getInetAddresses())) {
+                if (address.isLoopbackAddress() || address.isLinkLocalAddress()) continue;
+                devices.add(new Device(
+                        link.getName(),
+                        InetAddress.getByAddress(address.getAddress()),
+                        bitsOf(address),
+                        megabits,
+                        ETHERNET_MTU,
+                        routed ? Role.ROUTED_LOOPBACK : Role.INTERNAL));
+            }
+        }
+        return devices;
+    }
+
+    private static int bitsOf(InetAddress address) {
+        return Byte.SIZE * address.getAddress().length;
     }
 
     private static boolean isIpv4(InetAddress address) {

@@ -13,15 +13,19 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One transport's knowledge of where every rank listens, and of the rails that lead there. */
 public final class Directory {
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
+    private static final int PORT_OFFSET = 1;
 
     private final TransportContext context;
     private final Encryption encryption;
@@ -31,12 +35,45 @@ public final class Directory {
     /** Whether ranks of this machine must use the first device too. */
     private final boolean offLoopback;
 
-    private final BitSet encrypted = new BitSet();
-    private final int[] ports;
-    private final List<List<NetPath>> rails = new ArrayList<>();
+    /** By rank; null for one without this transport. */
+    private final @Nullable Way[] ways;
+
+    private final List<Way> distinctWays = new ArrayList<>();
+    private List<byte[]> entries = List.of();
+    private boolean anyEncrypted;
 
     /** The ranks of one host have the same rails, but for their side of this rank. */
-    private record Side(Site site, boolean higher) {}
+    private record Side(int host, Site site, Encryption wish, boolean offLoopback, boolean higher) {}
+
+    /** How the ranks of one side are reached. */
+    private final class Way {
+        final Side side;
+        final boolean remote;
+        final boolean encrypted;
+        /** The addresses, of either end, that are not to be used. */
+        final Set<String> silent = new HashSet<>();
+
+        List<NetPath> rails;
+
+        Way(Side side) {
+            this.side = side;
+            // A rank that listens on loopback only is reached there by all, whatever they know of themselves.
+            String theirs = side.site.machine();
+            remote = !site.machine().isEmpty()
+                    && !theirs.isEmpty()
+                    && !site.machine().equals(theirs);
+            encrypted = encryption.covers(remote) || side.wish.covers(remote);
+            rails = pair(silent);
+        }
+
+        List<NetPath> pair(Set<String> without) {
+            if (remote) return Pairing.rails(site, side.site, side.higher, without);
+            List<Device> devices = side.site.devices();
+            return side.offLoopback && !devices.isEmpty()
+                    ? List.of(NetPath.within(devices.getFirst().address()))
+                    : Pairing.LOOPBACK;
+        }
+    }
 
     /** For a transport that can listen on several addresses. */
     public Directory(TransportContext context) throws TransportUnavailableException {
@@ -47,7 +84,7 @@ public final class Directory {
         Settings settings = Settings.defaults().withAll(context.settings());
         this.context = context;
         this.encryption = settings.get(TransportSettings.TLS);
-        this.ports = new int[context.size()];
+        this.ways = new Way[context.size()];
         Site whole = Site.of(context);
         List<InetAddress> allowed = allowedAddresses(context, settings);
         List<InetAddress> outer =
@@ -105,49 +142,96 @@ public final class Directory {
         return bytes.toByteArray();
     }
 
-    /** Takes every rank's {@link #entry}, which is empty for a rank without this transport. */
-    public void meet(List<byte[]> entries) throws TransportUnavailableException {
-        Map<Side, List<NetPath>> known = new HashMap<>();
-        for (int peer = 0; peer < ports.length; peer++) {
-            rails.add(List.of());
-            if (entries.get(peer).length == 0) continue;
-            try (var in = new DataInputStream(new ByteArrayInputStream(entries.get(peer)))) {
-                if (in.readUnsignedByte() != VERSION) throw new IOException("it has another version of Rankwire");
-                ports[peer] = in.readUnsignedShort();
-                int wish = in.readUnsignedByte();
-                if (wish >= Encryption.values().length) throw new IOException("an impossible wish for encryption");
-                boolean theirsOffLoopback = in.readBoolean();
-                Site theirs = Site.readFrom(in);
-                List<Device> devices = theirs.devices();
-                // A rank that listens on loopback only is reached there by all, whatever they know of themselves.
-                if (site.machine().isEmpty() || theirs.machine().isEmpty()) theirs = site;
-                var side = new Side(theirs, peer > context.rank());
-                rails.set(peer, known.computeIfAbsent(side, key -> Pairing.rails(site, key.site, key.higher)));
-                boolean remote = !site.machine().equals(theirs.machine());
-                if (!remote && theirsOffLoopback && !devices.isEmpty())
-                    rails.set(peer, List.of(NetPath.within(devices.getFirst().address())));
-                encrypted.set(peer, encryption.covers(remote) || Encryption.values()[wish].covers(remote));
+    /** Takes every rank's {@link #entry}, which is empty for a rank without this transport. More may follow an entry. */
+    public void meet(List<byte[]> all) throws TransportUnavailableException {
+        entries = all;
+        Map<Side, Way> known = new HashMap<>();
+        for (int peer = 0; peer < ways.length; peer++) {
+            byte[] entry = all.get(peer);
+            if (entry.length == 0) continue;
+            try {
+                Side side = read(entry, peer);
+                Way way = known.get(side);
+                if (way == null) known.put(side, way = new Way(side));
+                ways[peer] = way;
+                anyEncrypted |= way.encrypted && peer != context.rank();
             } catch (IOException e) {
                 throw new TransportUnavailableException("cannot read the address of rank " + peer + ": " + e, e);
             }
+        }
+        distinctWays.addAll(known.values());
+    }
+
+    private Side read(byte[] entry, int peer) throws IOException {
+        try (var in = new DataInputStream(new ByteArrayInputStream(entry))) {
+            if (in.readUnsignedByte() != VERSION) throw new IOException("it has another version of Rankwire");
+            in.skipNBytes(Short.BYTES);
+            int wish = in.readUnsignedByte();
+            if (wish >= Encryption.values().length) throw new IOException("an impossible wish for encryption");
+            boolean theirsOffLoopback = in.readBoolean();
+            return new Side(
+                    context.hostOf(peer),
+                    Site.readFrom(in),
+                    Encryption.values()[wish],
+                    theirsOffLoopback,
+                    peer > context.rank());
+        }
+    }
+
+    /** The addresses at which a peer on another machine is reached. */
+    public List<String> pathsTo(int peer) {
+        List<String> paths = new ArrayList<>();
+        for (NetPath rail : rails(peer)) {
+            if (!rail.isLoopback()) paths.add(rail.name());
+        }
+        return paths;
+    }
+
+    /** The rail of one of {@link #pathsTo}. */
+    public NetPath rail(int peer, String path) {
+        for (NetPath rail : rails(peer)) {
+            if (rail.name().equals(path)) return rail;
+        }
+        throw new IllegalArgumentException(path);
+    }
+
+    /** Whether other addresses would be paired if those of the rails were dropped. */
+    public boolean hasSparePaths(int peer) {
+        Way way = ways[peer];
+        if (way == null) return false;
+        Set<String> used = new HashSet<>(way.silent);
+        for (NetPath rail : way.rails) {
+            used.add(rail.name());
+            used.add(rail.local().address().getHostAddress());
+        }
+        return !way.pair(used).isEmpty();
+    }
+
+    /** Pairs this host's addresses with another's anew, without one of either that did not answer the other. */
+    public void drop(int host, String path) {
+        for (Way way : distinctWays) {
+            if (way.side.host == host && way.silent.add(path)) way.rails = way.pair(way.silent);
         }
     }
 
     /** Whether either rank wants TLS between them. Nothing that the peer says can overrule this rank's own wish. */
     public boolean needsTls(int peer) {
-        return encrypted.get(peer);
+        Way way = ways[peer];
+        return way != null && way.encrypted;
     }
 
     public boolean needsTls() {
-        return encrypted.stream().anyMatch(peer -> peer != context.rank());
+        return anyEncrypted;
     }
 
+    /** Looked up when it is needed, since it is all that the ranks of a host differ in. */
     public int port(int peer) {
-        return ports[peer];
+        return Short.toUnsignedInt(ByteBuffer.wrap(entries.get(peer)).getShort(PORT_OFFSET));
     }
 
     public List<NetPath> rails(int peer) {
-        return rails.get(peer);
+        Way way = ways[peer];
+        return way == null ? List.of() : way.rails;
     }
 
     /** The rate of a rail for a transport that cannot go above {@code limit}. The rails keep their proportions. */
@@ -158,7 +242,7 @@ public final class Directory {
     /** Whether numbers from the wire name a rail to another rank. */
     public boolean hasRail(int peer, int rail) {
         return peer >= 0
-                && peer < rails.size()
+                && peer < ways.length
                 && peer != context.rank()
                 && rail >= 0
                 && rail < rails(peer).size();

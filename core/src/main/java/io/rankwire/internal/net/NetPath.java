@@ -2,6 +2,7 @@ package io.rankwire.internal.net;
 
 import java.net.InetAddress;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rail between two ranks, as one of them sees it.
@@ -15,6 +16,17 @@ public record NetPath(Device local, Device remote, boolean direct, List<InetAddr
         Device lo = Device.LOOPBACK;
         var remote = new Device(lo.name(), address, lo.prefixBits(), lo.megabits(), lo.mtu(), lo.role());
         return new NetPath(lo, remote, true, List.of());
+    }
+
+    /** In trials and their warnings. */
+    String name() {
+        return remote.address().getHostAddress();
+    }
+
+    /** The address that a connection on it must come from, or null if the routes know best. */
+    public @Nullable InetAddress source() {
+        boolean bound = direct ? local.role() != Device.Role.ADVERTISED : local.role() == Device.Role.ROUTED_LOOPBACK;
+        return bound && !isLoopback() ? local.address() : null;
     }
 
     public boolean isLoopback() {

@@ -5,11 +5,11 @@ import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /** Pairs the interfaces of two ranks into rails. Both ends work from the same two lists, and so agree. */
 final class Pairing {
-    private static final List<NetPath> LOOPBACK =
-            List.of(new NetPath(Device.LOOPBACK, Device.LOOPBACK, true, List.of()));
+    static final List<NetPath> LOOPBACK = List.of(new NetPath(Device.LOOPBACK, Device.LOOPBACK, true, List.of()));
 
     /** An address of the lower rank, and one of the higher. */
     private record Pair(Device low, Device high) {
@@ -38,9 +38,14 @@ final class Pairing {
      * @param lower whether {@code mine} belongs to the lower rank
      */
     static List<NetPath> rails(Site mine, Site theirs, boolean lower) {
+        return rails(mine, theirs, lower, Set.of());
+    }
+
+    /** The same without some addresses, which may be of either end. */
+    static List<NetPath> rails(Site mine, Site theirs, boolean lower, Set<String> silent) {
         if (mine.machine().equals(theirs.machine())) return LOOPBACK;
-        List<Device> local = unique(mine, theirs);
-        List<Device> remote = unique(theirs, mine);
+        List<Device> local = unique(mine, theirs, silent);
+        List<Device> remote = unique(theirs, mine, silent);
         List<NetPath> rails = new ArrayList<>();
         for (Pair pair : lower ? choose(local, remote) : choose(remote, local)) {
             Device far = lower ? pair.high : pair.low;
@@ -77,10 +82,11 @@ final class Pairing {
     }
 
     /** An address that both machines have, as with {@code docker0}, would lead each back to itself. */
-    private static List<Device> unique(Site site, Site other) {
+    private static List<Device> unique(Site site, Site other, Set<String> silent) {
         List<InetAddress> taken = other.devices().stream().map(Device::address).toList();
         return site.devices().stream()
                 .filter(device -> device.role() == Role.ADVERTISED || !taken.contains(device.address()))
+                .filter(device -> !silent.contains(device.address().getHostAddress()))
                 .toList();
     }
 }

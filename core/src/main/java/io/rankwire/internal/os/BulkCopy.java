@@ -26,7 +26,6 @@ public final class BulkCopy {
     private static long copiedWithout;
 
     private static final class Memcpy {
-        
 
         /** A collection waits for the call, as it does for the JVM's copy. */
         @SuppressWarnings("restricted")
@@ -38,21 +37,21 @@ public final class BulkCopy {
     }
 
     /** Apart from {@link Memcpy}, since these need no linking of their own. */
-private static final class Native {
-static final MemorySegment COPY = Libc.function("memcpy");
-static final MemorySegment FILL = Libc.function("memset");
-}
+    private static final class Native {
+        static final MemorySegment COPY = Libc.function("memcpy");
+        static final MemorySegment FILL = Libc.function("memset");
+    }
 
-private BulkCopy() {}
+    private BulkCopy() {}
 
-/** Whether so much native memory is copied or filled better by this class. */
-public static boolean suits(long bytes) {
-return bytes >= MIN_BYTES && Platform.LINUX;
-}
+    /** Whether so much native memory is copied or filled better by this class. */
+    public static boolean suits(long bytes) {
+        return bytes >= MIN_BYTES && Platform.LINUX;
+    }
 
-public static void fill(long address, long bytes, byte value) {
-Libc.call(Native.FILL, address, value, bytes, 0, 0, 0);
-}
+    public static void fill(long address, long bytes, byte value) {
+        Libc.call(Native.FILL, address, value, bytes, 0, 0, 0);
+    }
 
     /** Whether a copy that is about to be made should go through this class. */
     public static boolean pays(long bytes) {

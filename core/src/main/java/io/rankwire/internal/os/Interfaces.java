@@ -10,16 +10,19 @@ import java.util.List;
 
 /** This host's network interfaces. */
 public final class Interfaces {
+    /** The destination {@code ::/0}. */
+    private static final String ANY_IPV6 = "00000000000000000000000000000000 00 ";
+
     private Interfaces() {}
 
     /**
-     * Those that carry traffic, without loopback. Java's "up" alone is not enough: Linux grants it up to a second after the
+     * Those that carry traffic, with loopback. Java's "up" alone is not enough: Linux grants it up to a second after the
      * carrier appears, and a new container's process starts sooner.
      */
     public static List<NetworkInterface> connected() throws IOException {
         List<NetworkInterface> found = new ArrayList<>();
         for (NetworkInterface link : Collections.list(NetworkInterface.getNetworkInterfaces())) {
-            if (link.isLoopback()) continue;
+
             if (link.isUp() || attribute(link.getName(), "carrier").equals("1")) found.add(link);
         }
         return found;
@@ -27,7 +30,11 @@ public final class Interfaces {
 
     /** Whether a default route leaves through the interface. */
     public static boolean isDefaultRoute(String name) {
-        return kernelFile("/proc/net/route").contains("\n" + name + "\t00000000\t");
+        if (kernelFile("/proc/net/route").contains("\n" + name + "\t00000000\t")) return true;
+        for (String route : kernelFile("/proc/net/ipv6_route").split("\n", -1)) {
+            if (route.startsWith(ANY_IPV6) && route.endsWith(" " + name)) return true;
+        }
+        return false;
     }
 
     /** An interface's attribute in sysfs; empty where the system or the driver does not say. */

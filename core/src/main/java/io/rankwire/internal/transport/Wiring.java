@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rankwire.RankwireException;
 import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.control.Machine;
+import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.spi.Transport;
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * Opens transports, the nominally quickest first, until every pair of ranks has a lane. A rank that already reaches all
  * its peers opens no more, so a job on one host never loads a network library. All ranks run this together.
  *
- * <p>A transport takes one exchange of {@link Turn}s, and one of outcomes if any rank has opened it. A turn in which no
+ * <p>A transport takes one exchange of {@link Turn}s, and one of outcomes if any rank has opened it. Between hosts,
+ * {@link PathTrials} follow. A turn in which no
  * rank lacks a lane is the last.
  */
 public final class Wiring {
@@ -48,11 +50,16 @@ public final class Wiring {
     /** For each transport tried, each rank's reason for not having it; empty if it has. */
     private final Map<String, IntFunction<String>> reasons = new LinkedHashMap<>();
 
+    /** For each transport tried, the paths between hosts that did not answer. */
+    private final Map<String, List<PathTrials.Silence>> silences = new LinkedHashMap<>();
+
     private boolean severalMachines;
 
     /** What a rank says of a transport: a byte for which of these it is, and then its address or its reason. */
     private enum Turn {
         OPENED,
+        /** And its paths to other hosts have yet to be tried. */
+        OPENED_UNPROVED,
         UNAVAILABLE,
         NOT_NEEDED;
 
@@ -98,6 +105,7 @@ public final class Wiring {
     public Network connect(TransportContext context, Set<String> offers) {
         try {
             if (bootstrap.size() > 1) coverAllPairs(context, offers);
+            if (bootstrap.rank() == 0) warnOfDetours(context);
         } catch (RuntimeException | Error e) {
             for (Network.Opened each : opened) each.transport().close();
             throw e;
@@ -106,8 +114,9 @@ public final class Wiring {
     }
 
     private void coverAllPairs(TransportContext context, Set<String> offers) {
-        for (String name : order(offers)) {
-            if (!add(name, context)) return;
+        List<String> names = order(offers);
+        for (int i = 0; i < names.size(); i++) {
+            if (!add(names.get(i), names.subList(i + 1, names.size()), context)) return;
         }
         int peer = firstUnreached();
         List<byte[]> unreached = bootstrap.exchange(
@@ -116,7 +125,7 @@ public final class Wiring {
                         : ByteBuffer.allocate(Integer.BYTES).putInt(peer).array());
         for (int rank = 0; rank < unreached.size(); rank++) {
             if (unreached.get(rank).length > 0)
-                throw noLane(rank, ByteBuffer.wrap(unreached.get(rank)).getInt());
+                throw noLane(context, rank, ByteBuffer.wrap(unreached.get(rank)).getInt());
         }
     }
 
@@ -146,7 +155,7 @@ public final class Wiring {
     }
 
     /** Returns false if no rank needed it. */
-    private boolean add(String name, TransportContext context) {
+    private boolean add(String name, List<String> later, TransportContext context) {
         Transport transport = null;
         var absent = new BitSet();
         byte[] turn = Turn.NOT_NEEDED.with("not needed".getBytes(UTF_8));
@@ -154,27 +163,80 @@ public final class Wiring {
             if (firstUnreached() != NOBODY) {
                 transport = open(name, context);
                 opened.add(new Network.Opened(name, transport, absent));
-                turn = Turn.OPENED.with(transport.address());
+                boolean unproved = transport instanceof Provable && leavesMachine(context);
+                turn = (unproved ? Turn.OPENED_UNPROVED : Turn.OPENED).with(transport.address());
             }
         } catch (TransportUnavailableException e) {
             turn = Turn.UNAVAILABLE.with(String.valueOf(e.getMessage()).getBytes(UTF_8));
         }
         List<byte[]> turns = bootstrap.exchange(turn);
         if (count(turns, Turn.NOT_NEEDED) == turns.size()) return false;
-        if (count(turns, Turn.OPENED) == 0) {
+        int unproved = count(turns, Turn.OPENED_UNPROVED);
+        if (count(turns, Turn.OPENED) + unproved == 0) {
             reasons.put(name, rank -> reasonIn(turns.get(rank)));
             return true;
         }
         String reason = transport == null ? reasonIn(turn) : meet(transport, new Addresses(turns));
         List<byte[]> outcomes = bootstrap.exchange(reason.getBytes(UTF_8));
         reasons.put(name, rank -> new String(outcomes.get(rank), UTF_8));
-        if (transport == null) return true;
         for (int rank = 0; rank < outcomes.size(); rank++) {
             if (outcomes.get(rank).length > 0) absent.set(rank);
         }
+        if (unproved > 0) {
+            long patienceNs = settings.get(JobSettings.HOST_TIMEOUT).toNanos();
+            Transport met = reason.isEmpty() ? transport : null;
+            silences.put(name, new PathTrials(bootstrap, context, met, absent, patienceNs, isAnyAllowed(later)).run());
+        }
+        if (transport == null) return true;
         if (reason.isEmpty() && reach(transport, absent)) transport.start();
         else opened.removeLast().transport().close();
         return true;
+    }
+
+    private static boolean leavesMachine(TransportContext context) {
+        for (int rank = 1; rank < context.size() && !context.singleMachine(); rank++) {
+            if (context.hostOf(rank) != context.hostOf(0)) return true;
+        }
+        return false;
+    }
+
+    private boolean isAnyAllowed(List<String> names) {
+        for (String name : names) {
+            TransportProvider provider = providerOf(name);
+            // The simulator is always installed, and never opens in a real job.
+            if (provider != null
+                    && !name.equals("sim")
+                    && Providers.exclusion(provider, settings, severalMachines).isEmpty()) return true;
+        }
+        return false;
+    }
+
+    /** The job runs, but more slowly than the user has reason to expect. */
+    private void warnOfDetours(TransportContext context) {
+        for (var entry : silences.entrySet()) {
+            List<PathTrials.Silence> silent = entry.getValue();
+            if (silent.isEmpty()) continue;
+            PathTrials.Silence first = silent.getFirst();
+            warn(entry.getKey() + ": rank " + first.rank() + " gets no answer from rank " + first.peer() + " at "
+                    + first.path()
+                    + (silent.size() > 1 ? ", one of " + silent.size() + " silent paths" : "")
+                    + ", so the job takes the next best lane; check the firewall and the routes, or run jrun check");
+        }
+        IntFunction<String> shm = reasons.get("shm");
+        if (shm == null || !settings.get(TransportSettings.TRANSPORTS).allows("shm")) return;
+        int[] ranksOn = new int[context.size()];
+        for (int rank = 0; rank < ranksOn.length; rank++) ranksOn[context.hostOf(rank)]++;
+        for (int rank = 0; rank < ranksOn.length; rank++) {
+            if (ranksOn[context.hostOf(rank)] == 1 || shm.apply(rank).isEmpty()) continue;
+            warn("rank " + rank
+                    + " reaches the other ranks of its host over the network, since it has no shared memory: "
+                    + shm.apply(rank));
+            return;
+        }
+    }
+
+    private static void warn(String text) {
+        System.getLogger("io.rankwire").log(System.Logger.Level.WARNING, text);
     }
 
     private static int count(List<byte[]> turns, Turn kind) {
@@ -236,18 +298,31 @@ public final class Wiring {
         return peer < bootstrap.size() ? peer : NOBODY;
     }
 
-    private RankwireException noLane(int one, int other) {
+    private RankwireException noLane(TransportContext context, int one, int other) {
         var text = new StringBuilder("join: rank " + one + " and rank " + other + " have no lane in common. Tried:");
         for (var entry : reasons.entrySet()) {
             String first = entry.getValue().apply(one);
             String second = entry.getValue().apply(other);
             text.append("\n  ").append(entry.getKey()).append(": ");
             if (first.isEmpty() && second.isEmpty())
-                text.append("both have it, but it does not reach from one to the other");
+                text.append("both have it, but it does not reach from one to the other")
+                        .append(silentPaths(entry.getKey(), context, one, other));
             else if (first.equals(second)) text.append(first);
             else text.append(first.isEmpty() ? "on rank " + other + ", " + second : "on rank " + one + ", " + first);
         }
         return new RankwireException(text.toString());
+    }
+
+    private String silentPaths(String name, TransportContext context, int one, int other) {
+        Set<Integer> hosts = new TreeSet<>(List.of(context.hostOf(one), context.hostOf(other)));
+        Set<String> paths = new TreeSet<>();
+        for (PathTrials.Silence silence : silences.getOrDefault(name, List.of())) {
+            if (hosts.contains(context.hostOf(silence.rank())) && hosts.contains(context.hostOf(silence.peer())))
+                paths.add(silence.path());
+        }
+        return paths.isEmpty()
+                ? ""
+                : ": no answer at " + String.join(" or ", paths) + "; check the firewall and the routes";
     }
 
     /** The addresses in all ranks' turns, each cut out when a transport asks for it. */
@@ -261,7 +336,9 @@ public final class Wiring {
         @Override
         public byte[] get(int rank) {
             byte[] turn = turns.get(rank);
-            return Turn.OPENED.starts(turn) ? Arrays.copyOfRange(turn, 1, turn.length) : NOTHING;
+            return Turn.OPENED.starts(turn) || Turn.OPENED_UNPROVED.starts(turn)
+                    ? Arrays.copyOfRange(turn, 1, turn.length)
+                    : NOTHING;
         }
 
         @Override

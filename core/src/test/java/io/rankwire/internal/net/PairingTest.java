@@ -7,6 +7,7 @@ import io.rankwire.internal.net.Device.Role;
 import io.rankwire.internal.settings.DeviceFilter;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class PairingTest {
@@ -82,5 +83,22 @@ class PairingTest {
 
     private static Device routed(String address) {
         return new Device("eth0", InetAddress.ofLiteral(address), 32, 1_000, 1500, Role.DEFAULT_ROUTE);
+    }
+
+    @Test
+    void withoutItsSilentAddressesAPairFallsBackOnTheRouters() {
+        var one = site("a", device("ib0", "203.0.113.1", 24, 100_000), routed("192.0.2.1"));
+        var other = site("b", device("ib0", "203.0.113.2", 24, 100_000), routed("198.51.100.7"));
+        assertThat(rails(one, other)).containsExactly("ib0 ib0");
+        assertThat(Pairing.rails(one, other, true, Set.of("203.0.113.2")))
+                .singleElement()
+                .satisfies(rail -> {
+                    assertThat(rail.name()).isEqualTo("198.51.100.7");
+                    assertThat(rail.detours()).isEmpty();
+                });
+        assertThat(Pairing.rails(other, one, false, Set.of("203.0.113.2"))
+                        .getFirst()
+                        .name())
+                .isEqualTo("192.0.2.1");
     }
 }

@@ -7,6 +7,7 @@ import io.rankwire.internal.net.NetPath;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.PortRange;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.transport.Provable;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
 import io.rankwire.spi.LaneCost;
@@ -14,6 +15,7 @@ import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportUnavailableException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +23,7 @@ import java.util.List;
 import org.agrona.CloseHelper;
 
 /** One rank's Aeron: a socket for all that arrives and a publication for each rail in use, driven by the caller. */
-final class AeronTransport implements Transport {
+final class AeronTransport implements Transport, Provable {
     private static final double LOOPBACK_LATENCY_NS = 8_000;
     private static final double NETWORK_LATENCY_NS = 20_000;
     private static final double OVERHEAD_NS = 3_000;
@@ -107,6 +109,7 @@ final class AeronTransport implements Transport {
         driver.start(
                 switchboard,
                 (context.size() - 1) * Math.max(1, directory.devices().size()));
+        driver.pass.echo = keysOf(context.rank()).echo();
         port = driver.listen(directory, ports, keysOf(context.rank()).streamId());
     }
 
@@ -126,6 +129,32 @@ final class AeronTransport implements Transport {
     }
 
     @Override
+    public List<String> pathsTo(int peer) {
+        return directory.pathsTo(peer);
+    }
+
+    @Override
+    public Trial ask(int peer, String path) {
+        var address = new InetSocketAddress(directory.rail(peer, path).remote().address(), directory.port(peer));
+        return new Echo(address, keysOf(peer));
+    }
+
+    @Override
+    public boolean hasSparePaths(int peer) {
+        return directory.hasSparePaths(peer);
+    }
+
+    @Override
+    public boolean noticesSilence() {
+        return false;
+    }
+
+    @Override
+    public void drop(int host, String path) {
+        directory.drop(host, path);
+    }
+
+    @Override
     public List<LaneCost> reach(int peer) {
         List<LaneCost> costs = new ArrayList<>();
         for (NetPath path : directory.rails(peer)) {
@@ -139,6 +168,11 @@ final class AeronTransport implements Transport {
                     path.local().name()));
         }
         return costs;
+    }
+
+    @Override
+    public void start() {
+        driver.pass.echo = null;
     }
 
     @Override

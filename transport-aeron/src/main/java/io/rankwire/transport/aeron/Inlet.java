@@ -7,8 +7,10 @@ import io.aeron.driver.media.UdpChannel;
 import io.aeron.protocol.DataHeaderFlyweight;
 import io.aeron.protocol.HeaderFlyweight;
 import io.aeron.protocol.SetupFlyweight;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.security.MessageDigest;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.status.AtomicCounter;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +42,19 @@ final class Inlet extends ReceiveChannelEndpoint {
 
     @Override
     public @Nullable InetSocketAddress receive(ByteBuffer buffer) {
-        return pass.readsData ? super.receive(buffer) : null;
+        InetSocketAddress from = pass.readsData ? super.receive(buffer) : null;
+        byte[] echo = pass.echo;
+        if (from == null || echo == null || buffer.position() != echo.length) return from;
+        byte[] received = new byte[echo.length];
+        buffer.get(0, received);
+        if (!MessageDigest.isEqual(received, echo)) return from;
+        pass.datagrams++;
+        try {
+            receiveDatagramChannel.send(buffer.flip(), from);
+        } catch (IOException noWayBack) {
+            // Which is what the asker wants to know.
+        }
+        return null;
     }
 
     /** The missing fields of a shorter datagram would be read from the one before it. */

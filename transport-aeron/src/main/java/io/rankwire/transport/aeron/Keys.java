@@ -64,4 +64,9 @@ final class Keys {
                 nonce,
                 ByteBuffer.allocate(Integer.BYTES).putInt(laneId).array());
     }
+
+    /** What an {@link Echo} must send to their owner. */
+    byte[] echo() {
+        return Secrets.proof(secret, "aeron echo", nonce);
+    }
 }

@@ -1,6 +1,5 @@
 package io.rankwire.transport.netty;
 
-import io.rankwire.internal.net.Device;
 import io.rankwire.internal.net.NetPath;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -68,14 +67,11 @@ final class Dial {
 
     void attempt() {
         InetAddress address = addresses.get(turn);
-        boolean bound = address.equals(path.remote().address())
-                && path.direct()
-                && !path.isLoopback()
-                && path.local().role() != Device.Role.ADVERTISED;
+        InetAddress source = address.equals(path.remote().address()) ? path.source() : null;
         attemptedNs = connector.nanoTime();
         dueNs = attemptedNs + patienceNs;
         try {
-            opening = connector.dial(lane, bound ? path.local().address() : null, new InetSocketAddress(address, port));
+            opening = connector.dial(lane, source, new InetSocketAddress(address, port));
             opening.stream().onReady(this::advance);
         } catch (IOException e) {
             tryNextAddress(e.getMessage(), mayPass(e));

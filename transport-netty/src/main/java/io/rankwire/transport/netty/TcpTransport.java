@@ -6,6 +6,7 @@ import io.rankwire.internal.net.Watcher;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.PortRange;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.transport.Provable;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
 import io.rankwire.spi.LaneCost;
@@ -23,7 +24,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's TCP: a listening socket, and a connection for each rail in use, all driven by the calling thread. */
-final class TcpTransport implements Transport {
+final class TcpTransport implements Transport, Provable {
     private static final double LOOPBACK_LATENCY_NS = 8_000;
     private static final double NETWORK_LATENCY_NS = 20_000;
     private static final double OVERHEAD_NS = 3_000;
@@ -115,6 +116,31 @@ final class TcpTransport implements Transport {
         } catch (IOException e) {
             throw new TransportUnavailableException(String.valueOf(e.getMessage()), e);
         }
+    }
+
+    @Override
+    public List<String> pathsTo(int peer) {
+        return directory.pathsTo(peer);
+    }
+
+    @Override
+    public Trial ask(int peer, String path) {
+        return new Knock(sockets, directory.rail(peer, path), directory.port(peer));
+    }
+
+    @Override
+    public boolean hasSparePaths(int peer) {
+        return directory.hasSparePaths(peer);
+    }
+
+    @Override
+    public boolean noticesSilence() {
+        return true;
+    }
+
+    @Override
+    public void drop(int host, String path) {
+        directory.drop(host, path);
     }
 
     @Override
