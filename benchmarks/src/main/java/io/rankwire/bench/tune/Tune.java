@@ -34,6 +34,7 @@ import picocli.CommandLine.Option;
 public final class Tune extends RankCommand {
     private static final int SIZE_STEP = 4;
     private static final int BAR_WIDTH = 30;
+    private static final boolean ON_TERMINAL = Boolean.getBoolean("jrun.terminal");
 
     @Option(
             names = {"-o", "--output"},
@@ -125,12 +126,14 @@ public final class Tune extends RankCommand {
     /** Runs one race behind the progress bar. */
     private Map<String, Double> time(List<Race> races, int index) {
         Race race = races.get(index);
-        showProgress(index, races.size(), race.collective().method() + " " + race.bytes());
         boolean first = index == 0 || races.get(index - 1).collective() != race.collective();
+        if (ON_TERMINAL) showProgress(index, races.size(), race.collective().method() + " " + race.bytes());
+        else if (first)
+            err().println(100 * index / races.size() + "% " + race.collective().method());
         Map<String, Double> nanos = race.run(first ? warmSeconds : warmSeconds / 20);
         if (index == races.size() - 1) {
-            showProgress(races.size(), races.size(), "");
-            err().println();
+            if (ON_TERMINAL) showProgress(races.size(), races.size(), "");
+            err().println(ON_TERMINAL ? "" : "100%");
         }
         return nanos;
     }

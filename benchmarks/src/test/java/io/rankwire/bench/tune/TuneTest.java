@@ -21,7 +21,9 @@ class TuneTest {
     @Test
     void addsToItsFileWhichALaterJobLoads() throws IOException {
         Path file = folder.resolve("my tuning");
-        assertThat(tune(2, JoinOptions.defaults(), 0, "-o", file.toString())).contains("100%", "wrote ");
+        assertThat(tune(2, JoinOptions.defaults(), 0, "-o", file.toString()))
+                .contains("100%", "wrote ")
+                .doesNotContain("\r");
         tune(3, JoinOptions.defaults(), 0, "-o", file.toString());
         assertThat(Files.readString(file))
                 .startsWith("rankwire-tuning 1\nlink within-host ")

@@ -25,7 +25,8 @@ public final class Bootstraps {
             Optional<Endpoint> coordinator = settings.find(JobSettings.COORDINATOR);
             if (coordinator.isPresent()) return guarded(meetAt(coordinator.get(), settings));
             String ticket = settings.get(JobSettings.AGENT);
-            if (!ticket.isEmpty()) return LaunchedRank.join(ticket);
+            if (!ticket.isEmpty())
+                return LaunchedRank.isForThisProcess(ticket) ? LaunchedRank.join(ticket) : alone(settings);
             Optional<Integer> size = settings.find(JobSettings.SIZE);
             if (size.equals(Optional.of(1))) return alone(settings);
             if (ForeignLauncher.isPresent(System.getenv())) return guarded(ForeignLauncher.join(settings));

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +25,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * rank 0, and gets the job's secret under it as a guest: see {@link Handshake}.
  */
 final class ForeignLauncher {
+    private static final int MAX_WRAPPERS = 3;
     private static final AtomicBoolean JOINED = new AtomicBoolean();
 
     record Invitation(Token token, Handshake.Pass pass, int rank, int size) {}
@@ -45,14 +47,31 @@ final class ForeignLauncher {
             Invitation invitation = task.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
             return accept(invitation, settings, startNs);
         } catch (ExecutionException e) {
-            throw new RankwireException("join: " + e.getMessage(), e.getCause());
+            throw new RankwireException(
+                    "join: " + String.valueOf(e.getCause()).replaceFirst("^[\\w.]+: ", "") + ifStartedByJvm(),
+                    e.getCause());
         } catch (TimeoutException e) {
             throw new RankwireException(
-                    "join: not all ranks called join within " + timeout.toSeconds() + " s (RANKWIRE_JOIN_TIMEOUT)", e);
+                    "join: not all ranks called join within " + timeout.toSeconds() + " s (RANKWIRE_JOIN_TIMEOUT)"
+                            + ifStartedByJvm(),
+                    e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new RankwireException("join: interrupted while waiting for the other ranks", e);
         }
+    }
+
+    /** A rank's child has the launcher's variables, and so has a rank that Maven or Gradle has started. */
+    private static String ifStartedByJvm() {
+        Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
+        for (int level = 0; level < MAX_WRAPPERS && ancestor.isPresent(); level++) {
+            if (ancestor.get().info().command().orElse("").endsWith("/java")) {
+                return ". Another JVM has started this one, which has taken over its launcher's variables. If that JVM is"
+                        + " the rank, give this one RANKWIRE_SIZE=1, and it runs as a job of its own";
+            }
+            ancestor = ancestor.get().parent();
+        }
+        return "";
     }
 
     static Bootstrap accept(Invitation invitation, Settings settings, long startNs) {

@@ -57,7 +57,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         BROKEN,
         /** From an agent: a rank's output. Value: 1 or 2, as the file descriptor. */
         OUTPUT,
-        /** To an agent: input for rank 0, empty at its end. From it: the input was taken. */
+        /** To an agent: input for rank 0, empty at its end. From it: rank 0 wants some, or more. */
         INPUT,
         /** From an agent. Value: the rank's exit status. Body: what it printed if it never got to its main method. */
         EXITED,
@@ -91,7 +91,9 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         /** To all ranks: the {@link Ends} since the last such frame. */
         ENDS,
         /** From an agent to its ranks: the file in which {@link HostShare} has put a frame. Value: that frame's kind. */
-        SHARED
+        SHARED,
+        /** To an agent: the name of a signal for its ranks. */
+        SIGNAL
     }
 
     public static Frame of(Kind kind, int rank, int value) {

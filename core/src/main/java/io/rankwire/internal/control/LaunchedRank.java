@@ -8,13 +8,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A rank's one link to the {@code jrun} agent that started it, which lasts as long as the rank does.
  *
- * <p>The agent passes a ticket in the environment: {@code port,rank,size,single machine,secret in hex}.
+ * <p>The agent passes a ticket in the environment: {@code port,rank,size,single machine,secret in hex,process id}.
  */
 public final class LaunchedRank {
     /** Spelt out, so that a rank need not load the settings before its main method. */
@@ -50,7 +51,8 @@ public final class LaunchedRank {
 
     public static String ticket(int port, int rank, int size, boolean singleMachine, byte[] secret) {
         return port + "," + rank + "," + size + "," + singleMachine + ","
-                + HexFormat.of().formatHex(secret);
+                + HexFormat.of().formatHex(secret) + ","
+                + ProcessHandle.current().pid();
     }
 
     /** The address on which an agent listens. Fixed, since JVMs differ on which loopback address they prefer. */
@@ -85,6 +87,13 @@ public final class LaunchedRank {
 
         rank.client.start();
         return rank;
+    }
+
+    /** Whether the agent started this process. One that a rank has started inherits the ticket too. */
+    static synchronized boolean isForThisProcess(String ticket) {
+        if (ofProcess != null) return true;
+        Optional<ProcessHandle> parent = ProcessHandle.current().parent();
+        return parent.isPresent() && parent.get().pid() == Long.parseLong(fieldsOf(ticket)[5]);
     }
 
     static Bootstrap join(String ticket) {
@@ -131,7 +140,7 @@ public final class LaunchedRank {
 
     private static String[] fieldsOf(String ticket) {
         String[] fields = ticket.split(",", -1);
-        if (fields.length != 5)
+        if (fields.length != 6)
             throw new RankwireException("jrun and this program have different versions of Rankwire");
         return fields;
     }

@@ -26,8 +26,15 @@ public final class RankMain {
     /** The first argument is the program's main class. */
     public static void main(String[] args) throws Throwable {
         open();
+        prepareInput();
         String ticket = Objects.requireNonNull(System.getenv(LaunchedRank.TICKET_VARIABLE));
         run(LaunchedRank.connect(ticket), ClassLoader.getSystemClassLoader(), args);
+    }
+
+    /** Call it before anything keeps {@link System#in}. */
+    public static void prepareInput() {
+        String wish = System.clearProperty(InputOnDemand.WISH);
+        if (wish != null) InputOnDemand.install(wish);
     }
 
     /** Opens the JDK's packages to the class path as {@code java -jar} does for a manifest, and warns as the options would. */

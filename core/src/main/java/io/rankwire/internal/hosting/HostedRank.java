@@ -83,6 +83,11 @@ public abstract class HostedRank {
         return loader;
     }
 
+    /** Makes a thread of the library's this rank's. */
+    final void adoptThread() {
+        OWNER.set(this);
+    }
+
     /** The JVM has it too, so that it runs if a signal ends all ranks at once. */
     final void addShutdownHook(Thread hook) {
         Runtime.getRuntime().addShutdownHook(hook);

@@ -24,6 +24,11 @@ public final class RankSystem {
         caller().addShutdownHook(hook);
     }
 
+    /** For {@code sun.misc.Signal.handle}, whose types core cannot name. */
+    public static Object handle(Object signal, Object handler) {
+        return RankSignals.handle(caller(), signal, handler);
+    }
+
     public static Map<String, String> getenv() {
         return caller().environment;
     }

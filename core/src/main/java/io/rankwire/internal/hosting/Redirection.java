@@ -18,6 +18,7 @@ import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDesc;
+import java.lang.constant.ConstantDescs;
 import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.DynamicCallSiteDesc;
 import java.lang.constant.MethodHandleDesc;
@@ -31,6 +32,7 @@ import java.util.Set;
 public final class Redirection {
     private static final String SYSTEM = "Ljava/lang/System;";
     private static final String RUNTIME = "Ljava/lang/Runtime;";
+    private static final String SIGNAL = "Lsun/misc/Signal;";
     private static final ClassDesc TARGET = ClassDesc.of(RankSystem.class.getName());
 
     /** Only a class that also sets a stream needs them rewritten: it may keep the old one, to restore it or write to it. */
@@ -63,11 +65,12 @@ public final class Redirection {
         for (String method : methods) {
             if (text.contains(method)) return true;
         }
-        return false;
+        return text.contains(SIGNAL);
     }
 
     private boolean isRedirected(ClassDesc owner, String method) {
         String type = owner.descriptorString();
+        if (type.equals(SIGNAL)) return method.equals("handle");
         return methods.contains(method) && (type.equals(SYSTEM) || type.equals(RUNTIME));
     }
 
@@ -89,6 +92,14 @@ public final class Redirection {
 
     private void rewrite(CodeBuilder code, CodeElement element) {
         if (element instanceof InvokeInstruction call
+                && call.owner().asSymbol().descriptorString().equals(SIGNAL)
+                && call.name().equalsString("handle")) {
+            code.invokestatic(
+                    TARGET,
+                    "handle",
+                    MethodTypeDesc.of(ConstantDescs.CD_Object, ConstantDescs.CD_Object, ConstantDescs.CD_Object));
+            code.checkcast(call.typeSymbol().returnType());
+        } else if (element instanceof InvokeInstruction call
                 && isRedirected(call.owner().asSymbol(), call.name().stringValue())) {
             ClassDesc owner = call.owner().asSymbol();
             MethodTypeDesc type = call.typeSymbol();
@@ -113,6 +124,7 @@ public final class Redirection {
         boolean changed = false;
         for (int i = 0; i < arguments.length; i++) {
             if (arguments[i] instanceof DirectMethodHandleDesc method
+                    && !method.owner().descriptorString().equals(SIGNAL)
                     && isRedirected(method.owner(), method.methodName())) {
                 arguments[i] = MethodHandleDesc.ofMethod(
                         DirectMethodHandleDesc.Kind.STATIC, TARGET, method.methodName(), method.invocationType());

@@ -30,6 +30,7 @@ public final class SharedJvm {
     /** The first argument is the file of {@link RankOrder}s. The others are for whoever lists processes. */
     public static void main(String[] args) throws IOException, InterruptedException, ReflectiveOperationException {
         RankMain.open();
+        RankMain.prepareInput();
         List<RankOrder> orders;
         try (var file = new FileInputStream(args[0])) {
             orders = RankOrder.decode(file.readAllBytes());

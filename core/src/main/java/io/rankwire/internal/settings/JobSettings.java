@@ -18,6 +18,15 @@ public final class JobSettings {
     public static final Setting<Integer> HOST_CORES = new Setting<>(
             "HOST_CORES", "", Values::natural, "The cores that this host's ranks share in all. `jrun` sets it.");
 
+    public static final Setting<Integer> LOCAL_RANK = new Setting<>(
+            "LOCAL_RANK",
+            "",
+            Values::natural,
+            "This rank's place among those of its host. `jrun` sets it, for the program.");
+
+    public static final Setting<Integer> LOCAL_SIZE = new Setting<>(
+            "LOCAL_SIZE", "", Values::natural, "The number of ranks on this host. `jrun` sets it, for the program.");
+
     public static final Setting<Integer> RANK = new Setting<>(
             "RANK", "", Values::natural, "This process's rank. By default, Kubernetes' `JOB_COMPLETION_INDEX`.");
 
@@ -77,6 +86,8 @@ public final class JobSettings {
             HOST_NAME,
             VERBOSE,
             HOST_CORES,
+            LOCAL_RANK,
+            LOCAL_SIZE,
             RANK,
             SIZE,
             COORDINATOR,

@@ -11,6 +11,7 @@ import io.rankwire.internal.control.Link;
 import io.rankwire.internal.control.Listener;
 import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.PortRange;
+import io.rankwire.launcher.TaskLimit;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
@@ -72,6 +73,7 @@ public final class Agent implements AutoCloseable {
                 case FILE -> store(Fields.split(frame.body()));
                 case START -> Daemons.start("jrun-start", this::start);
                 case STOP -> stop(frame.value() != 0);
+                case SIGNAL -> signal(frame.text());
                 case INPUT -> Daemons.start("jrun-input", () -> input(frame.body()));
                 default -> {
                     Frame shared = share.forRanks(frame);
@@ -107,20 +109,20 @@ public final class Agent implements AutoCloseable {
             var commands = new RankCommands(order, scratch, listener.port(), remote);
             listener.start(this::serve);
             for (List<Integer> localRanks : commands.jvms()) {
-                start(
-                        localRanks.stream()
-                                .map(local -> order.ranks().get(local).rank())
-                                .toList(),
-                        commands.builder(localRanks));
+                start(localRanks, commands);
             }
             launcher.accept(Frame.of(Kind.READY, -1, 0));
             while (Daemons.sleep(GATHER_MS) && !closed) gather.flush();
-        } catch (IOException | IllegalArgumentException e) {
+        } catch (IOException | IllegalArgumentException | OutOfMemoryError e) {
             broken(e);
         }
     }
 
-    private synchronized void start(List<Integer> ranks, ProcessBuilder builder) throws IOException {
+    private synchronized void start(List<Integer> localRanks, RankCommands commands) throws IOException {
+        List<Integer> ranks = localRanks.stream()
+                .map(local -> order.ranks().get(local).rank())
+                .toList();
+        ProcessBuilder builder = commands.builder(localRanks);
         if (stopping) {
             for (int rank : ranks) launcher.accept(Frame.of(Kind.EXITED, rank, 1));
             return;
@@ -130,10 +132,26 @@ public final class Agent implements AutoCloseable {
         Process process = builder.start();
         reaper.watch(process.pid());
         if (!ranks.contains(0)) process.getOutputStream().close();
-        var started = new Jvm(ranks, process, !order.job().modular(), gather::accept);
+        else if (remote)
+            InputWatch.start(process, commands.inputWish(), () -> launcher.accept(Frame.of(Kind.INPUT, 0, 0)));
+        boolean modular = order.ranks().get(localRanks.getFirst()).start().modular();
+        var started = new Jvm(ranks, process, !modular, this::report);
         jvms.add(started);
         for (int rank : ranks) jvmOfRank.put(rank, started);
         Daemons.start("jrun-rank-" + ranks.getFirst(), () -> started.supervise(reaper));
+    }
+
+    private void report(Frame frame) {
+        boolean explains = (frame.kind() == Kind.EXITED || frame.kind() == Kind.FAILED) && frame.body().length > 0;
+        gather.accept(
+                explains
+                        ? Frame.of(frame.kind(), frame.rank(), frame.value(), TaskLimit.explain(frame.text()))
+                        : frame);
+    }
+
+    /** Sends a signal, by its name, to all ranks. */
+    void signal(String name) {
+        reaper.signal(name);
     }
 
     private void serve(Link link) {
@@ -154,9 +172,10 @@ public final class Agent implements AutoCloseable {
     private synchronized void stop(boolean kill) {
         stopping = true;
         jvms.forEach(jvm -> jvm.stop(kill));
+        reaper.signal("CONT"); // A stopped rank would not run its hooks.
     }
 
-    private void broken(Exception cause) {
-        launcher.accept(Frame.of(Kind.BROKEN, -1, 0, String.valueOf(cause.getMessage())));
+    private void broken(Throwable cause) {
+        launcher.accept(Frame.of(Kind.BROKEN, -1, 0, TaskLimit.explain(String.valueOf(cause.getMessage()))));
     }
 }

@@ -4,6 +4,8 @@ import io.rankwire.internal.control.Callback;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.launcher.Library;
+import io.rankwire.launcher.Signals;
+import io.rankwire.launcher.TaskLimit;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -25,6 +27,7 @@ public final class AgentMain {
 
     /** The first argument is the scratch folder. */
     public static void main(String[] args) throws IOException {
+        TaskLimit.haltWhenReached();
         Channel channel = args.length > 1 && args[1].equals(DIAL)
                 ? Channel.of(Callback.dial(new String(System.in.readAllBytes(), StandardCharsets.US_ASCII)))
                 : new LineChannel(System.in, new FileOutputStream(FileDescriptor.out));
@@ -34,6 +37,8 @@ public final class AgentMain {
         if (first == null || first.kind() != Kind.START) return;
         Order order = Order.decode(first.body());
         try (var agent = new Agent(order, Path.of(args[0]), true, channel::send)) {
+            // A scheduler may signal this process alone.
+            Signals.onWarning(agent::signal);
             // The reaper ends the ranks of an agent that exits.
             SessionWatch.start(
                     order.job().hostTimeout(), () -> channel.send(Frame.of(Kind.ALIVE, -1, 0)), () -> System.exit(1));

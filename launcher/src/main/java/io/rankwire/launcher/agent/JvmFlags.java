@@ -72,8 +72,10 @@ final class JvmFlags {
         if (!chosen.contains("UsePerfData")) flags.add("-XX:-UsePerfData");
         if (!chosen.contains("-XX:ActiveProcessorCount=")) flags.add("-XX:ActiveProcessorCount=" + cores);
         if (!SETS_HEAP.matcher(chosen).find()) {
-            flags.add("-XX:MaxRAMPercentage="
-                    + BigDecimal.valueOf(Math.round(1e6 * share.heap()), 4).toPlainString());
+            String percent =
+                    BigDecimal.valueOf(Math.round(1e6 * share.heap()), 4).toPlainString();
+            // Despite its name, the second is the limit that holds for heaps below 128 MiB.
+            flags.addAll(List.of("-XX:MaxRAMPercentage=" + percent, "-XX:MinRAMPercentage=" + percent));
         }
         // These two have the cheapest write barrier, and no concurrent threads to take a core from another rank.
         if (!SETS_COLLECTOR.matcher(chosen).find()) flags.add(cores == 1 ? "-XX:+UseSerialGC" : "-XX:+UseParallelGC");

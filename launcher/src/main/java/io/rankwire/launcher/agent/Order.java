@@ -35,7 +35,6 @@ public record Order(Job job, String hostName, List<Rank> ranks, int machineRanks
      * @param tls whether even the links on loopback are encrypted
      * @param staged whether hosts may lack {@code directory}
      * @param ranksPerJvm the most, or {@link #BY_NUMA_NODE}
-     * @param launch the command line after the JVM's options
      */
     @SuppressWarnings("ArrayRecordComponent")
     public record Job(
@@ -49,13 +48,21 @@ public record Order(Job job, String hostName, List<Rank> ranks, int machineRanks
             boolean staged,
             Map<String, String> environment,
             Binding binding,
-            int ranksPerJvm,
-            boolean modular,
-            List<String> launch)
+            int ranksPerJvm)
+            implements Serializable {}
+
+    /**
+     * What is the same for all ranks of one program. Only such ranks share a JVM.
+     *
+     * @param first its lowest rank
+     * @param launch the command line after the JVM's options
+     * @param environment its own variables, beyond the job's
+     */
+    public record Start(int first, boolean modular, List<String> launch, Map<String, String> environment)
             implements Serializable {}
 
     /** A rank, and the user's options for its JVM. */
-    public record Rank(int rank, List<String> jvmOptions) implements Serializable {}
+    public record Rank(int rank, List<String> jvmOptions, Start start) implements Serializable {}
 
     public byte[] encode() throws IOException {
         var bytes = new ByteArrayOutputStream();

@@ -1,11 +1,14 @@
 package io.rankwire.launcher.agent;
 
+import io.rankwire.internal.control.InputOnDemand;
 import io.rankwire.internal.control.LaunchedRank;
 import io.rankwire.internal.control.RankMain;
 import io.rankwire.internal.hosting.RankOrder;
 import io.rankwire.internal.hosting.SharedJvm;
 import io.rankwire.internal.settings.JobSettings;
+import io.rankwire.launcher.KeptVariables;
 import io.rankwire.launcher.Tools;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,9 +23,6 @@ import java.util.stream.Collectors;
 
 /** Makes the command line and environment of each JVM of a host. */
 final class RankCommands {
-    private static final List<String> OPTION_VARIABLES =
-            List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
-
     private final Order order;
     private final Order.Job job;
     private final Path scratch;
@@ -55,10 +55,11 @@ final class RankCommands {
 
     /** The ranks of each JVM, by their place among this host's. */
     Collection<List<Integer>> jvms() {
-        Map<Integer, List<Integer>> jvms = new LinkedHashMap<>();
+        Map<List<Integer>, List<Integer>> jvms = new LinkedHashMap<>();
         for (int local = 0; local < order.ranks().size(); local++) {
             int jvm = job.ranksPerJvm() == Order.BY_NUMA_NODE ? numaNode(cpus(local)) : local / job.ranksPerJvm();
-            jvms.computeIfAbsent(jvm, _ -> new ArrayList<>()).add(local);
+            int program = order.ranks().get(local).start().first();
+            jvms.computeIfAbsent(List.of(jvm, program), _ -> new ArrayList<>()).add(local);
         }
         return jvms.values();
     }
@@ -67,8 +68,9 @@ final class RankCommands {
         Order.Rank first = order.ranks().get(localRanks.getFirst());
         var builder = new ProcessBuilder().directory(directory.toFile());
         Map<String, String> environment = builder.environment();
-        List<String> launch = launch(first.rank());
-        if (localRanks.size() == 1) fill(environment, first.rank());
+        List<String> launch = launch(first);
+        boolean modular = first.start().modular();
+        if (localRanks.size() == 1) fill(environment, localRanks.getFirst());
         else shareJvm(localRanks, environment, launch);
 
         var cpus = new BitSet();
@@ -80,27 +82,46 @@ final class RankCommands {
         }
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         var inherited = new StringBuilder();
-        for (String variable : OPTION_VARIABLES) inherited.append(' ').append(environment.getOrDefault(variable, ""));
+        for (String variable : KeptVariables.NAMES)
+            inherited.append(' ').append(environment.getOrDefault(variable, ""));
         var share = new JvmFlags.Share(
                 localRanks.size(),
                 order.machineRanks(),
                 cores(cpus, localRanks.size()),
                 order.machineRanks() > usedCores());
-        command.addAll(JvmFlags.defaults(String.join(" ", first.jvmOptions()) + inherited, share, job.modular()));
+        command.addAll(JvmFlags.defaults(String.join(" ", first.jvmOptions()) + inherited, share, modular));
+        String temporary = temporaryFolder(environment);
+        if (!temporary.equals("/tmp") && inherited.indexOf("-Djava.io.tmpdir=") < 0)
+            command.add("-Djava.io.tmpdir=" + temporary);
+        if (remote && first.rank() == 0 && !modular) command.add("-D" + InputOnDemand.WISH + "=" + inputWish());
         command.addAll(
-                job.modular() || job.staged()
+                modular || job.staged()
                         ? first.jvmOptions()
                         : cache.withOptions(first.jvmOptions(), inherited.toString(), share.heap()));
         command.addAll(launch);
         return builder.command(command);
     }
 
+    /** The file by which rank 0 asks for input. */
+    Path inputWish() {
+        return scratch.resolve("input-wanted");
+    }
+
+    /** The JVM heeds no variable for it. The agent's own folder is one that its script has found to be writable. */
+    private static String temporaryFolder(Map<String, String> environment) {
+        String given = environment.getOrDefault("TMPDIR", "");
+        boolean usable = !given.isEmpty() && new File(given).isDirectory() && new File(given).canWrite();
+        return usable ? given : System.getProperty("java.io.tmpdir");
+    }
+
     /** The command line after the JVM's options. */
-    private List<String> launch(int rank) {
+    private List<String> launch(Order.Rank rank) {
         List<String> words = new ArrayList<>();
-        for (String word : job.launch())
+        for (String word : rank.start().launch())
             words.add(
-                    word.equals(Order.RANK) ? Integer.toString(rank) : word.replace(Order.SCRATCH, scratch.toString()));
+                    word.equals(Order.RANK)
+                            ? Integer.toString(rank.rank())
+                            : word.replace(Order.SCRATCH, scratch.toString()));
         return words;
     }
 
@@ -110,12 +131,12 @@ final class RankCommands {
         int main = launch.indexOf(RankMain.class.getName());
         List<RankOrder> orders = new ArrayList<>();
         for (int local : localRanks) {
-            int rank = order.ranks().get(local).rank();
+            Order.Rank rank = order.ranks().get(local);
             Map<String, String> own = new HashMap<>(environment);
-            fill(own, rank);
-            orders.add(new RankOrder(rank, cpus(local), own, launch(rank).subList(main + 1, launch.size())));
+            fill(own, local);
+            orders.add(new RankOrder(rank.rank(), cpus(local), own, launch(rank).subList(main + 1, launch.size())));
         }
-        fill(environment, orders.getFirst().rank());
+        fill(environment, localRanks.getFirst());
         for (RankOrder each : orders)
             environment
                     .entrySet()
@@ -154,11 +175,27 @@ final class RankCommands {
         return bound.isEmpty() ? hostCores : Math.min(hostCores, used.cardinality());
     }
 
-    private void fill(Map<String, String> environment, int rank) {
+    private void fill(Map<String, String> environment, int local) {
+        int rank = order.ranks().get(local).rank();
+        KeptVariables.restore(environment);
         // A remote agent has a locale of its own, and jrun's comes with the order.
         if (remote) environment.remove("LC_ALL");
-        for (var variable : job.environment().entrySet())
-            environment.put(variable.getKey(), variable.getValue().replace(Order.SCRATCH, scratch.toString()));
+        for (Map<String, String> given :
+                List.of(job.environment(), order.ranks().get(local).start().environment())) {
+            for (var variable : given.entrySet()) {
+                String value = variable.getValue()
+                        .replace(Order.SCRATCH, scratch.toString())
+                        .replace("{rank}", Integer.toString(rank))
+                        .replace("{local_rank}", Integer.toString(local));
+                environment.put(variable.getKey(), value);
+            }
+        }
+        // Native libraries size their thread pools by the whole host.
+        environment.putIfAbsent("OMP_NUM_THREADS", Integer.toString(cores(cpus(local), 1)));
+        environment.put(JobSettings.LOCAL_RANK.variable(), Integer.toString(local));
+        environment.put(
+                JobSettings.LOCAL_SIZE.variable(),
+                Integer.toString(order.ranks().size()));
         environment.remove(JobSettings.COORDINATOR.variable());
         environment.put(
                 JobSettings.AGENT.variable(),

@@ -17,15 +17,17 @@ import java.util.List;
  */
 final class Reaper {
     private static final String SCRIPT = """
-            trap '' HUP INT QUIT TERM
+            trap '' HUP INT QUIT TERM TSTP USR1 USR2
             tenths=$1 scratch=$2 ranks=' '
             while read -r verb pid; do
               case $verb in
                 watch) ranks="$ranks$pid " ;;
                 ended) kill -s KILL -- "-$pid"; ranks="${ranks%% $pid *} ${ranks#* $pid }" ;;
+                USR1 | USR2) for pid in $ranks; do kill -s "$verb" "$pid"; done ;;
+                STOP | CONT) for pid in $ranks; do kill -s "$verb" -- "-$pid" || kill -s "$verb" "$pid"; done ;;
               esac
             done
-            for pid in $ranks; do kill -s TERM "$pid"; done
+            for pid in $ranks; do kill -s TERM "$pid"; kill -s CONT "$pid"; done
             for pid in $ranks; do
               while [ "$tenths" -gt 0 ] && kill -s 0 "$pid"; do sleep 0.1; tenths=$((tenths - 1)); done
             done
@@ -51,6 +53,11 @@ final class Reaper {
     /** Kills what a rank has left in its process group, and forgets it before its id can be used again. */
     void ended(long pid) {
         tell("ended " + pid);
+    }
+
+    /** Java can send only TERM and KILL. STOP and CONT also reach the ranks' children. */
+    void signal(String name) {
+        tell(name);
     }
 
     /** Cleans up now, and waits until that is done. */

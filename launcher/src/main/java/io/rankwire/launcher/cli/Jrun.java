@@ -1,6 +1,7 @@
 package io.rankwire.launcher.cli;
 
 import io.rankwire.launcher.LaunchException;
+import io.rankwire.launcher.TaskLimit;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ public final class Jrun {
     private Jrun() {}
 
     public static void main(String[] args) {
-
+        TaskLimit.haltWhenReached();
         System.exit(execute(List.of(args)));
     }
 
@@ -50,7 +51,8 @@ public final class Jrun {
 
     /** Returns the exit status. */
     static int report(Exception failure) {
-        System.err.println("jrun: " + (failure instanceof LaunchException ? failure.getMessage() : failure));
+        System.err.println("jrun: "
+                + (failure instanceof LaunchException ? failure.getMessage() : TaskLimit.explain(failure.toString())));
         return failure instanceof LaunchException known ? known.status() : LaunchException.FAILURE;
     }
 }

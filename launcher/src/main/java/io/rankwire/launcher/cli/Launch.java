@@ -21,8 +21,10 @@ import io.rankwire.launcher.job.Recordings;
 import io.rankwire.launcher.job.RemoteAgent;
 import io.rankwire.launcher.job.Supervisor;
 import io.rankwire.launcher.job.Supervisor.Site;
+import io.rankwire.launcher.program.App;
 import io.rankwire.launcher.program.JavaCommand;
 import io.rankwire.launcher.program.Program;
+import io.rankwire.launcher.program.Shipment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,6 +39,16 @@ import picocli.CommandLine.Option;
 
 /** All the options of a subcommand that starts a job, and the starting of it. */
 final class Launch {
+    /** Several times the hardware threads of the largest hosts. A typo beyond it would bring the machine down. */
+    private static final int MAX_MACHINE_RANKS = 4096;
+
+    /** One program of the job, ready to start. */
+    private record Part(Program program, Order.Start start) {
+        static Part of(Program program, int firstRank, Map<String, String> environment) {
+            return new Part(program, new Order.Start(firstRank, program.modular(), program.launch(), environment));
+        }
+    }
+
     enum OnFailure {
         ABORT,
         CONTINUE
@@ -106,75 +118,63 @@ final class Launch {
             description = "Ends with the time per call, the bytes per lane, and the ranks that others waited for.")
     boolean stats;
 
+    private final Shipment shipment = new Shipment();
+
     /** Runs a job and returns its exit status. A dry run needs no program, so it is asked for only after that. */
     int run(Supplier<JavaCommand> javaCommand, OptionalInt defaultRanks) throws IOException, InterruptedException {
-        if (timeout != null && timeout.isZero()) throw LaunchException.usage("--timeout: expected a time above 0");
         List<Placement> placements = placement.place(defaultRanks);
-        int size = placements.stream().mapToInt(host -> host.ranks().size()).sum();
-        if (placement.dryRun) {
-            print(placements, size);
-            return 0;
-        }
-        JavaCommand command = javaCommand.get();
-        Map<String, String> environment = rankOptions.environment();
-        if (trace != null) environment.put(JobSettings.SEND_TRACE.variable(), "true");
-        if (stats) environment.put(JobSettings.SEND_TOTALS.variable(), "true");
-        Settings settings = RankOptions.checkedSettings(environment, command.options());
-        Program program = Program.prepare(command, Library.installed(), api, size, remote.stage);
-        sharing.check(program.modular(), isSimulated(settings));
-        if (isSimulated(settings)) {
-            if (placements.size() > 1
-                    || !placement.isLocal(placements.getFirst().host())) {
-                throw LaunchException.usage(
-                        "a simulated job runs on this machine alone; describe its hosts with --fabric");
-            }
-            if (onFailure == OnFailure.CONTINUE)
-                throw LaunchException.usage(
-                        "a simulated job ends at its first failure, so it cannot take --on-failure continue");
-            if (trace != null || stats)
-                throw LaunchException.usage(
-                        "a simulated job ends with a report of its own, and cannot take --trace or --stats");
-            program = simulated.host(program, size, tagOutput, settings);
-            placements = List.of(new Placement(placements.getFirst().host(), List.of(0)));
-            size = 1;
-            tagOutput = false;
-        }
-        Order.Job job = job(placements, size, environment, program, settings);
-        List<Site> sites = sites(placements, job, program, settings);
-        var policy = new Supervisor.Policy(
-                timeout, grace, onFailure == OnFailure.CONTINUE, settings.get(JobSettings.STALL_WARNING));
-        return new Supervisor(sites, policy, new JobOutput(size, tagOutput, outputDir), new Recordings(trace))
-                .run(size + " ranks of " + command.target());
+        if (placement.dryRun) return print(placements);
+        return run(placements, List.of(App.of(javaCommand.get(), size(placements))));
+    }
+
+    /** Runs several programs as one job. They get their ranks in order. */
+    int run(List<App> apps) throws IOException, InterruptedException {
+        List<Placement> placements = placement.place(apps);
+        return placement.dryRun ? print(placements) : run(placements, apps);
     }
 
     /** Prepares a job for a caller that runs it itself. */
     List<Site> oneRankOnEach(List<Host> hosts, JavaCommand command) throws IOException {
-        List<Placement> placements = new ArrayList<>();
-        for (Host host : hosts) placements.add(new Placement(host, List.of(placements.size())));
         Map<String, String> environment = rankOptions.environment();
         Settings settings = RankOptions.checkedSettings(environment, command.options());
-        Program program = Program.prepare(command, Library.installed(), api, hosts.size(), remote.stage);
-        return sites(placements, job(placements, hosts.size(), environment, program, settings), program, settings);
+        List<Part> parts = prepare(List.of(App.of(command, hosts.size())), hosts.size());
+        return sites(Placement.gather(hosts), parts, environment, settings);
     }
 
-    private Order.Job job(
-            List<Placement> placements, int size, Map<String, String> environment, Program program, Settings settings) {
-        if (environment.containsKey(CollectiveSettings.TOPOLOGY.variable()))
-            YamlTopology.ship(environment, program.shipment());
-        return new Order.Job(
-                size,
-                Secrets.random(),
-                placements.size() == 1 || placements.stream().allMatch(host -> placement.isLocal(host.host())),
-                settings.get(TransportSettings.TLS) == Encryption.ALWAYS,
-                grace,
-                settings.get(JobSettings.HOST_TIMEOUT),
-                Path.of("").toAbsolutePath().toString(),
-                remote.stage,
-                environment,
-                sharing.binding(placement.binding()),
-                sharing.ranksPerJvm(),
-                program.modular(),
-                program.launch());
+    private int run(List<Placement> placements, List<App> apps) throws IOException, InterruptedException {
+        if (timeout != null && timeout.isZero()) throw LaunchException.usage("--timeout: expected a time above 0");
+        Map<String, String> environment = rankOptions.environment();
+        if (trace != null) environment.put(JobSettings.SEND_TRACE.variable(), "true");
+        if (stats) environment.put(JobSettings.SEND_TOTALS.variable(), "true");
+        JavaCommand first = apps.getFirst().command();
+        Settings settings = RankOptions.checkedSettings(environment, first.options());
+        boolean simulates = isSimulated(settings);
+        if (simulates) checkSimulation(placements, apps);
+        List<Part> parts = prepare(apps, size(placements));
+        for (Part part : parts) sharing.check(part.program.modular(), simulates);
+        if (simulates) {
+            Program host = simulated.host(parts.getFirst().program, size(placements), tagOutput, settings);
+            parts = List.of(Part.of(host, 0, parts.getFirst().start.environment()));
+            placements = List.of(new Placement(placements.getFirst().host(), List.of(0)));
+            tagOutput = false;
+        }
+        int size = size(placements);
+        List<Site> sites = sites(placements, parts, environment, settings);
+        var policy = new Supervisor.Policy(
+                timeout, grace, onFailure == OnFailure.CONTINUE, settings.get(JobSettings.STALL_WARNING));
+        return new Supervisor(sites, policy, new JobOutput(size, tagOutput, outputDir), new Recordings(trace))
+                .run(size + " ranks of " + first.target() + (apps.size() > 1 ? " and others" : ""));
+    }
+
+    private List<Part> prepare(List<App> apps, int size) throws IOException {
+        List<Part> parts = new ArrayList<>();
+        int first = 0;
+        for (App app : apps) {
+            Program program = Program.prepare(app.command(), Library.installed(), api, size, remote.stage, shipment);
+            parts.add(Part.of(program, first, RankOptions.variables(app.exports())));
+            first += app.ranks();
+        }
+        return parts;
     }
 
     private boolean isSimulated(Settings settings) {
@@ -185,35 +185,76 @@ final class Launch {
                 "--fabric, --placement and --ranks-per-host describe a simulated job; add --transports sim");
     }
 
-    private List<Site> sites(List<Placement> placements, Order.Job job, Program program, Settings settings) {
-        int localRanks = placements.stream()
+    private void checkSimulation(List<Placement> placements, List<App> apps) {
+        if (placements.size() > 1 || !placement.isLocal(placements.getFirst().host()))
+            throw LaunchException.usage("a simulated job runs on this machine alone; describe its hosts with --fabric");
+        if (apps.size() > 1) throw LaunchException.usage("a simulated job runs one program, so it cannot take --app");
+        if (onFailure == OnFailure.CONTINUE)
+            throw LaunchException.usage(
+                    "a simulated job ends at its first failure, so it cannot take --on-failure continue");
+        if (trace != null || stats)
+            throw LaunchException.usage(
+                    "a simulated job ends with a report of its own, and cannot take --trace or --stats");
+    }
+
+    private Order.Job job(List<Placement> placements, Map<String, String> environment, Settings settings) {
+        if (environment.containsKey(CollectiveSettings.TOPOLOGY.variable())) YamlTopology.ship(environment, shipment);
+        return new Order.Job(
+                size(placements),
+                Secrets.random(),
+                placements.size() == 1 || placements.stream().allMatch(host -> placement.isLocal(host.host())),
+                settings.get(TransportSettings.TLS) == Encryption.ALWAYS,
+                grace,
+                settings.get(JobSettings.HOST_TIMEOUT),
+                Path.of("").toAbsolutePath().toString(),
+                remote.stage,
+                environment,
+                sharing.binding(placement.binding()),
+                sharing.ranksPerJvm());
+    }
+
+    private List<Site> sites(
+            List<Placement> placements, List<Part> parts, Map<String, String> environment, Settings settings) {
+        Order.Job job = job(placements, environment, settings);
+        int localRanks = size(placements.stream()
                 .filter(host -> placement.isLocal(host.host()))
-                .mapToInt(host -> host.ranks().size())
-                .sum();
+                .toList());
         int localIndex = 0;
         List<Site> sites = new ArrayList<>();
         for (Placement placed : placements) {
             String name = hostName(placed.host(), placements.size(), settings);
-            List<Order.Rank> ranks = placed.ranks().stream()
-                    .map(rank ->
-                            new Order.Rank(rank, rankOptions.jvmOptions(program.jvmOptions(), rank, job.size(), name)))
-                    .toList();
-            sharing.checkJvmOptions(ranks);
-            AgentHandle agent;
-            if (placement.isLocal(placed.host())) {
-                agent = new LocalAgent(new Order(job, name, ranks, localRanks, localIndex), program.shipment());
-                localIndex += ranks.size();
-            } else {
-                var order = new Order(job, name, ranks, ranks.size(), 0);
-                agent = new RemoteAgent(
-                        placed.host().name(),
-                        remote.shell(placed.host(), placement.allocation(), settings),
-                        order,
-                        program.shipment());
+            boolean local = placement.isLocal(placed.host());
+            int machineRanks = local ? localRanks : placed.ranks().size();
+            if (machineRanks > MAX_MACHINE_RANKS) {
+                throw LaunchException.usage(
+                        machineRanks + " ranks on " + name + " are too many: one machine takes at most "
+                                + MAX_MACHINE_RANKS + "; name more hosts, or model a larger job with jrun sim");
             }
+            List<Order.Rank> ranks = new ArrayList<>();
+            int part = 0;
+            for (int rank : placed.ranks()) {
+                while (part + 1 < parts.size() && parts.get(part + 1).start.first() <= rank) part++;
+                List<String> options =
+                        rankOptions.jvmOptions(parts.get(part).program.jvmOptions(), rank, job.size(), name);
+                ranks.add(new Order.Rank(rank, options, parts.get(part).start));
+            }
+            sharing.checkJvmOptions(ranks);
+            var order = new Order(job, name, ranks, machineRanks, local ? localIndex : 0);
+            if (local) localIndex += ranks.size();
+            AgentHandle agent = local
+                    ? new LocalAgent(order, shipment)
+                    : new RemoteAgent(
+                            placed.host().name(),
+                            remote.shell(placed.host(), placement.allocation(), settings),
+                            order,
+                            shipment);
             sites.add(new Site(name, placed.ranks(), agent));
         }
         return sites;
+    }
+
+    private static int size(List<Placement> placements) {
+        return placements.stream().mapToInt(host -> host.ranks().size()).sum();
     }
 
     private static String hostName(Host host, int hosts, Settings settings) {
@@ -222,12 +263,12 @@ final class Launch {
         return host.name().equalsIgnoreCase("localhost") ? Machine.name() : host.nameWithoutUser();
     }
 
-    private static void print(List<Placement> placements, int size) {
-        String[] lines = new String[size];
-        for (Placement placed : placements) {
-            for (int rank : placed.ranks())
-                lines[rank] = rank + " " + placed.host().name();
-        }
-        System.out.println(String.join(System.lineSeparator(), lines));
+    private static int print(List<Placement> placements) {
+        var lines = new StringBuilder();
+        List<Host> hosts = Placement.byRank(placements);
+        for (int rank = 0; rank < hosts.size(); rank++)
+            lines.append(rank).append(' ').append(hosts.get(rank).name()).append('\n');
+        System.out.print(lines);
+        return 0;
     }
 }

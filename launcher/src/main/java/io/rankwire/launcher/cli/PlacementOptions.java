@@ -9,6 +9,7 @@ import io.rankwire.launcher.hosts.Allocation;
 import io.rankwire.launcher.hosts.Host;
 import io.rankwire.launcher.hosts.HostList;
 import io.rankwire.launcher.hosts.Placement;
+import io.rankwire.launcher.program.App;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,6 +97,25 @@ final class PlacementOptions {
                     "jrun: warning: " + size + " ranks on " + slots + " slots; the extra ranks are spread evenly");
         }
         return placements;
+    }
+
+    /** Programs with hosts of their own go there, and the others share the job's. */
+    List<Placement> place(List<App> apps) {
+        if (ranks != null) throw LaunchException.usage("give -n on each line of the --app file, and not beside it");
+        int shared = apps.stream()
+                .filter(app -> app.hosts().isEmpty())
+                .mapToInt(App::ranks)
+                .sum();
+        List<Host> ofShared = shared == 0 ? List.of() : Placement.byRank(place(OptionalInt.of(shared)));
+        List<Host> byRank = new ArrayList<>();
+        int taken = 0;
+        for (App app : apps) {
+            if (app.hosts().isEmpty()) byRank.addAll(ofShared.subList(taken, taken += app.ranks()));
+            else
+                byRank.addAll(
+                        Placement.byRank(Placement.of(HostList.parse(app.hosts()), app.ranks(), mapBy == MapBy.NODE)));
+        }
+        return Placement.gather(byRank);
     }
 
     Binding binding() {

@@ -5,6 +5,7 @@ import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.internal.transport.Providers;
+import io.rankwire.launcher.KeptVariables;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.Ranges;
 import java.util.ArrayList;
@@ -20,7 +21,8 @@ final class RankOptions {
     @Option(
             names = "-x",
             paramLabel = "NAME[=VALUE]",
-            description = "Sets a variable for all ranks, or passes on its value here. RANKWIRE_* always is.")
+            description =
+                    "Sets a variable for all ranks, or passes on its value here. {rank} and {local_rank} are filled in.")
     List<String> exports = new ArrayList<>();
 
     @Option(
@@ -79,18 +81,9 @@ final class RankOptions {
 
     /** What ranks on every host get, beyond their agent's environment. */
     Map<String, String> environment() {
-        Map<String, String> environment = new HashMap<>(System.getenv());
-        environment
-                .keySet()
-                .removeIf(name -> !name.startsWith("RANKWIRE_") && !name.startsWith("LC_") && !name.equals("LANG"));
-        for (String export : exports) {
-            int equals = export.indexOf('=');
-            String name = equals < 0 ? export : export.substring(0, equals);
-            String value = equals < 0 ? System.getenv(name) : export.substring(equals + 1);
-            if (name.isEmpty()) throw LaunchException.usage("-x " + export + ": expected NAME or NAME=VALUE");
-            if (value == null) System.err.println("jrun: warning: -x " + name + ": no such variable here");
-            else environment.put(name, value);
-        }
+        Map<String, String> environment = KeptVariables.usersEnvironment();
+        environment.keySet().removeIf(name -> !isAlwaysPassed(name));
+        environment.putAll(variables(exports));
         if (transports != null) environment.put(TransportSettings.TRANSPORTS.variable(), transports);
         if (topology != null) environment.put(CollectiveSettings.TOPOLOGY.variable(), topology);
         if (noTopology) environment.put(CollectiveSettings.TOPOLOGY.variable(), CollectiveSettings.NO_TOPOLOGY);
@@ -102,6 +95,28 @@ final class RankOptions {
         return environment;
     }
 
+    private static boolean isAlwaysPassed(String name) {
+        return name.startsWith("RANKWIRE_")
+                || name.startsWith("LC_")
+                || name.equals("LANG")
+                || name.equals("OMP_NUM_THREADS")
+                || KeptVariables.NAMES.contains(name);
+    }
+
+    /** What some {@code -x} options set. */
+    static Map<String, String> variables(List<String> exports) {
+        Map<String, String> variables = new HashMap<>();
+        for (String export : exports) {
+            int equals = export.indexOf('=');
+            String name = equals < 0 ? export : export.substring(0, equals);
+            String value = equals < 0 ? KeptVariables.usersEnvironment().get(name) : export.substring(equals + 1);
+            if (name.isEmpty()) throw LaunchException.usage("-x " + export + ": expected NAME or NAME=VALUE");
+            if (value == null) System.err.println("jrun: warning: -x " + name + ": no such variable here");
+            else variables.put(name, value);
+        }
+        return variables;
+    }
+
     /** The settings as the ranks will see them, checked here so that a mistake is reported once. */
     static Settings checkedSettings(Map<String, String> environment, List<String> jvmOptions) {
         Map<String, String> properties = new HashMap<>();
@@ -111,7 +126,12 @@ final class RankOptions {
                 properties.put(option.substring(2, equals), option.substring(equals + 1));
             }
         }
-        Settings settings = Settings.defaults().withAll(environment).withAll(properties);
+        Map<String, String> ofRankZero = new HashMap<>();
+        for (var variable : environment.entrySet())
+            ofRankZero.put(
+                    variable.getKey(),
+                    variable.getValue().replace("{rank}", "0").replace("{local_rank}", "0"));
+        Settings settings = Settings.defaults().withAll(ofRankZero).withAll(properties);
         settings.warnings().forEach(warning -> System.err.println("jrun: warning: " + warning));
         try {
             settings.validate();

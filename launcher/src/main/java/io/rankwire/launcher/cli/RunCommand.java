@@ -1,13 +1,17 @@
 package io.rankwire.launcher.cli;
 
+import io.rankwire.launcher.LaunchException;
+import io.rankwire.launcher.program.App;
 import io.rankwire.launcher.program.JavaCommand;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code jrun} with no subcommand. */
@@ -17,6 +21,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         customSynopsis = {
             "jrun [OPTIONS] [JAVA OPTIONS] (Program.java | CLASS | -jar FILE | -m MODULE) [ARGUMENTS]",
+            "       jrun [OPTIONS] --app FILE",
             "       jrun bench [OPTIONS] OPERATION [BENCHMARK OPTIONS]",
             "       jrun status | check | classpath | info | explain | tune | sim | completion     each has --help"
         },
@@ -27,11 +32,33 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     Launch launch = new Launch();
 
+    @Option(
+            names = "--app",
+            paramLabel = "FILE",
+            description = "Runs several programs as one job. Each line is: -n N [-x ...] [-H ...] java's arguments.")
+    @Nullable
+    String app;
+
     @Parameters(hidden = true)
     List<String> java = new ArrayList<>();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        return launch.run(() -> JavaCommand.parse(java), OptionalInt.empty());
+        if (app == null) return launch.run(this::onlyProgram, OptionalInt.empty());
+        if (!java.isEmpty())
+            throw LaunchException.usage("--app names the programs, so nothing may follow it but jrun's options");
+        return launch.run(App.read(app));
+    }
+
+    private JavaCommand onlyProgram() {
+        JavaCommand command = JavaCommand.parse(java);
+        List<String> arguments = command.arguments();
+        for (int i = 1; i < arguments.size(); i++) {
+            if (!arguments.get(i - 1).equals(":") || !arguments.get(i).matches("--?np?\\d*")) continue;
+            System.err.println("jrun: warning: ': " + arguments.get(i) + "' goes to " + command.target()
+                    + " as arguments; to run several programs in one job, use --app FILE");
+            break;
+        }
+        return command;
     }
 }

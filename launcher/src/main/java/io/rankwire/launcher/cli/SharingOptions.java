@@ -47,7 +47,9 @@ final class SharingOptions {
     void checkJvmOptions(List<Order.Rank> ranks) {
         int most = ranksPerJvm() == Order.BY_NUMA_NODE ? ranks.size() : ranksPerJvm();
         for (int i = 0; i < ranks.size(); i++) {
-            Order.Rank first = ranks.get(i - i % most);
+            if (i % most == 0
+                    || ranks.get(i - 1).start().first() != ranks.get(i).start().first()) continue;
+            Order.Rank first = ranks.get(i - 1);
             if (first.jvmOptions().equals(ranks.get(i).jvmOptions())) continue;
             throw refusal("ranks " + first.rank() + " and " + ranks.get(i).rank()
                     + " would share a JVM, but --jvm-option," + " --debug or {rank} gives them different JVM options");

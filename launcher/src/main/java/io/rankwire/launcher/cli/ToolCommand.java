@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -69,7 +70,15 @@ abstract class ToolCommand implements Callable<Integer> {
                 .takeWhile(word -> word.startsWith("-X") || word.startsWith("-D"))
                 .toList();
         List<String> arguments = words.subList(options.size(), words.size());
-        var command = new JavaCommand(options, classPath, "", JavaCommand.Mode.CLASS, mainClass, arguments);
+        // A rank has only pipes, so it is told whether a terminal is behind them.
+        String terminal = "-Djrun.terminal=" + (Boolean.getBoolean("jrun.terminal") && launch.outputDir == null);
+        var command = new JavaCommand(
+                Stream.concat(Stream.of(terminal), options.stream()).toList(),
+                classPath,
+                "",
+                JavaCommand.Mode.CLASS,
+                mainClass,
+                arguments);
         boolean onlyHelp = arguments.contains("--help") || arguments.contains("-h");
         return (onlyHelp ? new Launch() : launch).run(() -> command, OptionalInt.of(onlyHelp ? 1 : DEFAULT_RANKS));
     }

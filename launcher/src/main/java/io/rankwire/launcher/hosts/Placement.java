@@ -2,7 +2,10 @@ package io.rankwire.launcher.hosts;
 
 import io.rankwire.launcher.LaunchException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The ranks of one host, in ascending order. */
@@ -30,6 +33,27 @@ public record Placement(Host host, List<Integer> ranks) {
         return placements.stream()
                 .filter(placement -> !placement.ranks.isEmpty())
                 .toList();
+    }
+
+    /** Each rank's host. */
+    public static List<Host> byRank(List<Placement> placements) {
+        Host[] hosts = new Host
+                [placements.stream().mapToInt(placed -> placed.ranks.size()).sum()];
+        for (Placement placed : placements) placed.ranks.forEach(rank -> hosts[rank] = placed.host);
+        return List.of(hosts);
+    }
+
+    /** The reverse of {@link #byRank}. */
+    public static List<Placement> gather(List<Host> byRank) {
+        Map<String, Placement> placements = new LinkedHashMap<>();
+        for (int rank = 0; rank < byRank.size(); rank++) {
+            Host host = byRank.get(rank);
+            placements
+                    .computeIfAbsent(host.name().toLowerCase(Locale.ROOT), _ -> new Placement(host, new ArrayList<>()))
+                    .ranks
+                    .add(rank);
+        }
+        return List.copyOf(placements.values());
     }
 
     public static long slots(List<Host> hosts) {

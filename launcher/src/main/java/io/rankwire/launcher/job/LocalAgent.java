@@ -2,6 +2,7 @@ package io.rankwire.launcher.job;
 
 import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.control.Frame;
+import io.rankwire.launcher.TaskLimit;
 import io.rankwire.launcher.agent.Agent;
 import io.rankwire.launcher.agent.Order;
 import io.rankwire.launcher.program.Shipment;
@@ -28,8 +29,8 @@ public final class LocalAgent implements AgentHandle {
             agent = new Agent(order, Files.createTempDirectory("rankwire-").toAbsolutePath(), false, receiver);
             shipment.send(agent::accept);
             agent.accept(Frame.of(Frame.Kind.START, -1, 0));
-        } catch (IOException e) {
-            receiver.accept(Frame.of(Frame.Kind.BROKEN, -1, 0, e.toString()));
+        } catch (IOException | OutOfMemoryError e) {
+            receiver.accept(Frame.of(Frame.Kind.BROKEN, -1, 0, TaskLimit.explain(e.toString())));
         }
     }
 

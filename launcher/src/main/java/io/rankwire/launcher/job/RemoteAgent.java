@@ -4,6 +4,7 @@ import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.internal.control.Outbox;
+import io.rankwire.launcher.TaskLimit;
 import io.rankwire.launcher.agent.Channel;
 import io.rankwire.launcher.agent.Order;
 import io.rankwire.launcher.program.Shipment;
@@ -26,7 +27,7 @@ public final class RemoteAgent implements AgentHandle {
     private final Order order;
     private final Shipment shipment;
     private final Deque<String> errors = new ArrayDeque<>();
-    private final Semaphore inputCredit = new Semaphore(1);
+    private final Semaphore inputCredit = new Semaphore(0);
     private @Nullable Session session;
     private volatile @Nullable Outbox outbox;
     private volatile boolean greeted;
@@ -51,8 +52,8 @@ public final class RemoteAgent implements AgentHandle {
                 receiver.accept(
                         broken("no answer within " + shell.launchTimeout().toSeconds() + " s (--launch-timeout)"));
             });
-        } catch (IOException e) {
-            receiver.accept(broken(e.toString()));
+        } catch (IOException | OutOfMemoryError e) {
+            receiver.accept(broken(TaskLimit.explain(e.toString())));
         }
     }
 
@@ -128,7 +129,7 @@ public final class RemoteAgent implements AgentHandle {
         }
     }
 
-    /** One piece at a time, so that input which rank 0 does not read never blocks the channel. */
+    /** One piece for each request, so that input which rank 0 does not read is left, and never blocks the channel. */
     private void forwardInput(Channel channel) {
         if (order.ranks().getFirst().rank() != 0) return;
         Daemons.start("jrun-input", () -> {

@@ -1,6 +1,7 @@
 package io.rankwire.launcher.job;
 
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.launcher.KeptVariables;
 import io.rankwire.launcher.Library;
 import io.rankwire.launcher.agent.AgentMain;
 import java.io.IOException;
@@ -31,6 +32,10 @@ public record RemoteShell(
         String missing = javaHome.isEmpty()
                 ? "found no JDK 25 or later; install one, or name it with --java-home"
                 : "there is no JDK 25 or later in " + javaHome;
+        var keep = new StringBuilder();
+        for (String name : KeptVariables.NAMES)
+            keep.append("[ -z \"$%1$s\" ] || export %2$s%1$s=\"$%1$s\"; unset %1$s\n"
+                    .formatted(name, KeptVariables.PREFIX));
         var unpack = new StringBuilder();
         if (stage) {
             for (Path jar : library.agentJars()) {
@@ -45,19 +50,24 @@ public record RemoteShell(
                   if grep -Eqs '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$home/release"; then java=$home/bin/java; break; fi
                 done
                 [ -n "$java" ] || { echo %s >&2; exit 1; }
-                scratch=$(mktemp -d "${TMPDIR:-/tmp}/rankwire-XXXXXXXXXX") || exit 1
+                for tmp in "${TMPDIR:-/tmp}" /tmp /var/tmp /dev/shm; do [ -d "$tmp" ] && [ -w "$tmp" ] && break; done
+                scratch=$(mktemp -d "$tmp/rankwire-XXXXXXXXXX") || exit 1
                 trap 'rm -rf "$scratch"' EXIT
                 trap 'exit 1' HUP INT TERM
+                trap : USR1 USR2
+                %s
+                [ "$(uname)" = Linux ] && export _JAVA_SR_SIGNUM="${_JAVA_SR_SIGNUM:-40}"
                 lib=%s
                 %s
                 [ -f "$lib/rankwire-launcher.jar" ] || { echo "Rankwire is not in $lib; without a shared file system, use --stage" >&2; exit 1; }
-                LC_ALL=C.UTF-8 "$java" -XX:-UsePerfData -XX:TieredStopAtLevel=1 -Xms16m \\
+                LC_ALL=C.UTF-8 "$java" -XX:-UsePerfData -XX:TieredStopAtLevel=1 -Xms16m -Djava.io.tmpdir="$tmp" \\
                   -cp "$lib/rankwire-core.jar:$lib/rankwire-launcher.jar" %s "$scratch" %s
                 exit
                 }
                 """.formatted(
                         homes,
                         quote(missing),
+                        keep,
                         stage ? "$scratch" : quote(library.folder().toString()),
                         unpack,
                         AgentMain.class.getName(),

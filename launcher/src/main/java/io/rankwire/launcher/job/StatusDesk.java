@@ -7,6 +7,7 @@ import io.rankwire.internal.control.Listener;
 import io.rankwire.internal.control.Secrets;
 import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.PortRange;
+import io.rankwire.launcher.Signals;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.function.Consumer;

@@ -8,6 +8,7 @@ import io.rankwire.internal.control.Packing;
 import io.rankwire.internal.control.Rendezvous;
 import io.rankwire.internal.status.Monitor;
 import io.rankwire.launcher.LaunchException;
+import io.rankwire.launcher.Signals;
 import io.rankwire.launcher.job.Failures.Failure;
 import java.io.IOException;
 import java.time.Duration;
@@ -82,7 +83,8 @@ public final class Supervisor {
                     haltIfStuck(128 + number);
                     events.add(() -> signalled(number));
                 },
-                () -> events.add(() -> lookout.monitor().report(rows -> output.say("jrun: " + heading() + rows))));
+                () -> events.add(() -> lookout.monitor().report(rows -> output.say("jrun: " + heading() + rows))),
+                name -> events.add(() -> broadcast(Frame.of(Kind.SIGNAL, -1, 0, name))));
         var desk = new StatusDesk();
         desk.open(
                 description,

@@ -19,17 +19,17 @@ import java.util.jar.Manifest;
 import java.util.stream.Stream;
 
 /**
- * What every rank runs.
+ * What the ranks of one program run.
  *
  * @param jvmOptions the user's, in which {@code {rank}} is still to be filled in
  * @param launch the rest of the command line: the paths, the main class and the arguments
  * @param modular whether the program starts as a module, and so without {@link RankMain}
  */
-public record Program(List<String> jvmOptions, List<String> launch, boolean modular, Shipment shipment) {
+public record Program(List<String> jvmOptions, List<String> launch, boolean modular) {
     /** Compiles a source file if that is the program. With {@code stage}, all of both paths joins the shipment. */
-    public static Program prepare(JavaCommand command, Library library, Api api, int ranks, boolean stage)
+    public static Program prepare(
+            JavaCommand command, Library library, Api api, int ranks, boolean stage, Shipment shipment)
             throws IOException {
-        var shipment = new Shipment();
         List<String> options = new ArrayList<>(command.options());
         options.removeIf(option -> option.startsWith("--source="));
         List<String> launch = new ArrayList<>();
@@ -59,7 +59,7 @@ public record Program(List<String> jvmOptions, List<String> launch, boolean modu
         // MPJ Express starts a program with its rank, the number of ranks and the name of a device.
         if (api == Api.MPJ) launch.addAll(List.of(Order.RANK, Integer.toString(ranks), "rankwire"));
         launch.addAll(command.arguments());
-        return new Program(options, launch, modular, shipment);
+        return new Program(options, launch, modular);
     }
 
     private static String userClassPath(JavaCommand command, boolean stage) {

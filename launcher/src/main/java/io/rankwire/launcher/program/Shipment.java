@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +26,14 @@ public final class Shipment {
     }
 
     private final Map<String, Content> files = new LinkedHashMap<>();
+    private final Map<Path, String> added = new HashMap<>();
     private int folders;
 
     /** Adds class files, and returns the class path entry that will hold them. */
     String addClasses(Map<String, byte[]> classes) {
-        classes.forEach((name, bytes) -> files.put("classes/" + name, () -> new ByteArrayInputStream(bytes)));
-        return Order.SCRATCH + "/classes";
+        String folder = "classes" + folders++;
+        classes.forEach((name, bytes) -> files.put(folder + "/" + name, () -> new ByteArrayInputStream(bytes)));
+        return Order.SCRATCH + "/" + folder;
     }
 
     /** Adds a text file, and returns its path to be. */
@@ -41,6 +44,8 @@ public final class Shipment {
 
     /** Adds a file or a folder, and returns its path to be. */
     String add(Path source) throws IOException {
+        String known = added.get(source);
+        if (known != null) return known;
         String target = "staged/" + folders++ + "/"
                 + source.toAbsolutePath().normalize().getFileName();
         if (Files.exists(source)) {
@@ -51,6 +56,7 @@ public final class Shipment {
                                 () -> Files.newInputStream(file)));
             }
         }
+        added.put(source, Order.SCRATCH + "/" + target);
         return Order.SCRATCH + "/" + target;
     }
 

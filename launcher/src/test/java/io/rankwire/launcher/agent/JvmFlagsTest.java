@@ -25,6 +25,17 @@ class JvmFlagsTest {
     }
 
     @Test
+    void theHeapsOfASmallContainerFitIntoIt() throws Exception {
+        var java = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        java.command().addAll(JvmFlags.defaults("", new JvmFlags.Share(1, 16, 1, true), false));
+        java.command().addAll(List.of("-XX:MaxRAM=1g", "-XX:+PrintCommandLineFlags", "-version"));
+        String flags = java.start().inputReader().readAllAsString();
+        long heapBytes = Long.parseLong(flags.replaceFirst("(?s).*-XX:MaxHeapSize=(\\d+).*", "$1"));
+        assertThat(16 * heapBytes).isBetween(512L << 20, 700L << 20);
+    }
+
+    @Test
     void leavesTheUsersChoicesAlone() {
         assertThat(JvmFlags.defaults(
                         "-Xmx1g -XX:+UseZGC -XX:ActiveProcessorCount=9", new JvmFlags.Share(1, 4, 1, false), false))

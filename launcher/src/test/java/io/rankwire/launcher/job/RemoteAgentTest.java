@@ -59,9 +59,13 @@ class RemoteAgentTest {
                 folder.resolve("ssh"), "#!/bin/sh\ncd \"${0%/*}\" && cat hello && grep -m 1 ^@rankwire >first\n");
         assertThat(ssh.toFile().setExecutable(true)).isTrue();
         var login = Starter.login(List.of(ssh.toString()), Host.of("node2", 1), LIMIT);
-        var job = new Order.Job(
-                2, new byte[0], false, false, LIMIT, LIMIT, "", false, Map.of(), null, 1, false, List.of());
-        var order = new Order(job, "node2", List.of(new Order.Rank(1, List.of())), 1, 0);
+        var job = new Order.Job(2, new byte[0], false, false, LIMIT, LIMIT, "", false, Map.of(), null, 1);
+        var order = new Order(
+                job,
+                "node2",
+                List.of(new Order.Rank(1, List.of(), new Order.Start(0, false, List.of(), Map.of()))),
+                1,
+                0);
         return new RemoteAgent(
                 "node2", new RemoteShell(login, "", false, library, LIMIT, Settings.defaults()), order, new Shipment());
     }

@@ -26,7 +26,7 @@ class FaultTest {
     void survivorsOfKilledRanksAgreeAndLeaveNothingBehind(@TempDir Path temporary) {
         for (int seed = 0; seed < Integer.getInteger("kills", LAYOUTS.size()); seed++) {
             Result result = jrun("-n", "4", "--on-failure", "continue", LAYOUTS.get(seed % LAYOUTS.size()))
-                    .env("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + temporary)
+                    .env("TMPDIR", temporary)
                     .program(Faults.class, "survive", Integer.toString(seed))
                     .run();
             assertThat(result.exitedWith(137).lines())

@@ -97,8 +97,9 @@ public final class Command {
         builder.command().addAll(words);
         builder.environment()
                 .keySet()
-                .removeIf(name -> name.matches(
-                        "(RANKWIRE|SLURM|PBS|LSB|PMIX?)_.*|PE_HOSTFILE|CLASSPATH|_?(JDK_)?JAVA_(TOOL_)?OPTIONS"));
+                .removeIf(
+                        name -> name.matches(
+                                "(RANKWIRE|SLURM|PBS|LSB|PMIX?)_.*|PE_HOSTFILE|OMP_NUM_THREADS|CLASSPATH|_?(JDK_)?JAVA_(TOOL_)?OPTIONS"));
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().put("LC_ALL", "C.UTF-8");
         builder.environment().putAll(environment);

@@ -10,8 +10,51 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PlacementTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"1", "host"})
+    void eachRankLearnsItsPlaceOnItsHost(String ranksPerJvm) {
+        int share = Math.max(1, Runtime.getRuntime().availableProcessors() / 3);
+        assertThat(jrun(
+                                "-n",
+                                "3",
+                                "--virtual-hosts",
+                                "2",
+                                "-x",
+                                "WHO={rank}.{local_rank}",
+                                "--ranks-per-jvm",
+                                ranksPerJvm)
+                        .program(
+                                Plain.class,
+                                "variables",
+                                "WHO",
+                                "RANKWIRE_LOCAL_RANK",
+                                "RANKWIRE_LOCAL_SIZE",
+                                "OMP_NUM_THREADS")
+                        .run()
+                        .succeeded()
+                        .lines())
+                .containsExactlyInAnyOrder("0 0.0 0 2 " + share, "1 1.1 1 2 " + share, "2 2.0 0 1 " + share);
+    }
+
+    @Test
+    void theUsersThreadCountIsKept() {
+        assertThat(jrun("-n", "1")
+                        .program(Plain.class, "variables", "OMP_NUM_THREADS")
+                        .env("OMP_NUM_THREADS", 77)
+                        .run()
+                        .lines())
+                .containsExactly("0 77");
+    }
+
+    @Test
+    void aMillionRanksOnOneMachineAreRefused() {
+        jrun("-n", "1000000").program(Plain.class, "echo").run().exitedWith(2).saidOnce("at most 4096");
+    }
+
     @Test
     void ranksGetTheSwitchesOfAYamlFile(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("topology.yaml"), """

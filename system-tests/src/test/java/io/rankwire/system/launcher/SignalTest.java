@@ -20,7 +20,7 @@ class SignalTest {
     @CsvSource({"INT, script, 130", "TERM, script, 143", "KILL, script, 137", "KILL, jvm, 137"})
     void nothingOutlivesTheLauncher(String signal, String target, int status, @TempDir Path temporary) {
         try (Running job = jrun("-n", "2", "--grace", "300ms")
-                .env("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + temporary)
+                .env("TMPDIR", temporary)
                 .program(Plain.class, "stubborn")
                 .start()) {
             List<ProcessHandle> processes =

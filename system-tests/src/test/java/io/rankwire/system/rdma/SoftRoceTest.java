@@ -34,7 +34,7 @@ class SoftRoceTest {
         String script = """
                 set -e
                 "$1" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -cp "$2" "$3" "$4Verbs" "$4Lanes"
-                JAVA_TOOL_OPTIONS=-Djava.io.tmpdir=/run JRUN_CACHE=off ./jrun -v -n 3 --transports rdma -XX:TieredStopAtLevel=1 -cp "$5" Tour
+                JRUN_CACHE=off ./jrun -v -n 3 --transports rdma -XX:TieredStopAtLevel=1 -cp "$5" Tour
                 """;
         Path console = folder.resolve("console");
         var builder = new ProcessBuilder(

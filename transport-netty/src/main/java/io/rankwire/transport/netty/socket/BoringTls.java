@@ -75,6 +75,7 @@ final class BoringTls implements Tls {
     private static Optional<String> load() {
         if (!Platform.LINUX) return Optional.of("BoringSSL is included for Linux only");
         if (Boolean.getBoolean("io.netty.handler.ssl.noOpenSsl")) return Optional.of("io.netty.handler.ssl.noOpenSsl");
+        NativeFolder.choose();
         try {
             NativeLibraryLoader.load(
                     "netty_tcnative_linux_" + PlatformDependent.normalizedArch(), Library.class.getClassLoader());

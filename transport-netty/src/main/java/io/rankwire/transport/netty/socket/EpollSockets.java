@@ -65,6 +65,7 @@ public final class EpollSockets implements Sockets {
     /** Why this process cannot use them, if so. */
     public static Optional<String> obstacle() {
         if (!Platform.LINUX) return Optional.of("epoll needs Linux");
+        NativeFolder.choose();
         return Optional.ofNullable(Epoll.unavailabilityCause()).map(String::valueOf);
     }
 

@@ -1,0 +1,161 @@
+package io.rankwire.system.launcher;
+
+import static io.rankwire.system.harness.Command.jrun;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankwire.system.harness.Command;
+import io.rankwire.system.harness.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code jrun} with the variables, limits and mounts that sites have. */
+@Tag("testbed")
+class SiteTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"})
+    void jvmOptionsInAVariableReachTheRanksOfAllHostsAndNothingElse(String variable) {
+        Result result = jrun("-H", "node1,node2")
+                .program(Plain.class, "context")
+                .onHosts(2)
+                .env(variable, "-Xms3g -Xshare:off -XX:+UseG1GC -Dwho=ada -Xlog:gc:file=" + folder + "/%p.log")
+                .run();
+        assertThat(result.succeeded().lines()).hasSize(2).allMatch(line -> line.contains(" ada "));
+        assertThat(folder.toFile().list())
+                .as("a log for each JVM that had the options")
+                .hasSize(2);
+    }
+
+    @Test
+    void theLaunchersOwnJvmSaysWhyItCannotStart() {
+        Result result = jrun("-n", "1")
+                .program(Plain.class, "echo")
+                .inScript("ulimit -v 400000; \"$@\"")
+                .run();
+        assertThat(result.exitedWith(1).err())
+                .contains(
+                        "its own JVM cannot start, with ulimit -v 400000",
+                        "Error occurred during initialization of VM");
+    }
+
+    @Test
+    void aReadOnlyTmpAndACLocaleDoNoHarm() throws IOException {
+        Files.writeString(folder.resolve("Here.java"), """
+                void main() throws Exception {
+                    IO.println(Files.readString(Path.of("data")) + Files.createTempFile("a", "b").getParent());
+                }
+                """);
+        String script = """
+                name=/run/$'r\\xc3\\xa9sum\\xc3\\xa9'
+                mkdir "$name" /run/scratch && cp Here.java "$name" && cd "$name" && printf 'in ' >data || exit
+                for node in node1 node2; do ssh $node 'mount -t tmpfs -o ro none /tmp; mount -t tmpfs none /var/tmp'; done
+                LC_ALL=C TMPDIR=/run/scratch "$@"
+                """;
+        Result result = jrun("-H", "node1,node2", "Here.java")
+                .inScript(script)
+                .onHosts(2)
+                .in(folder)
+                .run();
+        assertThat(result.succeeded().lines()).containsExactlyInAnyOrder("in /run/scratch", "in /var/tmp");
+    }
+
+    @Test
+    void aNoexecTmpCostsNoNativeCode() {
+        String script = "mkdir /run/tmp && mount -t tmpfs -o noexec none /run/tmp && TMPDIR=/run/tmp \"$@\"";
+        Result result = jrun("info").inScript(script).onHosts(1).run().succeeded();
+        assertThat(result.out()).contains("Netty's native epoll", "BoringSSL").doesNotContain("the JDK's engine");
+        assertThat(result.err()).isEmpty();
+    }
+
+    /** NFS refuses an exclusive lock on a descriptor that is not open for writing, and so does this flock. */
+    @Test
+    void theScriptLocksAFileThatIsOpenForWriting() {
+        String script = """
+                mkdir bin tools && cp "$1" bin && cp -r "${1%/*}/launcher/target/lib" .
+                echo 'grep -q "^flags:.*[12]$" /proc/$$/fdinfo/$1 && touch "${0%/*}/locked"' >tools/flock
+                chmod +x tools/flock && PATH=$PWD/tools:$PATH bin/jrun --version
+                """;
+        jrun().inScript(script).in(folder).run().succeeded();
+        assertThat(folder.resolve("tools/locked")).exists();
+    }
+
+    /** The limit counts a user's threads, and does not bind root. */
+    @ParameterizedTest
+    @ValueSource(ints = {18, 30, 60, 120})
+    void outOfThreadsItFailsAndNamesTheLimit(int limit) {
+        String script = """
+                mkdir /run/copy /run/copy/bin && cp "$1" /run/copy/bin && cp -r "${1%/*}/launcher/target/lib" /run/copy
+                cp -r CLASSES /run/copy/classes && chmod -R a+rX /run/copy && cd /run/copy && ulimit -u LIMIT
+                JRUN_CACHE=off setpriv --reuid 6LIMIT --regid 65534 --clear-groups bin/jrun -n 12 -cp classes MAIN hello
+                """.replace("LIMIT", Integer.toString(limit))
+                .replace("CLASSES", Command.TEST_CLASSES + "/.")
+                .replace("MAIN", Member.class.getName());
+        Result result = jrun().inScript(script).onHosts(1).run();
+        assertThat(result.status()).isIn(1, 2);
+        assertThat(result.err()).containsPattern("ulimit -u (is )?" + limit);
+    }
+
+    @Test
+    void inputThatARemoteRankDoesNotReadIsLeft() {
+        String script = """
+                printf 'a\\nb\\nc\\n' | while read -r word; do "$@" "$word"; done
+                """;
+        Result result = jrun("-H", "node2")
+                .program(Plain.class, "echo")
+                .inScript(script)
+                .onHosts(2)
+                .run();
+        assertThat(result.succeeded().lines()).containsExactly("[<a>]", "[<b>]", "[<c>]");
+    }
+
+    @Test
+    void inputReachesASharedJvmAndARanksChild() {
+        String feed = "echo typed | \"$@\"";
+        Result shared = jrun("-H", "node2:2", "--ranks-per-jvm", "2")
+                .program(Plain.class, "count-input")
+                .inScript(feed)
+                .onHosts(2)
+                .run();
+        assertThat(shared.succeeded().lines()).containsExactlyInAnyOrder("0 read 6", "1 read 0");
+        Result child = jrun("-H", "node2")
+                .program(Member.class, "after", "cat")
+                .inScript(feed)
+                .onHosts(2)
+                .run();
+        assertThat(child.succeeded().lines()).startsWith("typed", "exit 0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"before", "after"})
+    void aRanksChildIsAJobOfOne(String when) {
+        Result result = jrun("-n", "2")
+                .program(Member.class, when)
+                .java(Member.class, "child")
+                .run();
+        assertThat(result.succeeded().lines())
+                .containsExactlyInAnyOrder("child 0/1", "exit 0", when + " 0/2", when + " 1/2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"mpiexec.mpich", "mpiexec.mpich -pmi-port", "mpirun.openmpi --allow-run-as-root --oversubscribe"
+            })
+    void underAnotherLauncherAChildFailsWithTheRemedy(String launcher) {
+        Result result = Command.of(launcher.split(" "))
+                .args("-n", "2")
+                .java(Member.class, "after")
+                .java(Member.class, "child")
+                .onHosts(1)
+                .run();
+        assertThat(result.saidOnce("give this one RANKWIRE_SIZE=1").lines())
+                .contains("exit 1", "after 0/2", "after 1/2");
+    }
+}
