@@ -84,7 +84,10 @@ public final class Agenda {
         finish(operation);
     }
 
-    /** How many operations have ended well. */
+    /** Counts a call that has ended well without becoming an operation. */
+ public void succeeded() { successes++; }
+
+ /** How many operations have ended well. */
     public long successes() {
         return successes;
     }

@@ -21,6 +21,11 @@ public final class Waiters {
 
     private static final int SPARES = 64;
 
+    /** Where ranks share cores, nearly all short collectives end within so many turns. */
+    private static final int UNPOLLED_TURNS = 4;
+
+    private static final int MAX_PAUSED_TURNS = 64;
+
     /** A yield that takes longer has let another thread run; alone it takes under 1 µs. */
     private static final long LONE_YIELD_NS = 4_000;
 
@@ -31,6 +36,7 @@ public final class Waiters {
     private final EngineLock lock;
     private final Scheduler scheduler;
     private final int fullSpins;
+ private final boolean virtual;
     private final ArrayDeque<Waiter> spare = new ArrayDeque<>();
     private @Nullable Waiter first;
     private int count;
@@ -48,6 +54,7 @@ public final class Waiters {
         this.scheduler = scheduler;
         this.fullSpins = scheduler.spins();
         this.spins = fullSpins;
+ this.virtual = scheduler.isVirtual();
     }
 
     int count() {
@@ -69,6 +76,28 @@ public final class Waiters {
             if (waiter.awaited != null) sample(waiter, scheduler.nanoTime());
             part(waiter);
         }
+    }
+
+    /** Whether the caller may wait by {@link #pause} alone: nothing else is under way that needs its polls. */
+    public boolean isIdle() {
+        return count == 0 && agenda.observer == null && !loop.hasUnattendedWork();
+    }
+
+    /**
+     * Waits for a moment without letting go of the lock, for a caller that watches shared memory itself. Returns false if it
+     * should wait for an operation instead, because this is taking long or there is other work.
+     *
+     * @param earlier how many pauses the caller has made in this wait
+     */
+    public boolean pause(int earlier) {
+        if (earlier < spins) {
+            Thread.onSpinWait();
+            return true;
+        }
+        int turns = earlier - spins;
+        if (turns >= MAX_PAUSED_TURNS || virtual || lock.isWanted()) return false;
+        if (turns >= UNPOLLED_TURNS && loop.progress(true) > 0) return false;
+        return scheduler.giveWay(0, turns);
     }
 
     boolean awaitBriefly(Operation operation) {

@@ -47,6 +47,19 @@ final class KernelReducer implements Reducer {
         }
     }
 
+    @Override
+    public void combineAll(ArrayRegion block, int operands, int bytes) {
+        int count = bytes >> shift;
+        if (count > FEW_ELEMENTS) {
+            Reducer.super.combineAll(block, operands, bytes);
+            return;
+        }
+        Object array = block.array();
+        for (int gap = count; gap < operands * count; gap *= 2) {
+            for (int left = 0; left + gap < operands * count; left += 2 * gap) kernel.few(array, left, array, left, array, left + gap, count);
+        }
+    }
+
     /** If only one operand is an array, it is {@code a}. */
     private void block(Region out, long outOffset, Region a, long aOffset, Region b, long bOffset, int bytes) {
         Object outArray = bench.array(out, outOffset);

@@ -1,5 +1,9 @@
 package io.rankwire.internal.api.comm;
 
+import io.rankwire.internal.collective.check.Signature;
+import io.rankwire.internal.api.span.BuiltinOp;
+import io.rankwire.internal.memory.Regions;
+import io.rankwire.internal.progress.Waiters;
 import io.rankwire.Blocks;
 import io.rankwire.Communicator;
 import io.rankwire.DataType;
@@ -33,7 +37,13 @@ final class CollectiveCalls {
         INTERNAL
     }
 
+    /** No longer call is a short step, and the count of a shorter one fits its signature. */
+    private static final int SHORT_COUNT = 1024;
+
+    private static final int REPEATS_PER_POLL = 256;
+
     private final Member member;
+    private final Waiters waiters;
     private final Engine engine;
     private final Collectives collectives;
     private final CallChecker checker;
@@ -41,6 +51,8 @@ final class CollectiveCalls {
 
     /** Under the lock: what blocking calls reuse. A second thread at the same time makes its own. */
     private final Reusable own;
+
+ private int repeats;
 
     /** An invocation, and a place for a scalar. */
     private final class Reusable {
@@ -59,6 +71,7 @@ final class CollectiveCalls {
     CollectiveCalls(Member member, Collectives collectives) {
         this.member = member;
         this.engine = member.engine;
+ this.waiters = engine.waiters();
         this.collectives = collectives;
         this.checker = new CallChecker(member);
         this.finished =
@@ -98,8 +111,10 @@ final class CollectiveCalls {
                 case Integer.BYTES -> Raw.putInt(address, (int) bits);
                 default -> Raw.ALL.set(ValueLayout.JAVA_BYTE, address, (byte) bits);
             }
-            checker.describeVectors(reusable.invocation, collective, value, value, root, op);
-            run(reusable, false);
+            if (!repeat(collective, value, value, root, op)) {
+                checker.describeVectors(reusable.invocation, collective, value, value, root, op);
+                run(reusable, false);
+            }
             return switch (type.bytes()) {
                 case Long.BYTES -> Raw.getLong(address);
                 case Integer.BYTES -> Raw.getInt(address);
@@ -127,7 +142,8 @@ final class CollectiveCalls {
         RegionSpan output = checker.output(collective, outputSpan, root);
         member.enter(collective.method());
         try {
-            Reusable reusable = mode == Mode.ASYNC ? null : own.taken ? new Reusable() : own;
+            if (mode == Mode.BLOCKING && repeat(collective, input, output, root, op)) return finished;
+ Reusable reusable = mode == Mode.ASYNC ? null : own.taken ? new Reusable() : own;
             Invocation call = reusable == null ? new Invocation(collectives) : reusable.invocation;
             switch (collective) {
                 case GATHER, SCATTER, ALL_GATHER, REDUCE_SCATTER ->
@@ -143,6 +159,23 @@ final class CollectiveCalls {
         } finally {
             engine.leave();
         }
+    }
+
+    /** Makes a short call the quick way, if its like has been made before and its spans are beyond doubt. */
+    private boolean repeat(Collective collective, RegionSpan input, RegionSpan output, int root, @Nullable Op op) {
+        RegionSpan read = collective == Collective.BCAST ? output : input;
+        if (collective == Collective.ALL_REDUCE || (collective == Collective.REDUCE && root == member.rank)) {
+            if (input.element != output.element || input.count != output.count) return false;
+            if (input.overlaps(output) && !input.startsAt(output, 0)) return false;
+        } else if (collective != Collective.BARRIER && collective != Collective.BCAST && collective != Collective.REDUCE) {
+            return false;
+        }
+        if (read.count > SHORT_COUNT || !Regions.isPlain(read.region) || !Regions.isPlain(output.region)) return false;
+        int code = op instanceof BuiltinOp builtin ? Signature.codeOf(builtin.operator()) : Signature.NO_OPERATION;
+        // Short calls need no poll, but timers and the other ranks' messages do.
+        if ((++repeats & (REPEATS_PER_POLL - 1)) == 0) engine.poll();
+        long signature = Signature.of(collective, read.element, code, false, root, read.count);
+        return !member.agenda.isClosing() && collectives.repeat(signature, read.region, read.offset, output.region, output.offset, waiters);
     }
 
     private Request startAsync(Invocation call, RegionSpan input, RegionSpan output) {
@@ -171,5 +204,6 @@ final class CollectiveCalls {
             throw new WaitInterruptedException(
                     call.title() + ": interrupted, which fails the communicator on all ranks");
         if (failure != null) throw member.exceptionFor(call.title(), failure);
+ if (!internal) collectives.remember(call);
     }
 }

@@ -1,5 +1,10 @@
 package io.rankwire.internal.collective.exec;
 
+import io.rankwire.internal.progress.Waiters;
+import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.collective.check.Signature;
+import io.rankwire.internal.collective.plan.schedule.GroupStep;
+import io.rankwire.internal.collective.shm.ShortStep;
 import io.rankwire.internal.collective.check.CheckedCalls;
 import io.rankwire.internal.collective.check.MismatchCheck;
 import io.rankwire.internal.collective.plan.schedule.Collective;
@@ -26,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Collectives implements Context.Listener, CheckedCalls {
     private static final int SPARE_RUNS = 16;
+ private static final int SHORT_STEP_BITS = 6;
 
     final Agenda agenda;
     final Messenger messenger;
@@ -37,7 +43,8 @@ public final class Collectives implements Context.Listener, CheckedCalls {
     private final MismatchCheck mismatchCheck;
     private final @Nullable ControlBlock controlBlock;
     private final @Nullable GroupRun groups;
-    private final ArrayDeque<ScheduleRun> spareRuns = new ArrayDeque<>();
+    private final @Nullable ShortStep[] shortSteps = new ShortStep[1 << SHORT_STEP_BITS];
+ private final ArrayDeque<ScheduleRun> spareRuns = new ArrayDeque<>();
 
     /** The calls that wait for {@link #inGroups} to finish. */
     private final ArrayDeque<Invocation> awaitingGroups = new ArrayDeque<>();
@@ -114,6 +121,32 @@ public final class Collectives implements Context.Listener, CheckedCalls {
             inGroups = invocation;
         }
         run(invocation);
+    }
+
+    /**
+     * Makes a blocking call without an {@link Invocation}, if one with its signature has been {@linkplain #remember
+     * remembered}. Otherwise it returns false, and the caller must start the call before it lets go of the lock.
+     */
+    public boolean repeat(long signature, Region input, long inputOffset, Region output, long outputOffset, Waiters waiters) {
+        ShortStep step = shortSteps[slotOf(signature)];
+        if (step == null || step.signature != signature || oldest != null || failure != null || !waiters.isIdle()) return false;
+        if (!step.run(input, inputOffset, output, outputOffset, mismatchCheck.label(), waiters)) return false;
+        mismatchCheck.record(signature);
+        agenda.succeeded();
+        return true;
+    }
+
+    /** Takes a program's blocking call that has just ended well, and so has shown that calls with its signature are valid. */
+    public void remember(Invocation call) {
+        GroupStep step = call.plan.shortStep;
+        if (step == null || switches != null || call.mean != null || Signature.hasOwnOperation(call.signature)) return;
+        int slot = slotOf(call.signature);
+        ShortStep known = shortSteps[slot];
+        if (known == null || known.signature != call.signature) shortSteps[slot] = groups().shorten(step, call.signature, (int) call.call.count * call.call.unitBytes, call.type, call.reducer);
+    }
+
+    private static int slotOf(long signature) {
+        return (int) (signature * 0x9E3779B97F4A7C15L >>> Long.SIZE - SHORT_STEP_BITS);
     }
 
     /** Fails the communicator on all members, because this one cannot finish a call. */

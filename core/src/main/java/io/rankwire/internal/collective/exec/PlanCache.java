@@ -1,5 +1,6 @@
 package io.rankwire.internal.collective.exec;
 
+import io.rankwire.internal.collective.shm.ShortStep;
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.collective.plan.schedule.Schedule;
 import io.rankwire.internal.collective.plan.schedule.Step;
@@ -53,6 +54,9 @@ final class PlanCache {
         /** Whether one group step combines the operands of all ranks, which is then so on every rank. */
         final boolean combinesInOneStep;
 
+        /** Its only step, if that is one of all ranks on the call's own memory, and can be a {@link ShortStep}. */
+        final @Nullable GroupStep shortStep;
+
         private Entry(CallKey key, Plan plan, int ranks) {
             this.key = key;
             algorithm = plan.algorithm();
@@ -71,6 +75,16 @@ final class PlanCache {
             }
             hasGroupSteps = any;
             combinesInOneStep = whole;
+            boolean single = rounds.length == 1 && rounds[0].steps.length == 0 && rounds[0].groupSteps.length == 1;
+            shortStep = single && scratchUnits == 0 && isWholeCall(rounds[0].groupSteps[0], ranks) ? rounds[0].groupSteps[0] : null;
+        }
+
+        private boolean isWholeCall(GroupStep step, int ranks) {
+            for (int rank = 0; rank < step.group().size(); rank++) {
+                if (step.group().rank(rank) != rank) return false;
+            }
+            return step.group().size() == ranks && step.pattern() == key.collective && step.count() == key.count
+                    && ShortStep.fits(step, key.count * key.unitBytes);
         }
     }
 

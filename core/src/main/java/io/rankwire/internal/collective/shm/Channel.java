@@ -21,6 +21,11 @@ import io.rankwire.internal.memory.Raw;
  */
 final class Channel {
     static final int NOBODY = -1;
+    /** From {@link #arrival}. */
+    static final long MISSING = 0;
+
+    static final long FOREIGN = -1;
+
     static final int CELLS = 2 * GroupStep.CHUNKS_AHEAD;
 
     private static final int DONE = 0;
@@ -83,7 +88,7 @@ final class Channel {
 
     /** Where a short chunk lies. */
     long inline(int member, long chunk) {
-        return cell(member, chunk) + INLINE;
+        return addresses[member] + FIRST_CELL + (chunk & (CELLS - 1)) * CELL_BYTES + INLINE;
     }
 
     /** Where a long chunk lies, once it is posted. */
@@ -108,6 +113,18 @@ final class Channel {
 
     boolean hasPosted(int member, long chunk) {
         return Raw.getLongAcquire(cell(member, chunk) + NUMBER) == chunk;
+    }
+
+    /** Where a member's short chunk lies; or {@link #MISSING}, or {@link #FOREIGN} if it is of another call. */
+    long arrival(int member, long chunk, long signature, int label) {
+        long cell = addresses[member] + FIRST_CELL + (chunk & (CELLS - 1)) * CELL_BYTES;
+        if (Raw.getLongAcquire(cell + NUMBER) != chunk) return MISSING;
+        return Raw.getLong(cell + SIGNATURE) == signature && Raw.getInt(cell + LABEL) == label ? cell + INLINE : FOREIGN;
+    }
+
+    /** All have posted a step's first chunk, so they are done with the earlier ones, and need not be asked. */
+    void allHaveBegun(long chunk) {
+        doneByAll = chunk - 1;
     }
 
     long signature(int member, long chunk) {

@@ -1,5 +1,8 @@
 package io.rankwire.internal.collective.shm;
 
+import io.rankwire.internal.reduce.Reducer;
+import io.rankwire.internal.memory.ElementType;
+import java.util.Objects;
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.collective.plan.schedule.MemoryGroup;
 import io.rankwire.internal.progress.Failure;
@@ -83,6 +86,12 @@ public final class GroupRun {
         enter(step.longest() == GroupStep.UNKNOWN ? found.ofCounts() : found.ofData());
     }
 
+    /** The short form of a step that it has carried out before, which {@linkplain ShortStep#fits fits} that. */
+    public ShortStep shorten(GroupStep step, long signature, int bytes, ElementType type, @Nullable Reducer reducer) {
+ Channel its = Objects.requireNonNull(byChannel[step.group().channel()]).channel;
+ return new ShortStep(its, step, signature, bytes, type, reducer, reducers);
+    }
+
     public boolean isRunning() {
         return running;
     }
@@ -134,7 +143,8 @@ public final class GroupRun {
     private void enter(Exchange next) {
         if (!next.equals(exchange)) exchange = next;
         next.prepare(exchanges.chunkBytes);
-        posted = next.posts ? 0 : next.chunks;
+        // A ShortStep may have posted the first.
+ posted = next.posts ? Math.max(0, channel.lastPosted() + 1 - channel.nextChunk) : next.chunks;
         consumed = 0;
         arrived = 0;
     }
