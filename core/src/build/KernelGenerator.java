@@ -37,9 +37,7 @@ final class KernelGenerator {
             """;
 
     static final String KERNEL = """
-            import static io.rankwire.internal.memory.Raw.ALL;
-            import static java.lang.foreign.ValueLayout.$LAYOUT;
-
+            import io.rankwire.internal.memory.Raw;
             import org.jspecify.annotations.Nullable;
 
             final class $NAME extends Kernel {
@@ -65,12 +63,12 @@ final class KernelGenerator {
                 }
 
                 private static $T get($T @Nullable [] array, long at, int i) {
-                    return array != null ? array[(int) at + i] : ALL.get($LAYOUT, at + $BYTESL * i);
+                    return array != null ? array[(int) at + i] : Raw.get$ACCESS(at + $BYTESL * i);
                 }
 
                 private static void set($T @Nullable [] array, long at, int i, $T value) {
                     if (array != null) array[(int) at + i] = value;
-                    else ALL.set($LAYOUT, at + $BYTESL * i, value);
+                    else Raw.put$ACCESS(at + $BYTESL * i, value);
                 }
             }
             """;
@@ -170,11 +168,11 @@ final class KernelGenerator {
         boolean pair = operator.endsWith("LOC");
         String word = wordExpression(type, operator);
         var body = new Body(type, pair, expression);
-        String layout = "JAVA_" + type.carrier().toUpperCase(Locale.ROOT) + (type.bytes() > 1 ? "_UNALIGNED" : "");
+        String access = Character.toUpperCase(type.carrier().charAt(0)) + type.carrier().substring(1);
         return KERNEL.replace("$LOOP", word == null ? ELEMENT_LOOP : WORD_LOOP.replace("$WORD", word))
                 .replace("$ALIGNED", body.of("left[#]", "right[#]", "out[#] = %s"))
                 .replace("$FEW", body.of("get(left, leftAt, #)", "get(right, rightAt, #)", "set(out, outAt, #, %s)"))
-                .replace("$LAYOUT", layout)
+                .replace("$ACCESS", access)
                 .replace("$NAME", name)
                 .replace("$WIDTH", pair ? "2" : "1")
                 .replace("$BYTES", Integer.toString(type.bytes()))

@@ -36,7 +36,13 @@ final class Intrinsics {
             int[] ints = {5, 0};
             long firstInt = Unsafe.ARRAY_INT_BASE_OFFSET;
             unsafe.putInt(ints, firstInt + 4, unsafe.getInt(ints, firstInt));
+            short[] shorts = {6, 0, 0};
+            unsafe.putShort(shorts, firstInt + 2, unsafe.getShort(shorts, firstInt));
+            unsafe.putByte(shorts, firstInt + 4, unsafe.getByte(shorts, firstInt));
+            unsafe.putByte(shorts, firstInt + 5, unsafe.getByte(shorts, firstInt + 1));
             boolean right = swapped
+                    && shorts[1] == 6
+                    && shorts[2] == 6
                     && before == 9
                     && Arrays.equals(words, new long[] {1, 3, 7, 7})
                     && ints[1] == 5

@@ -1,6 +1,7 @@
 package io.rankwire.internal.memory;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,48 @@ public final class Raw {
     public static void putInt(long address, int value) {
         if (UNSAFE != null) UNSAFE.putInt(null, address, value);
         else SegmentAccess.putInt(address, value);
+    }
+
+    public static byte getByte(long address) {
+        return UNSAFE != null ? UNSAFE.getByte(null, address) : ALL.get(ValueLayout.JAVA_BYTE, address);
+    }
+
+    public static void putByte(long address, byte value) {
+        if (UNSAFE != null) UNSAFE.putByte(null, address, value);
+        else ALL.set(ValueLayout.JAVA_BYTE, address, value);
+    }
+
+    public static short getShort(long address) {
+        return UNSAFE != null ? UNSAFE.getShort(null, address) : ALL.get(ValueLayout.JAVA_SHORT_UNALIGNED, address);
+    }
+
+    public static void putShort(long address, short value) {
+        if (UNSAFE != null) UNSAFE.putShort(null, address, value);
+        else ALL.set(ValueLayout.JAVA_SHORT_UNALIGNED, address, value);
+    }
+
+    public static char getChar(long address) {
+        return (char) getShort(address);
+    }
+
+    public static void putChar(long address, char value) {
+        putShort(address, (short) value);
+    }
+
+    public static float getFloat(long address) {
+        return Float.intBitsToFloat(getInt(address));
+    }
+
+    public static void putFloat(long address, float value) {
+        putInt(address, Float.floatToRawIntBits(value));
+    }
+
+    public static double getDouble(long address) {
+        return Double.longBitsToDouble(getLong(address));
+    }
+
+    public static void putDouble(long address, double value) {
+        putLong(address, Double.doubleToRawLongBits(value));
     }
 
     public static long getLongAcquire(long address) {

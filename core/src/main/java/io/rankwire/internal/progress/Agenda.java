@@ -85,9 +85,11 @@ public final class Agenda {
     }
 
     /** Counts a call that has ended well without becoming an operation. */
- public void succeeded() { successes++; }
+    public void succeeded() {
+        successes++;
+    }
 
- /** How many operations have ended well. */
+    /** How many operations have ended well. */
     public long successes() {
         return successes;
     }

@@ -37,8 +37,8 @@ public abstract class Operation {
         void onDone(Operation operation);
     }
 
-    @SuppressWarnings("UnusedVariable") // Read through DONE.
-    private boolean done;
+    /** Written through DONE, which needs no fence, and read directly, which is quicker until compiled. */
+    private volatile boolean done;
 
     private @Nullable Failure failure;
     private @Nullable Listener listener;
@@ -49,7 +49,7 @@ public abstract class Operation {
 
     /** Any thread may ask. */
     public final boolean isDone() {
-        return (boolean) DONE.getAcquire(this);
+        return done;
     }
 
     public final @Nullable Failure failure() {
@@ -106,7 +106,7 @@ public abstract class Operation {
 
     /** Makes a finished operation pending again, for reuse. */
     protected final void reopen() {
-        done = false;
+        DONE.set(this, false);
         if (failure != null) failure = null;
     }
 

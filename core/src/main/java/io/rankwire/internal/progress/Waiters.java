@@ -36,7 +36,7 @@ public final class Waiters {
     private final EngineLock lock;
     private final Scheduler scheduler;
     private final int fullSpins;
- private final boolean virtual;
+    private final boolean virtual;
     private final ArrayDeque<Waiter> spare = new ArrayDeque<>();
     private @Nullable Waiter first;
     private int count;
@@ -54,7 +54,7 @@ public final class Waiters {
         this.scheduler = scheduler;
         this.fullSpins = scheduler.spins();
         this.spins = fullSpins;
- this.virtual = scheduler.isVirtual();
+        this.virtual = scheduler.isVirtual();
     }
 
     int count() {

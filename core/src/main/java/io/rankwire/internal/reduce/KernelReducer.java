@@ -56,7 +56,8 @@ final class KernelReducer implements Reducer {
         }
         Object array = block.array();
         for (int gap = count; gap < operands * count; gap *= 2) {
-            for (int left = 0; left + gap < operands * count; left += 2 * gap) kernel.few(array, left, array, left, array, left + gap, count);
+            for (int left = 0; left + gap < operands * count; left += 2 * gap)
+                kernel.few(array, left, array, left, array, left + gap, count);
         }
     }
 

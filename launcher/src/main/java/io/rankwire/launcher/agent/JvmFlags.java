@@ -21,6 +21,8 @@ final class JvmFlags {
     private static final List<String> NOT_INLINED = List.of(
             "progress.ProgressLoop::pass",
             "progress.Waiters::waitAs",
+            "progress.ProgressLoop::progress",
+            "collective.shm.ShortStep::await*",
             "protocol.Dispatcher::dispatch",
             "protocol.*::pump",
             "transport.shm.RingReader::drain",
@@ -43,6 +45,20 @@ final class JvmFlags {
             return HEAP_PERCENT / 100 * ranks / machineRanks;
         }
     }
+
+    /** The library but for its loops over data, which always get the optimising compiler, and early. */
+    private static final List<String> CONTROL_CODE = List.of(
+            "api.*",
+            "collective.*",
+            "progress.*",
+            "protocol.*",
+            "transport.*",
+            "reduce.KernelReducer",
+            "reduce.Reducers",
+            "reduce.Workbench");
+
+    /** From so many ranks in a JVM, optimising the library once for all of them pays even when they share cores. */
+    private static final int SHARED_COMPILATION_RANKS = 4;
 
     private JvmFlags() {}
 
@@ -79,16 +95,33 @@ final class JvmFlags {
         }
         // These two have the cheapest write barrier, and no concurrent threads to take a core from another rank.
         if (!SETS_COLLECTOR.matcher(chosen).find()) flags.add(cores == 1 ? "-XX:+UseSerialGC" : "-XX:+UseParallelGC");
-        // On one core the rank and all who wait for it stand still while it compiles. At ten times the usual counts, a
-        // method has run for about as long as it takes to optimise. Long loops are optimised as early as ever.
-        if (cores == 1 && !chosen.contains("-XX:Tier4"))
-            flags.addAll(List.of("-XX:Tier4InvocationThreshold=50000", "-XX:Tier4CompileThreshold=150000"));
         // Each asynchronous call allocates and then fences, which waits for the new memory unless it was fetched in
         // time.
         if (!chosen.contains("-XX:AllocatePrefetchDistance=")) flags.add("-XX:AllocatePrefetchDistance=512");
         flags.add("-XX:CompileCommand=quiet");
+        flags.addAll(compilerPolicy(share));
         for (String method : NOT_INLINED) flags.add("-XX:CompileCommand=dontinline,io.rankwire.internal." + method);
         for (String methods : COMPILED_LATE) flags.add("-XX:CompileCommand=CompileThresholdScaling," + methods);
+        return flags;
+    }
+
+    /** When the library's own methods are optimised. The program's and the JDK's keep the JVM's rules. */
+    private static List<String> compilerPolicy(Share share) {
+        List<String> flags = new ArrayList<>();
+        for (String classes : CONTROL_CODE) {
+            String methods = "io.rankwire.internal." + classes + "::*";
+            if (share.oversubscribed() && share.ranks() < SHARED_COMPILATION_RANKS) {
+                // Each call costs a turn on the core, so optimising would never pay for itself. With no room for a
+                // single
+                // node that compiler gives up at once, and the method is compiled again without its slow counters.
+                flags.add("-XX:CompileCommand=MaxNodeLimit," + methods + ",1");
+            } else if (!share.oversubscribed() && share.cores() <= share.ranks()) {
+                // A rank and all who wait for it stand still while it compiles. At five times the usual counts, a
+                // method has
+                // run for about as long as it takes to optimise.
+                flags.add("-XX:CompileCommand=CompileThresholdScaling," + methods + ",5.0");
+            }
+        }
         return flags;
     }
 }

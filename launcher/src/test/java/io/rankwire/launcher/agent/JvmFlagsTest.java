@@ -42,6 +42,16 @@ class JvmFlagsTest {
                 .noneMatch(flag -> flag.matches(".*(RAM|GC|Processor).*"));
     }
 
+    @Test
+    void onlyTheLibraryIsCompiledByRulesOfItsOwn() {
+        for (boolean oversubscribed : new boolean[] {false, true}) {
+            assertThat(JvmFlags.defaults("", new JvmFlags.Share(1, 4, 1, oversubscribed), false))
+                    .noneMatch(flag -> flag.contains("Tier"))
+                    .anyMatch(
+                            flag -> flag.contains(oversubscribed ? "MaxNodeLimit,io.rankwire" : "Scaling,io.rankwire"));
+        }
+    }
+
     /** The JVM passes over a pattern that matches nothing without a word. */
     @Test
     void eachCompileCommandNamesAMethodThatExists() throws Exception {
@@ -50,7 +60,7 @@ class JvmFlagsTest {
                 .getCodeSource()
                 .getLocation()
                 .toURI());
-        List<String> patterns = JvmFlags.defaults("", new JvmFlags.Share(1, 1, 1, false), false).stream()
+        List<String> patterns = JvmFlags.defaults("", new JvmFlags.Share(1, 2, 1, true), false).stream()
                 .filter(flag -> flag.startsWith("-XX:CompileCommand=") && flag.contains("::"))
                 .map(flag -> flag.split(",", -1)[1])
                 .toList();

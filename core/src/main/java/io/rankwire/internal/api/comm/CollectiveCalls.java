@@ -1,9 +1,5 @@
 package io.rankwire.internal.api.comm;
 
-import io.rankwire.internal.collective.check.Signature;
-import io.rankwire.internal.api.span.BuiltinOp;
-import io.rankwire.internal.memory.Regions;
-import io.rankwire.internal.progress.Waiters;
 import io.rankwire.Blocks;
 import io.rankwire.Communicator;
 import io.rankwire.DataType;
@@ -14,17 +10,20 @@ import io.rankwire.WaitInterruptedException;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.api.request.CollectiveRequest;
 import io.rankwire.internal.api.request.TransferRequest;
+import io.rankwire.internal.api.span.BuiltinOp;
 import io.rankwire.internal.api.span.BuiltinType;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.api.span.Spans;
+import io.rankwire.internal.collective.check.Signature;
 import io.rankwire.internal.collective.exec.Collectives;
 import io.rankwire.internal.collective.exec.Invocation;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.progress.Failure;
-import java.lang.foreign.ValueLayout;
+import io.rankwire.internal.progress.Waiters;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a communicator's collective calls, and waits for the blocking ones, which allocate nothing. */
@@ -52,7 +51,7 @@ final class CollectiveCalls {
     /** Under the lock: what blocking calls reuse. A second thread at the same time makes its own. */
     private final Reusable own;
 
- private int repeats;
+    private int repeats;
 
     /** An invocation, and a place for a scalar. */
     private final class Reusable {
@@ -71,7 +70,7 @@ final class CollectiveCalls {
     CollectiveCalls(Member member, Collectives collectives) {
         this.member = member;
         this.engine = member.engine;
- this.waiters = engine.waiters();
+        this.waiters = engine.waiters();
         this.collectives = collectives;
         this.checker = new CallChecker(member);
         this.finished =
@@ -109,7 +108,7 @@ final class CollectiveCalls {
             switch (type.bytes()) {
                 case Long.BYTES -> Raw.putLong(address, bits);
                 case Integer.BYTES -> Raw.putInt(address, (int) bits);
-                default -> Raw.ALL.set(ValueLayout.JAVA_BYTE, address, (byte) bits);
+                default -> Raw.putByte(address, (byte) bits);
             }
             if (!repeat(collective, value, value, root, op)) {
                 checker.describeVectors(reusable.invocation, collective, value, value, root, op);
@@ -118,7 +117,7 @@ final class CollectiveCalls {
             return switch (type.bytes()) {
                 case Long.BYTES -> Raw.getLong(address);
                 case Integer.BYTES -> Raw.getInt(address);
-                default -> Raw.ALL.get(ValueLayout.JAVA_BYTE, address);
+                default -> Raw.getByte(address);
             };
         } catch (Error e) {
             throw engine.fail(e);
@@ -143,7 +142,7 @@ final class CollectiveCalls {
         member.enter(collective.method());
         try {
             if (mode == Mode.BLOCKING && repeat(collective, input, output, root, op)) return finished;
- Reusable reusable = mode == Mode.ASYNC ? null : own.taken ? new Reusable() : own;
+            Reusable reusable = mode == Mode.ASYNC ? null : own.taken ? new Reusable() : own;
             Invocation call = reusable == null ? new Invocation(collectives) : reusable.invocation;
             switch (collective) {
                 case GATHER, SCATTER, ALL_GATHER, REDUCE_SCATTER ->
@@ -167,7 +166,9 @@ final class CollectiveCalls {
         if (collective == Collective.ALL_REDUCE || (collective == Collective.REDUCE && root == member.rank)) {
             if (input.element != output.element || input.count != output.count) return false;
             if (input.overlaps(output) && !input.startsAt(output, 0)) return false;
-        } else if (collective != Collective.BARRIER && collective != Collective.BCAST && collective != Collective.REDUCE) {
+        } else if (collective != Collective.BARRIER
+                && collective != Collective.BCAST
+                && collective != Collective.REDUCE) {
             return false;
         }
         if (read.count > SHORT_COUNT || !Regions.isPlain(read.region) || !Regions.isPlain(output.region)) return false;
@@ -175,7 +176,8 @@ final class CollectiveCalls {
         // Short calls need no poll, but timers and the other ranks' messages do.
         if ((++repeats & (REPEATS_PER_POLL - 1)) == 0) engine.poll();
         long signature = Signature.of(collective, read.element, code, false, root, read.count);
-        return !member.agenda.isClosing() && collectives.repeat(signature, read.region, read.offset, output.region, output.offset, waiters);
+        return !member.agenda.isClosing()
+                && collectives.repeat(signature, read.region, read.offset, output.region, output.offset, waiters);
     }
 
     private Request startAsync(Invocation call, RegionSpan input, RegionSpan output) {
@@ -204,6 +206,6 @@ final class CollectiveCalls {
             throw new WaitInterruptedException(
                     call.title() + ": interrupted, which fails the communicator on all ranks");
         if (failure != null) throw member.exceptionFor(call.title(), failure);
- if (!internal) collectives.remember(call);
+        if (!internal) collectives.remember(call);
     }
 }

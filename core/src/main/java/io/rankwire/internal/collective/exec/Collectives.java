@@ -1,19 +1,19 @@
 package io.rankwire.internal.collective.exec;
 
-import io.rankwire.internal.progress.Waiters;
-import io.rankwire.internal.memory.Region;
-import io.rankwire.internal.collective.check.Signature;
-import io.rankwire.internal.collective.plan.schedule.GroupStep;
-import io.rankwire.internal.collective.shm.ShortStep;
 import io.rankwire.internal.collective.check.CheckedCalls;
 import io.rankwire.internal.collective.check.MismatchCheck;
+import io.rankwire.internal.collective.check.Signature;
 import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.collective.plan.select.Planner;
 import io.rankwire.internal.collective.shm.ControlBlock;
 import io.rankwire.internal.collective.shm.GroupRun;
+import io.rankwire.internal.collective.shm.ShortStep;
+import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.progress.Agenda;
 import io.rankwire.internal.progress.Awaited;
 import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Waiters;
 import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.internal.reduce.Mean;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Collectives implements Context.Listener, CheckedCalls {
     private static final int SPARE_RUNS = 16;
- private static final int SHORT_STEP_BITS = 6;
+    private static final int SHORT_STEP_BITS = 6;
 
     final Agenda agenda;
     final Messenger messenger;
@@ -44,7 +44,7 @@ public final class Collectives implements Context.Listener, CheckedCalls {
     private final @Nullable ControlBlock controlBlock;
     private final @Nullable GroupRun groups;
     private final @Nullable ShortStep[] shortSteps = new ShortStep[1 << SHORT_STEP_BITS];
- private final ArrayDeque<ScheduleRun> spareRuns = new ArrayDeque<>();
+    private final ArrayDeque<ScheduleRun> spareRuns = new ArrayDeque<>();
 
     /** The calls that wait for {@link #inGroups} to finish. */
     private final ArrayDeque<Invocation> awaitingGroups = new ArrayDeque<>();
@@ -127,9 +127,11 @@ public final class Collectives implements Context.Listener, CheckedCalls {
      * Makes a blocking call without an {@link Invocation}, if one with its signature has been {@linkplain #remember
      * remembered}. Otherwise it returns false, and the caller must start the call before it lets go of the lock.
      */
-    public boolean repeat(long signature, Region input, long inputOffset, Region output, long outputOffset, Waiters waiters) {
+    public boolean repeat(
+            long signature, Region input, long inputOffset, Region output, long outputOffset, Waiters waiters) {
         ShortStep step = shortSteps[slotOf(signature)];
-        if (step == null || step.signature != signature || oldest != null || failure != null || !waiters.isIdle()) return false;
+        if (step == null || step.signature != signature || oldest != null || failure != null || !waiters.isIdle())
+            return false;
         if (!step.run(input, inputOffset, output, outputOffset, mismatchCheck.label(), waiters)) return false;
         mismatchCheck.record(signature);
         agenda.succeeded();
@@ -142,7 +144,9 @@ public final class Collectives implements Context.Listener, CheckedCalls {
         if (step == null || switches != null || call.mean != null || Signature.hasOwnOperation(call.signature)) return;
         int slot = slotOf(call.signature);
         ShortStep known = shortSteps[slot];
-        if (known == null || known.signature != call.signature) shortSteps[slot] = groups().shorten(step, call.signature, (int) call.call.count * call.call.unitBytes, call.type, call.reducer);
+        if (known == null || known.signature != call.signature)
+            shortSteps[slot] = groups().shorten(
+                            step, call.signature, (int) call.call.count * call.call.unitBytes, call.type, call.reducer);
     }
 
     private static int slotOf(long signature) {

@@ -1,11 +1,11 @@
 package io.rankwire.internal.collective.exec;
 
-import io.rankwire.internal.collective.shm.ShortStep;
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.collective.plan.schedule.Schedule;
 import io.rankwire.internal.collective.plan.schedule.Step;
 import io.rankwire.internal.collective.plan.select.Plan;
 import io.rankwire.internal.collective.plan.select.Planner;
+import io.rankwire.internal.collective.shm.ShortStep;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -76,14 +76,18 @@ final class PlanCache {
             hasGroupSteps = any;
             combinesInOneStep = whole;
             boolean single = rounds.length == 1 && rounds[0].steps.length == 0 && rounds[0].groupSteps.length == 1;
-            shortStep = single && scratchUnits == 0 && isWholeCall(rounds[0].groupSteps[0], ranks) ? rounds[0].groupSteps[0] : null;
+            shortStep = single && scratchUnits == 0 && isWholeCall(rounds[0].groupSteps[0], ranks)
+                    ? rounds[0].groupSteps[0]
+                    : null;
         }
 
         private boolean isWholeCall(GroupStep step, int ranks) {
             for (int rank = 0; rank < step.group().size(); rank++) {
                 if (step.group().rank(rank) != rank) return false;
             }
-            return step.group().size() == ranks && step.pattern() == key.collective && step.count() == key.count
+            return step.group().size() == ranks
+                    && step.pattern() == key.collective
+                    && step.count() == key.count
                     && ShortStep.fits(step, key.count * key.unitBytes);
         }
     }

@@ -119,7 +119,9 @@ final class Channel {
     long arrival(int member, long chunk, long signature, int label) {
         long cell = addresses[member] + FIRST_CELL + (chunk & (CELLS - 1)) * CELL_BYTES;
         if (Raw.getLongAcquire(cell + NUMBER) != chunk) return MISSING;
-        return Raw.getLong(cell + SIGNATURE) == signature && Raw.getInt(cell + LABEL) == label ? cell + INLINE : FOREIGN;
+        return Raw.getLong(cell + SIGNATURE) == signature && Raw.getInt(cell + LABEL) == label
+                ? cell + INLINE
+                : FOREIGN;
     }
 
     /** All have posted a step's first chunk, so they are done with the earlier ones, and need not be asked. */

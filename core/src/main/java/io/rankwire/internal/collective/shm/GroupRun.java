@@ -1,16 +1,16 @@
 package io.rankwire.internal.collective.shm;
 
-import io.rankwire.internal.reduce.Reducer;
-import io.rankwire.internal.memory.ElementType;
-import java.util.Objects;
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.collective.plan.schedule.MemoryGroup;
+import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.protocol.match.Context;
+import io.rankwire.internal.reduce.Reducer;
 import io.rankwire.internal.reduce.Reducers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,8 +88,8 @@ public final class GroupRun {
 
     /** The short form of a step that it has carried out before, which {@linkplain ShortStep#fits fits} that. */
     public ShortStep shorten(GroupStep step, long signature, int bytes, ElementType type, @Nullable Reducer reducer) {
- Channel its = Objects.requireNonNull(byChannel[step.group().channel()]).channel;
- return new ShortStep(its, step, signature, bytes, type, reducer, reducers);
+        Channel its = Objects.requireNonNull(byChannel[step.group().channel()]).channel;
+        return new ShortStep(its, step, signature, bytes, type, reducer, reducers);
     }
 
     public boolean isRunning() {
@@ -144,7 +144,7 @@ public final class GroupRun {
         if (!next.equals(exchange)) exchange = next;
         next.prepare(exchanges.chunkBytes);
         // A ShortStep may have posted the first.
- posted = next.posts ? Math.max(0, channel.lastPosted() + 1 - channel.nextChunk) : next.chunks;
+        posted = next.posts ? Math.max(0, channel.lastPosted() + 1 - channel.nextChunk) : next.chunks;
         consumed = 0;
         arrived = 0;
     }

@@ -34,7 +34,14 @@ public final class ShortStep {
     /** For a reduction: the operands, side by side. */
     private final ArrayRegion operands;
 
-    ShortStep(Channel channel, GroupStep step, long signature, int bytes, ElementType type, @Nullable Reducer reducer, Reducers reducers) {
+    ShortStep(
+            Channel channel,
+            GroupStep step,
+            long signature,
+            int bytes,
+            ElementType type,
+            @Nullable Reducer reducer,
+            Reducers reducers) {
         this.channel = channel;
         this.signature = signature;
         this.bytes = bytes;
@@ -44,14 +51,17 @@ public final class ShortStep {
         boolean bcast = step.pattern() == Collective.BCAST;
         boolean readsNobody = posts && (bcast || step.pattern() == Collective.REDUCE);
         firstSource = bcast ? step.root() : 0;
-        endOfSources = readsNobody ? firstSource : bcast ? firstSource + 1 : step.group().size();
+        endOfSources = readsNobody
+                ? firstSource
+                : bcast ? firstSource + 1 : step.group().size();
     }
 
     /** Whether a step of so many bytes can be one. */
     public static boolean fits(GroupStep step, long bytes) {
         return switch (step.pattern()) {
             case BARRIER, BCAST -> bytes <= Channel.INLINE_BYTES;
-            case REDUCE, ALL_REDUCE -> bytes <= Channel.INLINE_BYTES && bytes * step.group().size() <= Reducers.PARTIAL_BYTES;
+            case REDUCE, ALL_REDUCE ->
+                bytes <= Channel.INLINE_BYTES && bytes * step.group().size() <= Reducers.PARTIAL_BYTES;
             default -> false;
         };
     }
@@ -60,21 +70,17 @@ public final class ShortStep {
     public boolean run(Region input, long inputOffset, Region output, long outputOffset, int label, Waiters waiters) {
         Channel own = channel;
         long chunk = own.nextChunk;
-        int pauses = 0;
+
         if (posts) {
-            while (own.laggard(chunk - Channel.CELLS) != Channel.NOBODY) {
-                if (!waiters.pause(pauses++)) return false;
-            }
+            if (own.laggard(chunk - Channel.CELLS) != Channel.NOBODY && !awaitCell(chunk, waiters)) return false;
             if (bytes > 0) input.copyTo(inputOffset, own.inline(own.self, chunk), bytes);
             own.post(chunk, signature, label, 0);
         }
         for (int member = firstSource; member < endOfSources; member++) {
             if (member == own.self) continue;
-            long payload;
-            while ((payload = own.arrival(member, chunk, signature, label)) == Channel.MISSING) {
-                if (!waiters.pause(pauses++)) return false;
-            }
-            if (payload == Channel.FOREIGN) return false;
+            long payload = own.arrival(member, chunk, signature, label);
+            if (payload == Channel.MISSING) payload = awaitArrival(member, chunk, label, waiters);
+            if (payload == Channel.MISSING || payload == Channel.FOREIGN) return false;
             if (reducer == null && bytes > 0) output.copyFrom(outputOffset, payload, bytes);
         }
         if (endOfSources - firstSource > 1) {
@@ -84,6 +90,21 @@ public final class ShortStep {
         own.nextChunk = chunk + 1;
         own.finishWith(chunk);
         return true;
+    }
+
+    /** The loops that wait are hot long before the rest, and are methods of their own so that they are compiled alone. */
+    private long awaitArrival(int member, long chunk, int label, Waiters waiters) {
+        long payload = Channel.MISSING;
+        for (int pauses = 0; payload == Channel.MISSING && waiters.pause(pauses); pauses++)
+            payload = channel.arrival(member, chunk, signature, label);
+        return payload;
+    }
+
+    private boolean awaitCell(long chunk, Waiters waiters) {
+        for (int pauses = 0; waiters.pause(pauses); pauses++) {
+            if (channel.laggard(chunk - Channel.CELLS) == Channel.NOBODY) return true;
+        }
+        return false;
     }
 
     private void reduce(Reducer with, long chunk, Region input, long inputOffset, Region output, long outputOffset) {
