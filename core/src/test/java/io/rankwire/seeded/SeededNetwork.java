@@ -4,6 +4,7 @@ import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.os.NativeHeap;
 import io.rankwire.internal.transport.CommonMemory;
 import io.rankwire.internal.transport.Sibling;
+import io.rankwire.internal.transport.Staging;
 import io.rankwire.spi.Buffer;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
@@ -59,7 +60,7 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
         capacity = 1 << random.nextInt(6);
         longestPayload = 512 << random.nextInt(7);
         segmentBytes = CommonMemory.segmentBytes(
-                1, CommonMemory.CONTROL_BLOCKS); // The fewer ranks a host has, the larger they are.
+                1, CommonMemory.CONTROL_BLOCKS, Staging.USUAL); // The fewer ranks a host has, the larger they are.
         segments = commonMemory ? NativeHeap.allocateZeroed(4096 + size * segmentBytes) : 0;
         ends = new End[size];
         sharesHeap = commonMemory && random.nextBoolean();
@@ -280,6 +281,11 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
         @Override
         public long segment(int index) {
             return Raw.align(segments, 4096) + (firstOnHost + index) * segmentBytes;
+        }
+
+        @Override
+        public Staging staging() {
+            return Staging.USUAL;
         }
 
         @Override

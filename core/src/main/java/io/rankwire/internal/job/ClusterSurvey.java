@@ -69,13 +69,15 @@ final class ClusterSurvey {
     /** A rank that has its host to itself lacks nothing. */
     private static Seat.Sharing sharing(Bootstrap bootstrap, Roster roster, Network network) {
         Seat.Sharing sharing = Seat.Sharing.MEMORY;
+        boolean oneHeap = roster.localSize > 1;
         for (int peer = 0; peer < bootstrap.size(); peer++) {
             if (peer == bootstrap.rank() || roster.hostOf(peer) != roster.hostOf(bootstrap.rank())) continue;
             if (!(network.routesTo(peer).getFirst().transport() instanceof CommonMemory memory)
                     || memory.ranks() > CommonMemory.MAX_RANKS) return Seat.Sharing.NONE;
             if (memory.copiesOnce()) sharing = Seat.Sharing.SINGLE_COPY;
+            oneHeap &= memory.sibling(memory.indexOf(peer)) != null;
         }
-        return sharing;
+        return oneHeap ? Seat.Sharing.HEAP : sharing;
     }
 
     private void add(List<Route> routes, boolean sameHost) {

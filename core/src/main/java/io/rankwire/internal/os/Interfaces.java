@@ -42,7 +42,8 @@ public final class Interfaces {
         return kernelFile("/sys/class/net/" + name + "/" + attribute);
     }
 
-    static String kernelFile(String path) {
+    /** Empty where the system has no such file. */
+    public static String kernelFile(String path) {
         try {
             return Files.readString(Path.of(path)).strip();
         } catch (IOException unknown) {

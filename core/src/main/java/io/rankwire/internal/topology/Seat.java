@@ -15,7 +15,9 @@ public record Seat(String host, int hostCores, int numaNode, int cache, Sharing 
         /** Through common memory, too. */
         MEMORY,
         /** Likewise, and the kernel may copy a long message straight from one process to the other. */
-        SINGLE_COPY
+        SINGLE_COPY,
+        /** They are all in its JVM, so group steps stage nothing long, and all members share a root's work. */
+        HEAP
     }
 
     /** For a rank that is only imagined. */

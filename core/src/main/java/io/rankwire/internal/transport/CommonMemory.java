@@ -17,8 +17,8 @@ public interface CommonMemory {
     int CONTROL_BLOCKS = 30;
 
     /** The size of each segment on a host with this many ranks. Untouched pages cost nothing. */
-    static long segmentBytes(int ranks, int controlBlocks) {
-        return HEADER_BYTES + (long) controlBlocks * CONTROL_BLOCK_BYTES + ringBytes(ranks);
+    static long segmentBytes(int ranks, int controlBlocks, Staging staging) {
+        return HEADER_BYTES + (long) controlBlocks * CONTROL_BLOCK_BYTES + ringBytes(ranks, staging);
     }
 
     /**
@@ -31,16 +31,8 @@ public interface CommonMemory {
     }
 
     /** The room for long chunks that a rank's communicators share. */
-    static int ringBytes(int ranks) {
-        return ranks <= 8 ? stagingBytes(ranks) : ranks <= MAX_RANKS ? 512 << 10 : 0;
-    }
-
-    /**
-     * How much memory a rank goes through before it writes a place again. Writing a line that a reader's second-level
-     * cache still holds is slow: on an EPYC with 1 MiB of it, 24 KiB took 4.2 µs through 512 KiB and 2.6 through 2 MiB.
-     */
-    static int stagingBytes(int ranks) {
-        return (ranks <= 4 ? 4 : ranks <= 8 ? 2 : 1) << 20;
+    static int ringBytes(int ranks, Staging staging) {
+        return ranks <= 8 ? staging.lapBytes(ranks) : ranks <= MAX_RANKS ? 512 << 10 : 0;
     }
 
     /** The number of ranks with a segment. */
@@ -54,11 +46,13 @@ public interface CommonMemory {
     /** How many each segment has. */
     int controlBlocks();
 
+    Staging staging();
+
     /** What a rank shows to the others, if it is in this JVM and shares its heap with them. */
     @Nullable
     Sibling sibling(int index);
 
-    /** Whether long messages may be copied once where group steps would stage them, as they do between JVMs. */
+    /** Whether the transport tries to have the kernel copy long messages straight between processes. */
     default boolean copiesOnce() {
         return false;
     }

@@ -42,11 +42,13 @@ public final class Providers {
             "aeron-",
             "agrona");
 
+    private static final boolean MAY_BE_LISTED = mayBeListed();
+
     private Providers() {}
 
     public static List<TransportProvider> installed() {
         List<TransportProvider> providers = new ArrayList<>();
-        if (mayBeListed()) {
+        if (MAY_BE_LISTED) {
             for (var provider : ServiceLoader.load(TransportProvider.class, Providers.class.getClassLoader()))
                 providers.add(provider);
         }

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class HangTest {
     private static final int DEADLOCKED = 125;
-    private static final List<String> TRANSPORTS = List.of("shm", "tcp", "aeron");
+    private static final List<String> TRANSPORTS = List.of("shm", "tcp", "aeron", "shm --ranks-per-jvm host");
 
     @Test
     void aDeadlockEndsWithItsCycleAndTheNearMiss() {
@@ -87,7 +87,8 @@ class HangTest {
     /** Side by side, since they mostly sleep. */
     private static List<Result> onEachTransport(int ranks, String program) {
         List<Running> jobs = TRANSPORTS.stream()
-                .map(transport -> jrun("-n", Integer.toString(ranks), "--transports", transport)
+                .map(transport -> jrun("-n", Integer.toString(ranks), "--transports")
+                        .args(transport.split(" "))
                         .program(Hangs.class, program)
                         .start())
                 .toList();

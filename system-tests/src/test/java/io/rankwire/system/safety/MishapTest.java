@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A mistake or an accident gives the right result or names its cause, on each transport. */
 class MishapTest {
     private static final List<String> TRANSPORTS = List.of("shm", "tcp", "aeron");
+    private static final List<String> WITH_SHARED_JVM = List.of("shm", "tcp", "aeron", "shm --ranks-per-jvm host");
 
     @Test
     void memoryWhoseArenaHasClosedIsNeitherReadNorWritten() {
@@ -147,9 +148,9 @@ class MishapTest {
 
     /** Side by side, since they mostly sleep. */
     private static List<Result> onEachTransport(Function<Running, Result> ending, String options, String... program) {
-        List<Running> jobs = TRANSPORTS.stream()
-                .map(transport -> start(transport, options, program))
-                .toList();
+        // What fills one rank's heap would fill that of all in a shared JVM.
+        List<Running> jobs = (options.contains("-Xmx") ? TRANSPORTS : WITH_SHARED_JVM)
+                .stream().map(transport -> start(transport, options, program)).toList();
         try {
             return jobs.stream().map(ending).toList();
         } finally {
@@ -158,8 +159,8 @@ class MishapTest {
     }
 
     private static Running start(String transport, String options, String... program) {
-        return jrun("--transports", transport)
-                .args(options.split(" "))
+        return jrun("--transports")
+                .args((transport + " " + options).split(" "))
                 .program(Mishaps.class, program)
                 .start();
     }

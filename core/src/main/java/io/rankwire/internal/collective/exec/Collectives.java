@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Collectives implements Context.Listener, CheckedCalls {
     private static final int SPARE_RUNS = 16;
     private static final int SHORT_STEP_BITS = 6;
+    private static final int CLASHES_PER_EVICTION = 256;
 
     final Agenda agenda;
     final Messenger messenger;
@@ -53,6 +54,7 @@ public final class Collectives implements Context.Listener, CheckedCalls {
     private @Nullable Invocation inGroups;
 
     private boolean admitting;
+    private int clashes;
     private @Nullable SwitchPath switches;
     private PlanCache.@Nullable Entry votePlan;
     private @Nullable Invocation oldest;
@@ -144,7 +146,8 @@ public final class Collectives implements Context.Listener, CheckedCalls {
         if (step == null || switches != null || call.mean != null || Signature.hasOwnOperation(call.signature)) return;
         int slot = slotOf(call.signature);
         ShortStep known = shortSteps[slot];
-        if (known == null || known.signature != call.signature)
+        // Signatures that share a slot must not make each call allocate.
+        if (known == null || (known.signature != call.signature && ++clashes % CLASHES_PER_EVICTION == 0))
             shortSteps[slot] = groups().shorten(
                             step, call.signature, (int) call.call.count * call.call.unitBytes, call.type, call.reducer);
     }

@@ -1,7 +1,5 @@
 package io.rankwire.internal.collective.shm;
 
-import io.rankwire.internal.collective.plan.schedule.GroupStep;
-
 /** The root posts its data, piece by piece, and the others copy it out. */
 final class BcastExchange extends Exchange {
     /** A vector is cut into about this many pieces at least, so that reading starts early. */
@@ -9,15 +7,17 @@ final class BcastExchange extends Exchange {
 
     private static final int MIN_PIECE_BYTES = 4096;
 
+    private final boolean pipelined;
     private long piece;
 
-    BcastExchange(Channel channel, Operands data) {
+    BcastExchange(Channel channel, Operands data, boolean pipelined) {
         super(channel, data);
+        this.pipelined = pipelined;
     }
 
     @Override
     void prepare(int chunkBytes) {
-        boolean pipelined = chunkBytes < GroupStep.CHUNK_BYTES;
+
         piece = pipelined ? Math.clamp(data.longestBytes / MIN_PIECES & -64, MIN_PIECE_BYTES, chunkBytes) : chunkBytes;
         divide(data.longestBytes, piece, 1);
         flowFromRoot();

@@ -10,11 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link Exchange}s of one channel, each made when it is first needed. */
 final class Exchanges {
-    /**
-     * When all members run at once, short chunks let one's copy in overlap the others' copies out, and stay in the
-     * second-level cache. When they take turns, each chunk costs a turn, so chunks are as long as they can be.
-     */
-    private static final int PIPELINED_BYTES = 64 << 10;
 
     final Channel channel;
     final int chunkBytes;
@@ -25,6 +20,7 @@ final class Exchanges {
     private final Operands data;
     private final BufferPool pool;
     private final Fold fold;
+    private final boolean pipelined;
     private @Nullable Exchange bcast;
     private @Nullable Exchange gather;
     private @Nullable Exchange scatter;
@@ -37,7 +33,11 @@ final class Exchanges {
         this.channel = channel;
         this.data = data;
         this.pool = messenger.pool();
-        this.chunkBytes = messenger.oversubscribed() || size > 4 ? GroupStep.CHUNK_BYTES : PIPELINED_BYTES;
+        // When all members run at once, short chunks let one's copy in overlap the others' copies out. When they take
+        // turns,
+        // each chunk costs a turn, so chunks are as long as they can be.
+        this.pipelined = !messenger.oversubscribed() && size <= 4;
+        this.chunkBytes = pipelined ? channel.block.segment.staging().chunkBytes() : GroupStep.CHUNK_BYTES;
         this.fold = new Fold(channel.self, size, data, reducers);
         Sibling[] siblings = channel.block.siblings(channel.group);
         this.direct = siblings == null ? null : new DirectExchange(channel, data, fold, siblings);
@@ -63,7 +63,7 @@ final class Exchanges {
             return reduce;
         }
         if (pattern == Collective.BCAST) {
-            if (bcast == null) bcast = new BcastExchange(channel, data);
+            if (bcast == null) bcast = new BcastExchange(channel, data, pipelined);
             return bcast;
         }
         if (pattern == Collective.BARRIER || pattern == Collective.GATHER || pattern == Collective.ALL_GATHER) {

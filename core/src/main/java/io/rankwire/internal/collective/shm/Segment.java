@@ -4,6 +4,7 @@ import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.transport.CommonMemory;
 import io.rankwire.internal.transport.Sibling;
+import io.rankwire.internal.transport.Staging;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +51,7 @@ public final class Segment {
         this.self = memory.indexOf(rank);
         this.address = memory.segment(self);
         taken = new boolean[memory.controlBlocks()];
-        ring = new ChunkBuffer[CommonMemory.ringBytes(memory.ranks()) / GroupStep.CHUNK_BYTES];
+        ring = new ChunkBuffer[CommonMemory.ringBytes(memory.ranks(), memory.staging()) / GroupStep.CHUNK_BYTES];
         for (int i = 0; i < ring.length; i++)
             ring[i] = new ChunkBuffer(blockOffset(taken.length) + i * GroupStep.CHUNK_BYTES);
     }
@@ -107,6 +108,10 @@ public final class Segment {
     /** Where the segment of a rank of the job lies. */
     long addressOf(int rank) {
         return memory.segment(memory.indexOf(rank));
+    }
+
+    Staging staging() {
+        return memory.staging();
     }
 
     @Nullable

@@ -11,10 +11,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +28,12 @@ import org.jspecify.annotations.Nullable;
 public final class HostSegment implements AutoCloseable {
     private static final String REMEDY = "; set RANKWIRE_SHM_DIR to a folder with room that all ranks of the host see";
 
-    private final Arena arena;
+    /** By identity: the segments that this JVM's hosted ranks have mapped. */
+    private static final Map<Long, WeakReference<MemorySegment>> SHARED = new HashMap<>();
+
+    /** Null for a hosted rank. */
+    private final @Nullable Arena arena;
+
     private final long bytes;
     private @Nullable MemoryFile memoryFile;
     private @Nullable Path namedFile;
@@ -34,6 +42,15 @@ public final class HostSegment implements AutoCloseable {
     /** The mapping lasts as long as the arena. */
     public HostSegment(long bytes, Arena arena) {
         this.arena = arena;
+        this.bytes = bytes;
+    }
+
+    /**
+     * For a rank that shares its JVM, and with it one mapping, so that each page is faulted in once. The collector ends that
+     * once all of them have closed it.
+     */
+    HostSegment(long bytes) {
+        this.arena = null;
         this.bytes = bytes;
     }
 
@@ -59,7 +76,7 @@ public final class HostSegment implements AutoCloseable {
                 reserve(path);
             }
             try (FileChannel file = FileChannel.open(path, READ, WRITE)) {
-                map(file);
+                map(file, identity);
             }
             Raw.putLongRelease(base(), identity);
             return path;
@@ -75,7 +92,7 @@ public final class HostSegment implements AutoCloseable {
         try (FileChannel file = FileChannel.open(path, READ, WRITE)) {
             // In another process namespace, the same path can lead to any file.
             if (file.size() != bytes) throw new IOException("it is another file here");
-            map(file);
+            map(file, identity);
             if (Raw.getLongAcquire(base()) != identity) throw new IOException("it is another job's here");
         } catch (IOException e) {
             throw new TransportUnavailableException("cannot open shared memory at " + path + ": " + e + REMEDY, e);
@@ -97,11 +114,21 @@ public final class HostSegment implements AutoCloseable {
     @Override
     public void close() {
         unlink();
-        arena.close();
+        if (arena != null) arena.close();
+        else memory = MemorySegment.NULL;
     }
 
-    private void map(FileChannel file) throws IOException {
-        memory = file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
+    private void map(FileChannel file, long identity) throws IOException {
+        if (arena != null) {
+            memory = file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
+            return;
+        }
+        synchronized (SHARED) {
+            WeakReference<MemorySegment> known = SHARED.get(identity);
+            MemorySegment mapping = known == null ? null : known.get();
+            memory = mapping != null ? mapping : file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, Arena.ofAuto());
+            SHARED.put(identity, new WeakReference<>(memory));
+        }
     }
 
     /** Writes every page, since touching one that a full file system cannot supply would kill the JVM with SIGBUS. */

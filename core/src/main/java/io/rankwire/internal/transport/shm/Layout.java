@@ -2,6 +2,7 @@ package io.rankwire.internal.transport.shm;
 
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.transport.CommonMemory;
+import io.rankwire.internal.transport.Staging;
 
 /**
  * Where things lie in a host's shared memory. After one page that identifies it, each rank has a block:
@@ -36,14 +37,13 @@ final class Layout {
     static final int GATE = 192;
     static final int CELLS = 256;
 
-    /** In a ping-pong of 1 MiB on Zen 3, pieces of 16 KiB took up to half as long again, and of 64 KiB as long. */
-    static final int SLOT_BYTES = 32 << 10;
-
     private static final int PAGE = 4096;
 
     final int ranks;
     final int cells;
     final int slots;
+    final int slotBytes;
+    final Staging staging;
     final int controlBlocks;
     private final long ringStride;
     private final long slotsOffset;
@@ -51,15 +51,17 @@ final class Layout {
     private final long blockBytes;
 
     /** {@code reserved} says that all its pages exist from the start. */
-    Layout(int ranks, boolean reserved) {
+    Layout(int ranks, boolean reserved, Staging staging) {
+        this.staging = staging;
+        slotBytes = staging.pieceBytes();
         controlBlocks = CommonMemory.controlBlocks(ranks, reserved);
         this.ranks = ranks;
         cells = ranks <= 4 ? 1024 : ranks <= 32 ? 256 : 64;
-        slots = CommonMemory.stagingBytes(ranks) / SLOT_BYTES;
+        slots = staging.lapBytes(ranks) / slotBytes;
         ringStride = CELLS + (long) (cells + largestRecord()) * Raw.CACHE_LINE;
         slotsOffset = Raw.align(PAGE + ranks * ringStride, PAGE);
-        segmentOffset = slotsOffset + (long) slots * SLOT_BYTES;
-        blockBytes = segmentOffset + CommonMemory.segmentBytes(ranks, controlBlocks);
+        segmentOffset = slotsOffset + (long) slots * slotBytes;
+        blockBytes = segmentOffset + CommonMemory.segmentBytes(ranks, controlBlocks, staging);
     }
 
     /** In cells. */

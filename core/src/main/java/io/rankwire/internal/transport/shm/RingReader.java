@@ -11,6 +11,7 @@ final class RingReader {
     private final int sender;
     private final long ring;
     private final int cells;
+    private final int slotBytes;
     private final long senderSlots;
     private final long senderBlock;
     private long head;
@@ -27,6 +28,7 @@ final class RingReader {
         this.sender = sender;
         this.ring = base + layout.ring(senderIndex, self);
         this.cells = layout.cells;
+        this.slotBytes = layout.slotBytes;
         this.senderSlots = base + layout.slots(senderIndex);
         this.senderBlock = base + layout.block(senderIndex);
     }
@@ -44,7 +46,7 @@ final class RingReader {
             long control = Raw.getLong(at);
             int bytes = (int) (control >>> 32);
             int slot = ((int) control >>> 16) - 1;
-            long payload = slot < 0 ? at + RingWriter.HEADER : senderSlots + (long) slot * Layout.SLOT_BYTES;
+            long payload = slot < 0 ? at + RingWriter.HEADER : senderSlots + (long) slot * slotBytes;
             paused = !sink.onFrame(
                     sender, Raw.getLong(at + 8), Raw.getLong(at + 16), Raw.getLong(at + 24), payload, bytes);
             head += slot < 0 ? RingWriter.cellsOf(bytes) : 1;

@@ -118,7 +118,7 @@ final class RingWriter implements Lane {
             if (lent != returned) return refuse();
             return sendInline(word0, word1, word2, payload, offset, inlineBytes & -CUT_BYTES);
         }
-        int taken = Math.min(bytes, Layout.SLOT_BYTES);
+        int taken = Math.min(bytes, pool.slotBytes);
         payload.copyTo(offset, pool.address(slot), taken);
         int entry = (int) lent++ & (lentSlots.length - 1);
         lentSlots[entry] = slot;

@@ -6,6 +6,7 @@ import io.rankwire.internal.os.Platform;
 import io.rankwire.internal.os.ProcessMemory;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.internal.transport.Staging;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportProvider;
@@ -49,7 +50,7 @@ public final class ShmProvider implements TransportProvider {
     public List<String> describe(Map<String, String> given) throws TransportUnavailableException {
         Settings settings = Settings.defaults().withAll(given);
         Optional<Path> folder = settings.find(TransportSettings.SHM_DIR);
-        try (var segment = new HostSegment(new Layout(2, true).bytes(), Arena.ofShared())) {
+        try (var segment = new HostSegment(new Layout(2, true, Staging.USUAL).bytes(), Arena.ofShared())) {
             Path path = segment.create(folder, 1);
             String place =
                     Platform.LINUX && folder.isEmpty() ? "a memory file without a name" : "in " + path.getParent();

@@ -11,6 +11,7 @@ import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.internal.transport.CommonMemory;
 import io.rankwire.internal.transport.HeapCopy;
 import io.rankwire.internal.transport.Sibling;
+import io.rankwire.internal.transport.Staging;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
 import io.rankwire.spi.LaneCost;
@@ -37,15 +38,16 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * 0 process id, or 0 to refuse single copies   4 address of its token   12 the token, a random number
  * 20 its namespace of process ids
- * 28 whether its segment would be reserved whole (byte); that of the first rank counts
- * 29 from the host's first rank only: the segment's path; the segment begins with that rank's token
+ * From the host's first rank, which creates the segment and begins it with its token:
+ * 28 whether that is reserved whole (byte)   29 the size of its cache   33 the segment's path
  * </pre>
  */
 @SuppressWarnings("NullAway.Init") // What lies in the segment is set up by meet().
 final class ShmTransport implements Transport, CommonMemory {
     private static final int NAMESPACE_OFFSET = 20;
     private static final int RESERVED_OFFSET = 28;
-    private static final int PATH_OFFSET = 29;
+    private static final int CACHE_OFFSET = 29;
+    private static final int PATH_OFFSET = 33;
 
     /** The hosted ranks of this JVM, by token. */
     private static final Map<Long, Sibling> SIBLINGS = new ConcurrentHashMap<>();
@@ -56,6 +58,7 @@ final class ShmTransport implements Transport, CommonMemory {
     private final int[] ranks;
     private final int self;
     private final boolean reserved;
+    private final boolean hosted;
     private final @Nullable Sibling[] siblings;
     private final boolean singleCopy;
     private final MemorySegment token = Arena.ofAuto().allocate(JAVA_LONG);
@@ -72,11 +75,12 @@ final class ShmTransport implements Transport, CommonMemory {
     ShmTransport(TransportContext context, int[] ranks, boolean hosted) throws TransportUnavailableException {
         Settings settings = Settings.defaults().withAll(context.settings());
         this.context = context;
+        this.hosted = hosted;
         this.ranks = ranks;
         this.self = indexOf(context.rank());
         this.reserved = !Platform.LINUX || settings.isGiven(TransportSettings.SHM_DIR);
         this.siblings = new Sibling[ranks.length];
-        lay(reserved);
+        lay(reserved, self == 0 ? Staging.ofThisHost() : Staging.USUAL);
         this.singleCopy = Platform.LINUX && settings.get(TransportSettings.SINGLE_COPY);
         this.writers = new RingWriter[ranks.length];
         long identity = ThreadLocalRandom.current().nextLong();
@@ -96,9 +100,9 @@ final class ShmTransport implements Transport, CommonMemory {
         SIBLINGS.put(identity, own);
     }
 
-    private void lay(boolean whole) {
-        layout = new Layout(ranks.length, whole);
-        segment = new HostSegment(layout.bytes(), Arena.ofShared());
+    private void lay(boolean whole, Staging staging) {
+        layout = new Layout(ranks.length, whole, staging);
+        segment = hosted ? new HostSegment(layout.bytes()) : new HostSegment(layout.bytes(), Arena.ofShared());
     }
 
     @Override
@@ -109,6 +113,7 @@ final class ShmTransport implements Transport, CommonMemory {
                 .putLong(token.get(JAVA_LONG, 0))
                 .putLong(singleCopy ? ProcessMemory.idNamespace() : 0)
                 .put((byte) (reserved ? 1 : 0))
+                .putInt(layout.staging.cacheBytes())
                 .put(path)
                 .array();
     }
@@ -121,7 +126,7 @@ final class ShmTransport implements Transport, CommonMemory {
             throw new TransportUnavailableException("rank " + ranks[0] + " did not create this host's shared memory");
         }
         if (self != 0) {
-            if ((first[RESERVED_OFFSET] != 0) != reserved) lay(!reserved);
+            lay(first[RESERVED_OFFSET] != 0, new Staging(ByteBuffer.wrap(first).getInt(CACHE_OFFSET)));
             Path file = Path.of(new String(first, PATH_OFFSET, first.length - PATH_OFFSET, UTF_8));
             segment.attach(file, ByteBuffer.wrap(first).getLong(12));
         }
@@ -131,10 +136,10 @@ final class ShmTransport implements Transport, CommonMemory {
                 siblings[index] = SIBLINGS.get(ByteBuffer.wrap(address).getLong(12));
         }
         long base = segment.base();
-        pool = new SlotPool(base + layout.slots(self), layout.slots);
+        pool = new SlotPool(base + layout.slots(self), layout.slots, layout.slotBytes);
         inbound = new InboundRings(base, layout, self, ranks);
         doorbell = new Doorbell(base + layout.block(self), context.rank(), context::wake);
-        if (singleCopy) Tracers.admit(this, copyingProcesses());
+        if (singleCopy && Arrays.asList(siblings).contains(null)) Tracers.admit(this, copyingProcesses());
     }
 
     /** The host's ranks that would copy to and from this one, as far as their ids mean the same here. */
@@ -244,6 +249,11 @@ final class ShmTransport implements Transport, CommonMemory {
     }
 
     @Override
+    public Staging staging() {
+        return layout.staging;
+    }
+
+    @Override
     public int controlBlocks() {
         return layout.controlBlocks;
     }
@@ -255,7 +265,7 @@ final class ShmTransport implements Transport, CommonMemory {
 
     @Override
     public boolean copiesOnce() {
-        return singleCopy && Arrays.asList(siblings).contains(null);
+        return singleCopy;
     }
 
     @Override

@@ -11,13 +11,16 @@ import java.util.List;
 final class SlotPool {
     static final int NONE = -1;
 
+    final int slotBytes;
+
     private final long base;
     private final int[] free;
     private int first;
     private int freeCount;
     private final List<RingWriter> borrowers = new ArrayList<>();
 
-    SlotPool(long base, int slots) {
+    SlotPool(long base, int slots, int slotBytes) {
+        this.slotBytes = slotBytes;
         this.base = base;
         free = new int[slots];
         while (freeCount < slots) give(freeCount);
@@ -28,7 +31,7 @@ final class SlotPool {
     }
 
     long address(int slot) {
-        return base + (long) slot * Layout.SLOT_BYTES;
+        return base + (long) slot * slotBytes;
     }
 
     void register(RingWriter borrower) {

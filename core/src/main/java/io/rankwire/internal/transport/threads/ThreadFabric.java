@@ -3,6 +3,7 @@ package io.rankwire.internal.transport.threads;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.os.NativeHeap;
 import io.rankwire.internal.transport.CommonMemory;
+import io.rankwire.internal.transport.Staging;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportProvider;
@@ -12,6 +13,8 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /** The memory that the ranks of one in-JVM job share. Its maker closes it once all their transports are closed. */
 public final class ThreadFabric implements TransportProvider, AutoCloseable {
+    final Staging staging = Staging.ofThisHost();
+
     private final int size;
     private final long block;
     private final long segments;
@@ -68,7 +71,7 @@ public final class ThreadFabric implements TransportProvider, AutoCloseable {
     }
 
     private long segmentBytes() {
-        return CommonMemory.segmentBytes(size, controlBlocks());
+        return CommonMemory.segmentBytes(size, controlBlocks(), staging);
     }
 
     int size() {

@@ -3,6 +3,7 @@ package io.rankwire.internal.transport.threads;
 import io.rankwire.internal.transport.CommonMemory;
 import io.rankwire.internal.transport.HeapCopy;
 import io.rankwire.internal.transport.Sibling;
+import io.rankwire.internal.transport.Staging;
 import io.rankwire.spi.Buffer;
 import io.rankwire.spi.FrameSink;
 import io.rankwire.spi.Lane;
@@ -98,6 +99,11 @@ final class ThreadTransport implements Transport, CommonMemory {
     @Override
     public long segment(int index) {
         return fabric.segment(index);
+    }
+
+    @Override
+    public Staging staging() {
+        return fabric.staging;
     }
 
     @Override

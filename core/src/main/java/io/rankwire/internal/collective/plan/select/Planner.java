@@ -122,7 +122,8 @@ public final class Planner {
     private String quickest(Call call) {
         boolean unrivalled = worldRanks.length <= MemoryGroup.MAX_MEMBERS
                 && cluster.tuning() == null
-                && SharedMemory.isUnrivalled(call.collective())
+                && SharedMemory.isUnrivalled(
+                        call.collective(), placement().seat(0).sharing())
                 && !SharedMemory.exchangesCounts(call)
                 && team(true).isOneGroup()
                 && new SharedMemory(call.collective()).reservation(team(true), call) == null;

@@ -14,6 +14,7 @@ import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.plan.schedule.Schedule;
 import io.rankwire.internal.collective.plan.schedule.Step;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.topology.Seat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -149,7 +150,9 @@ class CostModelTest {
             Planner planner =
                     Clusters.world(Cluster.of(Clusters.facts(DEFAULTS, new int[ranks], 2), Clusters.LINKS), true);
             for (Collective collective : Collective.values()) {
-                for (long bytes = 8; bytes < 1 << 28 && SharedMemory.isUnrivalled(collective); bytes *= 8) {
+                for (long bytes = 8;
+                        bytes < 1 << 28 && SharedMemory.isUnrivalled(collective, Seat.Sharing.MEMORY);
+                        bytes *= 8) {
                     Candidate direct = planner.candidates(Load.call(collective, bytes, ranks, true))
                             .getFirst();
                     assertThat(direct.name()).isEqualTo("shared-memory");

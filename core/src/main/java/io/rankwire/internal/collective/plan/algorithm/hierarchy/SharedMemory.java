@@ -36,7 +36,8 @@ public final class SharedMemory extends Algorithm {
     }
 
     /** Whether a single group step beats all messages at any size. A root that does the work alone may lose to a tree. */
-    public static boolean isUnrivalled(Collective collective) {
+    public static boolean isUnrivalled(Collective collective, Seat.Sharing sharing) {
+        if (sharing == Seat.Sharing.HEAP) return covers(collective);
         return covers(collective)
                 && collective != Collective.REDUCE
                 && collective != Collective.GATHER
