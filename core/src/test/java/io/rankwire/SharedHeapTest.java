@@ -78,7 +78,6 @@ class SharedHeapTest {
     void nobodyWritesToAnArrayOnceItsCallHasThrown() {
         Jobs.THREADS.run(3, world -> {
             int[] data = new int[1 << 22];
-            world.barrier();
             Thread self = Thread.currentThread();
             Thread interrupter = new Thread(() -> {
                 LockSupport.parkNanos(new Random().nextInt(8_000_000));

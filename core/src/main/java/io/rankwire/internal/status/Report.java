@@ -43,7 +43,9 @@ public final class Report {
             List<String> calls = snapshot.waits().stream()
                     .map(wait -> wait.call() + wait.caller())
                     .toList();
-            Row row = rows.computeIfAbsent(List.of(calls, snapshot.notes()), _ -> new Row());
+            // The JDK numbers these threads across all ranks of a JVM.
+            String notes = String.join("\n", snapshot.notes()).replaceAll("\\b(Thread|Timer|pool)-\\d+", "$1");
+            Row row = rows.computeIfAbsent(List.of(calls, notes), _ -> new Row());
             row.ranks.set(rank);
             row.hosts.add(hostOf.apply(rank));
             row.snapshots.add(snapshot);

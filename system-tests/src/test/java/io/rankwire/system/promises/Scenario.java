@@ -69,8 +69,11 @@ public final class Scenario {
             world.allReduce(data, Op.SUM);
             world.allToAll(data, data);
         }
-        world.barrier();
-        long sharedBytes = world.allReduce(sharedBytesOfThisRank(), Op.SUM);
+        int ranksInProcess;
+        try (Communicator process = world.split((int) ProcessHandle.current().pid(), 0)) {
+            ranksInProcess = process.size();
+        }
+        long sharedBytes = world.allReduce(sharedBytesOfThisProcess() / ranksInProcess, Op.SUM);
         if (rank == 1) {
             Thread.sleep(5000);
             world.send(Span.of(new int[1]), 0, 0);
@@ -79,8 +82,8 @@ public final class Scenario {
             Duration before = cpuTime();
             long startNs = System.nanoTime();
             world.recv(Span.of(new int[1]), 1, 0);
-            System.out.println(
-                    "idle permille " + 1000 * cpuTime().minus(before).toNanos() / (System.nanoTime() - startNs));
+            System.out.println("idle permille "
+                    + 1000 * cpuTime().minus(before).toNanos() / (System.nanoTime() - startNs) / ranksInProcess);
         }
         world.barrier();
     }
@@ -315,15 +318,13 @@ public final class Scenario {
         }
     }
 
-    /** The pages of shared memory that exist, divided among the processes and then the ranks that have mapped them. */
-    private long sharedBytesOfThisRank() throws IOException {
+    /** The pages of shared memory that exist, divided among the processes that have mapped them. */
+    private static long sharedBytesOfThisProcess() throws IOException {
         String line = Files.readAllLines(Path.of("/proc/self/smaps_rollup")).stream()
                 .filter(each -> each.startsWith("Pss_Shmem:"))
                 .findFirst()
                 .orElseThrow();
-        try (Communicator process = world.split((int) ProcessHandle.current().pid(), 0)) {
-            return 1024 * Long.parseLong(line.replaceAll("\\D", "")) / process.size();
-        }
+        return 1024 * Long.parseLong(line.replaceAll("\\D", ""));
     }
 
     private static String statusValue(String name) throws IOException {

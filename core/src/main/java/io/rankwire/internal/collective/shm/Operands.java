@@ -2,6 +2,7 @@ package io.rankwire.internal.collective.shm;
 
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
 import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.protocol.match.Transfer;
@@ -41,9 +42,9 @@ public final class Operands {
         return !ownOperation && mayBeShown(input) && mayBeShown(output);
     }
 
-    /** Confined memory gets here only in a blocking call, so its owner cannot free it meanwhile. */
+    /** Confined memory gets here only in a blocking call, so its owner cannot free it meanwhile. The library's own has no address where the step does not use it. */
     private static boolean mayBeShown(Region region) {
-        return region.equals(Transfer.NO_MEMORY) || (Regions.isPlain(region) && region.alive());
+        return region instanceof RawRegion || (Regions.isPlain(region) && region.alive());
     }
 
     /** Lets go of the user's memory. */
