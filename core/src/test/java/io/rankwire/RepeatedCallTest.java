@@ -72,9 +72,12 @@ class RepeatedCallTest {
     @Test
     void aMismatchBetweenFamiliarCallsIsNamed() {
         Jobs.THREADS.run(3, world -> {
-            world.allReduce(1, Op.MIN);
-            world.allReduce(1, Op.MAX);
-            assertThatThrownBy(() -> world.allReduce(1, world.rank() == 1 ? Op.MIN : Op.MAX))
+            // It fails the communicator, and so the earlier call of a rank that is still in that.
+            assertThatThrownBy(() -> {
+                        world.allReduce(1, Op.MIN);
+                        world.allReduce(1, Op.MAX);
+                        world.allReduce(1, world.rank() == 1 ? Op.MIN : Op.MAX);
+                    })
                     .isInstanceOf(CollectiveMismatchException.class)
                     .hasMessageContaining("allReduce #3 on world");
         });
