@@ -1,6 +1,7 @@
 package io.rankwire.internal.control;
 
 import io.rankwire.RankwireException;
+import io.rankwire.internal.control.pmi.Ancestry;
 import io.rankwire.internal.control.pmi.KeyValueStore;
 import io.rankwire.internal.control.pmi.PmiClient;
 import io.rankwire.internal.control.pmi.PmixClient;
@@ -25,7 +26,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * rank 0, and gets the job's secret under it as a guest: see {@link Handshake}.
  */
 final class ForeignLauncher {
-    private static final int MAX_WRAPPERS = 3;
     private static final AtomicBoolean JOINED = new AtomicBoolean();
 
     record Invitation(Token token, Handshake.Pass pass, int rank, int size) {}
@@ -37,6 +37,7 @@ final class ForeignLauncher {
     }
 
     static Bootstrap join(Settings settings) {
+        if (settings.find(JobSettings.SIZE).isEmpty()) refuseChildOfJvm();
         if (JOINED.getAndSet(true)) throw Bootstraps.joinedAlready();
         long startNs = System.nanoTime();
         // Neither protocol has a time-out that all launchers honour.
@@ -47,31 +48,24 @@ final class ForeignLauncher {
             Invitation invitation = task.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
             return accept(invitation, settings, startNs);
         } catch (ExecutionException e) {
-            throw new RankwireException(
-                    "join: " + String.valueOf(e.getCause()).replaceFirst("^[\\w.]+: ", "") + ifStartedByJvm(),
-                    e.getCause());
+            throw new RankwireException("join: " + e.getMessage(), e.getCause());
         } catch (TimeoutException e) {
             throw new RankwireException(
-                    "join: not all ranks called join within " + timeout.toSeconds() + " s (RANKWIRE_JOIN_TIMEOUT)"
-                            + ifStartedByJvm(),
-                    e);
+                    "join: not all ranks called join within " + timeout.toSeconds() + " s (RANKWIRE_JOIN_TIMEOUT)", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new RankwireException("join: interrupted while waiting for the other ranks", e);
         }
     }
 
-    /** A rank's child has the launcher's variables, and so has a rank that Maven or Gradle has started. */
-    private static String ifStartedByJvm() {
-        Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
-        for (int level = 0; level < MAX_WRAPPERS && ancestor.isPresent(); level++) {
-            if (ancestor.get().info().command().orElse("").endsWith("/java")) {
-                return ". Another JVM has started this one, which has taken over its launcher's variables. If that JVM is"
-                        + " the rank, give this one RANKWIRE_SIZE=1, and it runs as a job of its own";
-            }
-            ancestor = ancestor.get().parent();
-        }
-        return "";
+    /** A rank's child has the launcher's variables, and so has a rank that Maven or Gradle has started. Only the user knows. */
+    private static void refuseChildOfJvm() {
+        Optional<ProcessHandle> jvm = Ancestry.jvmInSamePlace(System.getenv());
+        if (jvm.isEmpty()) return;
+        throw new RankwireException(
+                "join: another JVM (process " + jvm.get().pid() + ") has started this one, and both have"
+                        + " the launcher's variables for one rank. If that JVM is the rank, give this one RANKWIRE_SIZE=1, and it"
+                        + " runs as a job of its own. If this one is the rank, set RANKWIRE_SIZE to the number of ranks");
     }
 
     static Bootstrap accept(Invitation invitation, Settings settings, long startNs) {

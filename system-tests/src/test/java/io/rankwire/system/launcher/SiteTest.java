@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code jrun} with the variables, limits and mounts that sites have. */
@@ -145,17 +146,40 @@ class SiteTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {"mpiexec.mpich", "mpiexec.mpich -pmi-port", "mpirun.openmpi --allow-run-as-root --oversubscribe"
-            })
-    void underAnotherLauncherAChildFailsWithTheRemedy(String launcher) {
+    @CsvSource({
+        "mpiexec.mpich, after",
+        "mpiexec.mpich -pmi-port, after",
+        "mpirun.openmpi --allow-run-as-root --oversubscribe, before"
+    })
+    void underAnotherLauncherAChildFailsWithTheRemedy(String launcher, String when) {
         Result result = Command.of(launcher.split(" "))
                 .args("-n", "2")
-                .java(Member.class, "after")
+                .java(Member.class, when)
                 .java(Member.class, "child")
                 .onHosts(1)
                 .run();
         assertThat(result.saidOnce("give this one RANKWIRE_SIZE=1").lines())
-                .contains("exit 1", "after 0/2", "after 1/2");
+                .contains("exit 1", when + " 0/2", when + " 1/2");
+    }
+
+    @Test
+    void theRemedyForAChildWorks() {
+        Result result = Command.of("mpiexec.mpich", "-n", "2")
+                .java(Member.class, "after", "env", "RANKWIRE_SIZE=1")
+                .java(Member.class, "child")
+                .onHosts(1)
+                .run();
+        assertThat(result.succeeded().lines()).contains("child 0/1", "exit 0");
+    }
+
+    @Test
+    void theRemedyForAWrappedRankWorks() {
+        Result result = Command.of(
+                        "mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "-x", "RANKWIRE_SIZE=2", "-n", "2")
+                .java(Member.class, "wrap")
+                .java(Member.class, "rank")
+                .onHosts(1)
+                .run();
+        assertThat(result.succeeded().lines()).contains("rank 0/2", "rank 1/2");
     }
 }
