@@ -26,7 +26,8 @@ module io.rankwire {
             io.rankwire.transport.rdma;
     exports io.rankwire.internal.hosting to
             io.rankwire.launcher,
-            io.rankwire.simulator;
+            io.rankwire.simulator,
+            io.rankwire.transport.rdma;
     exports io.rankwire.internal.job to
             io.rankwire.simulator;
     exports io.rankwire.internal.memory to
@@ -38,7 +39,8 @@ module io.rankwire {
     exports io.rankwire.internal.net to
             io.rankwire.launcher,
             io.rankwire.transport.aeron,
-            io.rankwire.transport.netty;
+            io.rankwire.transport.netty,
+            io.rankwire.transport.rdma;
     exports io.rankwire.internal.observe to
             io.rankwire.launcher;
     exports io.rankwire.internal.os to
@@ -60,11 +62,13 @@ module io.rankwire {
             io.rankwire.simulator;
     exports io.rankwire.internal.topology to
             io.rankwire.launcher,
-            io.rankwire.simulator;
+            io.rankwire.simulator,
+            io.rankwire.transport.rdma;
     exports io.rankwire.internal.transport to
             io.rankwire.launcher,
             io.rankwire.transport.aeron,
-            io.rankwire.transport.netty;
+            io.rankwire.transport.netty,
+            io.rankwire.transport.rdma;
 
     uses io.rankwire.spi.TransportProvider;
 

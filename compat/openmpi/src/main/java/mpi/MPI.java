@@ -1,5 +1,6 @@
 package mpi;
 
+import io.rankwire.DataType;
 import io.rankwire.mpi.internal.Basic;
 import io.rankwire.mpi.internal.Dialect;
 import io.rankwire.mpi.internal.ErrorClass;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts and ends MPI, and holds its predefined objects. */
 public final class MPI {
+    private static final int REGISTERED_BYTES = 32 << 10;
     public static final int VERSION = 3;
     public static final int SUBVERSION = 1;
     public static final int THREAD_SINGLE = 0;
@@ -308,7 +310,13 @@ public final class MPI {
     }
 
     public static ByteBuffer newByteBuffer(int capacity) {
-        return ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+        Session current = session;
+        // The job's own memory stays registered with an RDMA adapter from call to call. Short messages are copied
+        // anyway.
+        ByteBuffer buffer = current != null && capacity >= REGISTERED_BYTES
+                ? current.job.allocate(DataType.BYTE, capacity).segment().asByteBuffer()
+                : ByteBuffer.allocateDirect(capacity);
+        return buffer.order(ByteOrder.nativeOrder());
     }
 
     public static ByteBuffer slice(ByteBuffer buf, int offset) {

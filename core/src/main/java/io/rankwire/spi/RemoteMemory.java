@@ -54,6 +54,18 @@ public interface RemoteMemory {
     long expose(Buffer buffer, long offset, long bytes);
 
     /**
+     * As {@link #expose}, for a range whose bytes may be written more than once. A later write must not be overtaken.
+     *
+     * @param buffer holds the range
+     * @param offset of the range in the buffer
+     * @param bytes its length
+     * @return the key that the peer must show, or {@link #REFUSED}
+     */
+    default long exposeInOrder(Buffer buffer, long offset, long bytes) {
+        return expose(buffer, offset, bytes);
+    }
+
+    /**
      * Ends an exposure.
      *
      * @param key from {@link #expose}

@@ -152,7 +152,10 @@ public final class Directory {
             try {
                 Side side = read(entry, peer);
                 Way way = known.get(side);
-                if (way == null) known.put(side, way = new Way(side));
+                if (way == null) {
+                    way = new Way(side);
+                    known.put(side, way);
+                }
                 ways[peer] = way;
                 anyEncrypted |= way.encrypted && peer != context.rank();
             } catch (IOException e) {

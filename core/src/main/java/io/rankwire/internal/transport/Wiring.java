@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 public final class Wiring {
     private static final byte[] NOTHING = {};
     private static final int NOBODY = -1;
+    /** Always installed, but never open in a real job. Its time stands still until all ranks have joined. */
+    private static final String SIMULATED = "sim";
 
     private final Bootstrap bootstrap;
     private final Settings settings;
@@ -163,7 +165,7 @@ public final class Wiring {
             if (firstUnreached() != NOBODY) {
                 transport = open(name, context);
                 opened.add(new Network.Opened(name, transport, absent));
-                boolean unproved = transport instanceof Provable && leavesMachine(context);
+                boolean unproved = transport instanceof Provable && !name.equals(SIMULATED) && leavesMachine(context);
                 turn = (unproved ? Turn.OPENED_UNPROVED : Turn.OPENED).with(transport.address());
             }
         } catch (TransportUnavailableException e) {
@@ -203,9 +205,9 @@ public final class Wiring {
     private boolean isAnyAllowed(List<String> names) {
         for (String name : names) {
             TransportProvider provider = providerOf(name);
-            // The simulator is always installed, and never opens in a real job.
+
             if (provider != null
-                    && !name.equals("sim")
+                    && !name.equals(SIMULATED)
                     && Providers.exclusion(provider, settings, severalMachines).isEmpty()) return true;
         }
         return false;

@@ -145,8 +145,9 @@ public final class Target implements Task, Operation.Listener {
     private long[] expose(int rank) {
         Range memory = part.memory;
         RemoteMemory device = memory.suitsDevices() ? messenger.remoteMemoryOf(rank) : null;
-        long key =
-                device == null ? RemoteMemory.REFUSED : device.expose(memory.region(), memory.offset(), memory.bytes());
+        long key = device == null
+                ? RemoteMemory.REFUSED
+                : device.exposeInOrder(memory.region(), memory.offset(), memory.bytes());
         if (device == null || key == RemoteMemory.REFUSED) return new long[2];
         long address = memory.region().address() + memory.offset();
         exposures.add(new DeviceMove.Exposure(rank, device, address, key));

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 class HeaderTest {
     /** The fields that lie in a nested struct or union. */
     private static final Map<String, String> NESTED = Map.of(
-            "context\\.(.*)", "ops.$1",
+            "context\\.(po.*|req.*)", "ops.$1",
             "srq_init_attr\\.(.*)", "attr.$1",
             "qp_init_attr\\.(max_.*)", "cap.$1",
             "ah_attr\\.(dgid|sgid_index|hop_limit|traffic_class)", "grh.$1",
@@ -37,6 +37,10 @@ class HeaderTest {
                 lines.add("_Static_assert(%s == %d, \"%s\");".formatted(expression, field.getInt(null), expression));
             }
         }
+        for (Object event :
+                Class.forName("io.rankwire.rdma.internal.verbs.AsyncEvent$Type").getEnumConstants())
+            lines.add(
+                    "_Static_assert(IBV_EVENT_%s == %d, \"%s\");".formatted(event, ((Enum<?>) event).ordinal(), event));
         assertThat(lines).hasSizeGreaterThan(100);
         Command.of(
                         "gcc",

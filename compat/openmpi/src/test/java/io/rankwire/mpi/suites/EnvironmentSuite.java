@@ -4,6 +4,7 @@ import io.rankwire.Rankwire;
 import java.io.IOException;
 import java.nio.Buffer;
 import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -55,6 +56,17 @@ final class EnvironmentSuite extends Ranks {
         same(MPI.slice(MPI.newFloatBuffer(2).put(1, 2), 1), MPI.slice(new float[] {1, 2}, 1));
         same(MPI.slice(MPI.newDoubleBuffer(2).put(1, 2), 1), MPI.slice(new double[] {1, 2}, 1));
         same(MPI.slice(MPI.newByteBuffer(2), 1).order(), ByteOrder.nativeOrder());
+    }
+
+    public void longBuffersAreDirectZeroedAndCarryMessages() throws Exception {
+        int count = 100_003;
+        var out = MPI.newIntBuffer(count);
+        var in = MPI.newIntBuffer(count);
+        holds(in.isDirect() && in.capacity() == count && in.equals(IntBuffer.allocate(count)));
+        same(in.order(), ByteOrder.nativeOrder());
+        for (int i = 0; i < count; i++) out.put(i, i);
+        world.allReduce(out, in, count, INT, MPI.MAX);
+        holds(in.equals(out));
     }
 
     public void info() throws Exception {

@@ -1,5 +1,6 @@
 package io.rankwire.simulator.internal.sim;
 
+import io.rankwire.rdma.internal.verbs.AsyncEvent;
 import io.rankwire.rdma.internal.verbs.CompletionStatus;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.QueuePair;
@@ -16,7 +17,7 @@ final class Responder {
 
     int expected;
     private final SimQueuePair pair;
-    private final SimDomain.Receives receives;
+    final SimDomain.Receives receives;
     private final Fabric fabric;
     private final Map<Integer, Work> waiting = new TreeMap<>();
 
@@ -46,10 +47,26 @@ final class Responder {
                 return;
             }
             waiting.remove(expected++);
+            work.executed = true;
             CompletionStatus status = work.mayTouchLocalMemory() ? execute(work) : CompletionStatus.LOC_PROT_ERR;
             if (work.signalled || work.fetches() || status != CompletionStatus.SUCCESS) answer(work, status);
             if (status != CompletionStatus.SUCCESS) pair.toError();
         }
+    }
+
+    /**
+     * The queue pair enters the error state. One that was connected is taken to be in the middle of a message, whose receive
+     * completes only some time later, and is lost if the queue pair is destroyed first.
+     */
+    void windDown(boolean connected) {
+        SimDomain.Receive taken = connected ? receives.posted.poll() : null;
+        pair.domain
+                .device
+                .reports()
+                .add(new SimDevice.Report(new AsyncEvent(AsyncEvent.Type.QP_LAST_WQE_REACHED, pair.number()), () -> {
+                    if (taken != null)
+                        pair.completions.add(taken.id(), CompletionStatus.WR_FLUSH_ERR, pair.number(), 0, () -> {});
+                }));
     }
 
     void stop() {
@@ -59,6 +76,7 @@ final class Responder {
 
     private void starve(Work work) {
         int retries = work.requester.receiveRetries;
+        pair.domain.device.adapter().receiverNotReady++;
         if (!receives.starved.add(this) || retries == QueuePair.WAIT_FOR_RECEIVES) return;
         fabric.clock.at(fabric.clock.nowNs() + retries * RETRY_NS, () -> {
             if (waiting.remove(work.sequence, work)) answer(work, CompletionStatus.RNR_RETRY_EXC_ERR);

@@ -12,14 +12,18 @@ final class SimCompletionQueue implements CompletionQueue {
     private record Entry(long id, CompletionStatus status, int queuePair, int bytes, Runnable onPolled) {}
 
     private final Subnet subnet;
+    private final LockedMemory locked;
+    private final long pinnedBytes;
     private final int capacity;
     private final Runnable onEvent;
     private final ArrayDeque<Entry> entries = new ArrayDeque<>();
     private boolean eventRequested;
     private boolean overrun;
 
-    SimCompletionQueue(Subnet subnet, int capacity, Runnable onEvent) {
-        this.subnet = subnet;
+    SimCompletionQueue(SimDevice device, int capacity, long pinnedBytes, Runnable onEvent) {
+        this.subnet = device.subnet();
+        this.locked = device.locked();
+        this.pinnedBytes = pinnedBytes;
         this.capacity = capacity;
         this.onEvent = onEvent;
     }
@@ -55,6 +59,7 @@ final class SimCompletionQueue implements CompletionQueue {
 
     @Override
     public void close() {
+        locked.unpin(pinnedBytes);
         synchronized (subnet) {
             eventRequested = false;
         }

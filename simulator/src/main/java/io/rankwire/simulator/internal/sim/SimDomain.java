@@ -1,7 +1,7 @@
 package io.rankwire.simulator.internal.sim;
 
 import io.rankwire.rdma.internal.verbs.CompletionQueue;
-import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.rdma.internal.verbs.Path;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.QueuePair;
 import io.rankwire.rdma.internal.verbs.VerbsException;
@@ -13,11 +13,13 @@ import java.util.Set;
 
 /** A simulated protection domain, with its memory regions and receive queues. */
 final class SimDomain implements ProtectionDomain {
+    private static final int RECEIVE_BYTES = 32;
+
     final SimDevice device;
     private final Subnet subnet;
     private final Map<Integer, Pinned> regions = new HashMap<>();
 
-    record Path(PortAddress destination) implements AddressHandle {
+    record Handle(Path path) implements AddressHandle {
         @Override
         public void close() {}
     }
@@ -35,7 +37,8 @@ final class SimDomain implements ProtectionDomain {
         @Override
         public void close() {
             synchronized (domain.subnet) {
-                domain.regions.remove(localKey);
+                if (domain.regions.remove(localKey) != null)
+                    domain.device.locked().unpin(LockedMemory.pages(address, bytes));
             }
         }
     }
@@ -47,9 +50,11 @@ final class SimDomain implements ProtectionDomain {
         final Set<Responder> starved = new LinkedHashSet<>();
 
         private final int depth;
+        private final long pinnedBytes;
 
         Receives(int depth) {
             this.depth = depth;
+            pinnedBytes = device.locked().pin("ibv_create_srq", LockedMemory.queue(depth + 1, RECEIVE_BYTES));
         }
 
         @Override
@@ -64,7 +69,9 @@ final class SimDomain implements ProtectionDomain {
         }
 
         @Override
-        public void close() {}
+        public void close() {
+            device.locked().unpin(pinnedBytes);
+        }
     }
 
     SimDomain(SimDevice device) {
@@ -76,6 +83,7 @@ final class SimDomain implements ProtectionDomain {
     public MemoryRegion register(long address, long bytes, int access) {
         if ((access & REMOTE_WRITE) != 0 && (access & LOCAL_WRITE) == 0)
             throw SimDevice.invalid("ibv_reg_mr", "remote writes need local ones");
+        device.locked().pin("ibv_reg_mr", LockedMemory.pages(address, bytes));
         synchronized (subnet) {
             var region = new Pinned(this, address, bytes, access, ++device.adapter().lastNumber << 8);
             regions.put(region.localKey, region);
@@ -85,17 +93,19 @@ final class SimDomain implements ProtectionDomain {
 
     @Override
     public SharedReceiveQueue createReceiveQueue(int depth) {
+        if (depth > device.facts().maxReceives()) throw SimDevice.invalid("ibv_create_srq", depth + " entries");
         return new Receives(depth);
     }
 
     @Override
-    public AddressHandle createAddressHandle(PortAddress destination) {
-        return new Path(destination);
+    public AddressHandle createAddressHandle(Path path) {
+        return new Handle(path);
     }
 
     @Override
     public QueuePair createQueuePair(
             QueuePair.Type type, CompletionQueue completions, SharedReceiveQueue receives, int sendDepth) {
+        device.locked().pin("ibv_create_qp", LockedMemory.QUEUE_PAIR_BYTES);
         synchronized (subnet) {
             var pair = new SimQueuePair(
                     this,

@@ -54,6 +54,6 @@ public final class SimProvider implements TransportProvider {
                     "its ranks must share a JVM; start the job with jrun --transports sim");
         int rank = context.rank();
         return RdmaTransport.open(
-                context, subnet.open(hosts[rank], rank, Settings.defaults().withAll(context.settings())));
+                context, subnet.open(hosts[rank], rank, Settings.defaults().withAll(context.settings())), false);
     }
 }

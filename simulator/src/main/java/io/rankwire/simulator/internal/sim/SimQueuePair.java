@@ -1,7 +1,8 @@
 package io.rankwire.simulator.internal.sim;
 
 import io.rankwire.rdma.internal.verbs.CompletionStatus;
-import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.rdma.internal.verbs.Partitions;
+import io.rankwire.rdma.internal.verbs.Path;
 import io.rankwire.rdma.internal.verbs.QueuePair;
 import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.rdma.internal.verbs.WorkRequest;
@@ -36,7 +37,7 @@ final class SimQueuePair implements QueuePair {
     private final int depth;
     private final ArrayDeque<Work> unfinished = new ArrayDeque<>();
     private State state = State.RESET;
-    private PortAddress peer;
+    private Path path;
     private int peerNumber;
     private int sequence;
     private long posted;
@@ -57,7 +58,7 @@ final class SimQueuePair implements QueuePair {
         this.depth = depth;
         subnet = domain.device.subnet();
         reliable = type == Type.RELIABLE;
-        peer = domain.device.facts().address();
+        path = new Path(domain.device.facts().address(), false);
         responder = new Responder(this, receives);
     }
 
@@ -79,10 +80,10 @@ final class SimQueuePair implements QueuePair {
     }
 
     @Override
-    public void toReadyToReceive(PortAddress address, int remoteNumber, int peerSequence) {
+    public void toReadyToReceive(Path to, int remoteNumber, int peerSequence) {
         synchronized (subnet) {
             move(State.INIT, State.READY_TO_RECEIVE);
-            peer = address;
+            path = to;
             peerNumber = remoteNumber;
             responder.expected = peerSequence;
         }
@@ -101,6 +102,7 @@ final class SimQueuePair implements QueuePair {
     public void toError() {
         synchronized (subnet) {
             if (state == State.DESTROYED) return;
+            if (state != State.ERROR) responder.windDown(reliable && (isSending() || state == State.READY_TO_RECEIVE));
             state = State.ERROR;
             while (!unfinished.isEmpty()) complete(unfinished.remove(), CompletionStatus.WR_FLUSH_ERR);
             responder.stop();
@@ -111,9 +113,9 @@ final class SimQueuePair implements QueuePair {
     public void post(WorkRequest request) {
         synchronized (subnet) {
             check(request);
-            var work = request.destination instanceof SimDomain.Path(PortAddress to)
+            var work = request.destination instanceof SimDomain.Handle(Path to)
                     ? new Work(this, request, to, request.destinationNumber, 0)
-                    : new Work(this, request, peer, peerNumber, sequence++);
+                    : new Work(this, request, path, peerNumber, sequence++);
             posted++;
             unfinished.add(work);
             if (state == State.ERROR) toError();
@@ -124,10 +126,12 @@ final class SimQueuePair implements QueuePair {
     @Override
     public void close() {
         synchronized (subnet) {
+            if (state != State.DESTROYED) domain.device.locked().unpin(LockedMemory.QUEUE_PAIR_BYTES);
             state = State.DESTROYED;
             unfinished.clear();
             responder.stop();
             domain.device.adapter().queuePairs.remove(number);
+            domain.device.reports().removeIf(report -> report.event().queuePair() == number);
         }
     }
 
@@ -141,11 +145,24 @@ final class SimQueuePair implements QueuePair {
         boolean ready = state == State.READY_TO_RECEIVE || isSending();
         boolean known = !reliable
                 || (from.number == peerNumber
-                        && from.domain.device.facts().address().equals(peer));
+                        && from.domain.device.facts().address().equals(path.destination()));
         return ready
                 && known
                 && from.reliable == reliable
-                && from.domain.device.partition() == domain.device.partition();
+                && !domain.device.adapter().silent
+                && (work.path.global() || !(needsRouteHeader() || from.needsRouteHeader()))
+                && sharesPartitionWith(from);
+    }
+
+    private boolean needsRouteHeader() {
+        return domain.device.facts().address().routeHeaderRequired()
+                || domain.device.facts().address().ethernet();
+    }
+
+    private boolean sharesPartitionWith(SimQueuePair other) {
+        int own = domain.device.partitionKey();
+        int theirs = other.domain.device.partitionKey();
+        return ((own ^ theirs) & ~Partitions.FULL_MEMBER) == 0 && ((own | theirs) & Partitions.FULL_MEMBER) != 0;
     }
 
     void onSilence(Work work) {
@@ -162,7 +179,8 @@ final class SimQueuePair implements QueuePair {
             if (earlier.outcome == null
                     && !earlier.signalled
                     && !earlier.fetches()
-                    && status != CompletionStatus.RETRY_EXC_ERR) earlier.outcome = CompletionStatus.SUCCESS;
+                    && (earlier.executed || status != CompletionStatus.RETRY_EXC_ERR))
+                earlier.outcome = CompletionStatus.SUCCESS;
         }
         for (Work work = unfinished.peek(); work != null && work.outcome != null; work = unfinished.peek()) {
             CompletionStatus outcome = work.outcome;
@@ -201,8 +219,9 @@ final class SimQueuePair implements QueuePair {
             onAnswer(work, CompletionStatus.LOC_PROT_ERR);
             return;
         }
-        Adapter target = subnet.adapter(work.destination);
-        if (target == null) work.lost();
+        Adapter target = subnet.adapter(work.path.destination());
+        if (target == null || domain.device.adapter().silent || target.rail != domain.device.adapter().rail)
+            work.lost();
         else
             subnet.fabric.send(
                     domain.device.adapter().port,

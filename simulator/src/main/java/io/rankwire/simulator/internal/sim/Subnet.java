@@ -3,16 +3,19 @@ package io.rankwire.simulator.internal.sim;
 import io.rankwire.internal.settings.RdmaSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.rdma.internal.verbs.Device;
+import io.rankwire.rdma.internal.verbs.Partitions;
 import io.rankwire.rdma.internal.verbs.PortAddress;
 import io.rankwire.rdma.internal.verbs.PortFacts;
 import io.rankwire.simulator.internal.fabric.Fabric;
 import io.rankwire.simulator.internal.fabric.Node;
 import io.rankwire.spi.TransportUnavailableException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +28,12 @@ public final class Subnet {
 
     private static final long PREFIX = 0xfe80L << 48;
 
+    private static final int DEFAULT_PARTITION = 0x7fff;
+    private static final long IPV4_MAPPED = 0xffffL << 32;
+
     public final Fabric fabric;
-    private final Map<Integer, Adapter> adaptersByLid = new HashMap<>();
+    final Quirks quirks = new Quirks();
+    private final Map<PortAddress, Adapter> adapters = new HashMap<>();
     private List<Request> requests = new ArrayList<>();
 
     public Subnet(Fabric fabric) {
@@ -37,18 +44,25 @@ public final class Subnet {
     public synchronized List<Device> open(int host, int rank, Settings settings) throws TransportUnavailableException {
         // Every port is in the default partition, and in the one of its block of hosts.
         int own = 1 + host * fabric.spec.partitions / fabric.spec.hosts;
-        int partition = settings.find(RdmaSettings.PARTITION_KEY).orElse(fabric.spec.partitions == 1 ? 0x7fff : own);
-        if (partition != own && partition != 0x7fff) {
+        int[] keys = {
+            Partitions.FULL_MEMBER | (fabric.spec.partitions == 1 ? DEFAULT_PARTITION : own),
+            Partitions.FULL_MEMBER | DEFAULT_PARTITION
+        };
+        if (quirks.limitedFirstKey) keys = new int[] {DEFAULT_PARTITION, Partitions.FULL_MEMBER | own};
+        Optional<Integer> wanted = settings.find(RdmaSettings.PARTITION_KEY);
+        int chosen = Partitions.choose(keys, wanted);
+        if (chosen == Partitions.NONE) {
             throw new TransportUnavailableException(Fabric.hostName(host) + " is not in partition 0x"
-                    + Integer.toHexString(partition | 0x8000) + "; correct " + RdmaSettings.PARTITION_KEY.variable());
+                    + Integer.toHexString(wanted.orElseThrow() | Partitions.FULL_MEMBER) + "; correct "
+                    + RdmaSettings.PARTITION_KEY.variable());
         }
+        var locked = new LockedMemory(quirks.lockableBytes);
         List<Device> devices = new ArrayList<>();
         for (int rail = 0; rail < fabric.spec.rails; rail++) {
             Node port = fabric.port(host, rail);
             if (!fabric.isActive(port)) continue;
-            // Rails are not joined, so each is a subnet of its own.
-            var address = new PortAddress(fabric.lid(port), PREFIX + rail, fabric.lid(port), Fabric.MTU_BYTES);
-            Adapter adapter = adaptersByLid.computeIfAbsent(address.lid(), _ -> new Adapter(port));
+            PortAddress address = addressOf(host, rail);
+            Adapter adapter = adapter(host, rail);
             var facts = new PortFacts(
                     "sim" + rail + ":1",
                     address,
@@ -57,8 +71,19 @@ public final class Subnet {
                     fabric.spec.overheadNs,
                     1 << 17,
                     1 << 22,
-                    Long.MAX_VALUE);
-            devices.add(new SimDevice(this, adapter, facts, rank, partition, settings.get(RdmaSettings.SERVICE_LEVEL)));
+                    (1 << 15) - 1,
+                    quirks.lockableBytes);
+            var device = new SimDevice(
+                    this,
+                    adapter,
+                    facts,
+                    rank,
+                    keys[chosen],
+                    settings.get(RdmaSettings.SERVICE_LEVEL),
+                    locked,
+                    new ArrayDeque<>());
+            adapter.users.add(device.reports());
+            devices.add(device);
         }
         if (devices.isEmpty())
             throw new TransportUnavailableException("the port of " + Fabric.hostName(host) + " is down");
@@ -85,6 +110,20 @@ public final class Subnet {
 
     @Nullable
     Adapter adapter(PortAddress address) {
-        return adaptersByLid.get(address.lid());
+        return adapters.get(address);
+    }
+
+    synchronized Adapter adapter(int host, int rail) {
+        return adapters.computeIfAbsent(addressOf(host, rail), _ -> new Adapter(fabric.port(host, rail), rail));
+    }
+
+    /** Rails are not joined, so each is a subnet of its own. */
+    private PortAddress addressOf(int host, int rail) {
+        if (quirks.ipv4 != null) {
+            long gid = IPV4_MAPPED | Integer.toUnsignedLong(quirks.ipv4.applyAsInt(host, rail));
+            return new PortAddress(0, 0, gid, 2 * Long.SIZE - Byte.SIZE, Fabric.MTU_BYTES, false);
+        }
+        int lid = fabric.lid(fabric.port(host, rail));
+        return new PortAddress(lid, PREFIX + rail, lid, Long.SIZE, Fabric.MTU_BYTES, quirks.routeHeaderRequired);
     }
 }

@@ -2,7 +2,7 @@ package io.rankwire.simulator.internal.sim;
 
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.rdma.internal.verbs.CompletionStatus;
-import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.rdma.internal.verbs.Path;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.WorkRequest;
 import io.rankwire.rdma.internal.verbs.WorkRequest.Opcode;
@@ -21,20 +21,23 @@ final class Work extends Message {
     final int localKey;
     final long remoteAddress;
     final int remoteKey;
-    final PortAddress destination;
+    final Path path;
     final int destinationNumber;
     final int sequence;
 
     /** What was copied at posting, or what a read brings back. */
     byte @Nullable [] data;
 
+    /** Whether its responder has carried it out. */
+    boolean executed;
+
     /** Set when its answer has arrived. */
     @Nullable
     CompletionStatus outcome;
 
-    Work(SimQueuePair requester, WorkRequest request, PortAddress destination, int destinationNumber, int sequence) {
+    Work(SimQueuePair requester, WorkRequest request, Path path, int destinationNumber, int sequence) {
         this.requester = requester;
-        this.destination = destination;
+        this.path = path;
         this.destinationNumber = destinationNumber;
         this.sequence = sequence;
         id = request.id;
@@ -69,7 +72,7 @@ final class Work extends Message {
 
     @Override
     protected void arrived() {
-        Adapter adapter = requester.subnet.adapter(destination);
+        Adapter adapter = requester.subnet.adapter(path.destination());
         SimQueuePair target = adapter == null ? null : adapter.queuePairs.get(destinationNumber);
         if (target != null && target.accepts(this)) target.responder.take(this);
         else lost();

@@ -1,5 +1,7 @@
 package io.rankwire.rdma.internal.ibverbs;
 
+import io.rankwire.rdma.internal.verbs.ProtectionDomain;
+
 /**
  * Sizes, offsets and constants of {@code infiniband/verbs.h}. A nested class is named after its struct and a constant
  * after its field, which is how a test checks each against the installed header.
@@ -13,6 +15,7 @@ final class Abi {
         int REQ_NOTIFY_CQ = 104;
         int POST_SRQ_RECV = 168;
         int POST_SEND = 208;
+        int ASYNC_FD = 268;
     }
 
     interface DeviceAttr {
@@ -20,6 +23,7 @@ final class Abi {
         int MAX_QP = 108;
         int MAX_CQE = 132;
         int MAX_QP_RD_ATOM = 144;
+        int MAX_SRQ_WR = 216;
         int PHYS_PORT_CNT = 227;
     }
 
@@ -33,6 +37,13 @@ final class Abi {
         int ACTIVE_WIDTH = 43;
         int ACTIVE_SPEED = 44;
         int LINK_LAYER = 46;
+        int FLAGS = 47;
+    }
+
+    interface AsyncEvent {
+        int SIZE = 16;
+        int ELEMENT = 0;
+        int EVENT_TYPE = 8;
     }
 
     interface GidEntry {
@@ -142,6 +153,8 @@ final class Abi {
     /** Enumerators, without their {@code IBV_}. */
     interface Ibv {
         int PORT_ACTIVE = 4;
+        int QPF_GRH_REQUIRED = 1;
+        int ACCESS_RELAXED_ORDERING = ProtectionDomain.RELAXED_ORDERING;
         int LINK_LAYER_ETHERNET = 2;
         int GID_TYPE_ROCE_V2 = 2;
         int QPT_RC = 2;

@@ -12,6 +12,9 @@ import java.util.Arrays;
 final class Library {
     private static final String NAME = "libibverbs.so.1";
     private static final int RTLD_NOW = 2;
+    private static final int F_GETFL = 3;
+    private static final int F_SETFL = 4;
+    private static final int O_NONBLOCK = 0x800;
     private static final long HANDLE =
             withText(NAME, name -> Libc.call(Libc.function("dlopen"), name, RTLD_NOW, 0, 0, 0, 0));
 
@@ -28,8 +31,7 @@ final class Library {
     /** Calls a function of up to six arguments, and returns what it did. */
     static long call(String function, long... arguments) {
         long[] all = Arrays.copyOf(arguments, 6);
-        return Libc.callWithErrno(
-                MemorySegment.ofAddress(find(function)), all[0], all[1], all[2], all[3], all[4], all[5]);
+        return Libc.callWithErrno(function(function), all[0], all[1], all[2], all[3], all[4], all[5]);
     }
 
     /** Calls a function that returns null on failure. */
@@ -47,6 +49,21 @@ final class Library {
     /** Most verbs return their error number, and a few return -1 and set {@code errno}. */
     static void check(String function, int result) {
         if (result != 0) throw failure(function, result > 0 ? result : Libc.errno());
+    }
+
+    /** Makes a read of one of the library's event descriptors fail at once when it has nothing. */
+    static void stopBlocking(int descriptor) {
+        int flags = Libc.attempt(Libc.function("fcntl"), descriptor, F_GETFL, 0, 0, 0, 0);
+        check(
+                "fcntl",
+                flags < 0
+                        ? flags
+                        : Libc.attempt(Libc.function("fcntl"), descriptor, F_SETFL, flags | O_NONBLOCK, 0, 0, 0));
+    }
+
+    /** For a function that is called often. */
+    static MemorySegment function(String name) {
+        return MemorySegment.ofAddress(find(name));
     }
 
     /** One of the function pointers in a device's context. */

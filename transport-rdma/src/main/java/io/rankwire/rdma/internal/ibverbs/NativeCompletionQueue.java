@@ -1,19 +1,20 @@
 package io.rankwire.rdma.internal.ibverbs;
 
 import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.net.DescriptorWatcher;
+import io.rankwire.internal.net.Watcher;
 import io.rankwire.internal.os.Libc;
 import io.rankwire.rdma.internal.ibverbs.Abi.Wc;
 import io.rankwire.rdma.internal.verbs.CompletionQueue;
 import io.rankwire.rdma.internal.verbs.CompletionStatus;
 import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.rdma.internal.verbs.WorkCompletion;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 
-/** An {@code ibv_cq}, and the thread that sleeps on its completion channel. */
+/** An {@code ibv_cq}, and the watch on its completion channel. */
 final class NativeCompletionQueue implements CompletionQueue {
     private static final int BATCH = 16;
-    private static final int POLLIN = 1;
-    private static final int EFD_CLOEXEC = 0x80000;
 
     final long pointer;
     private final long channel;
@@ -21,27 +22,35 @@ final class NativeCompletionQueue implements CompletionQueue {
     private final MemorySegment notify;
     private final Struct batch;
 
-    /** An eventfd that ends the watcher's sleep. */
-    private final int stop;
+    /** The two pointers that an event sets. */
+    private final Struct event;
 
-    private final Thread watcher;
+    private final MemorySegment takeEvent = Library.function("ibv_get_cq_event");
+    private final MemorySegment acknowledge = Library.function("ibv_ack_cq_events");
+    private final Watcher watcher;
     private int next;
     private int polled;
 
     NativeCompletionQueue(long context, int entries, Runnable onEvent) {
         channel = Library.create("ibv_create_comp_channel", context);
-        stop = Libc.attempt(Libc.function("eventfd"), 0, EFD_CLOEXEC, 0, 0, 0, 0);
+        long created = 0;
         try {
-            Library.check("eventfd", Math.min(stop, 0));
-            pointer = Library.create("ibv_create_cq", context, entries, 0, channel, 0);
-        } catch (VerbsException e) {
-            closeChannel();
-            throw e;
+            int descriptor = Raw.getInt(channel + Abi.CompChannel.FD);
+            Library.stopBlocking(descriptor);
+            created = Library.create("ibv_create_cq", context, entries, 0, channel, 0);
+            watcher = DescriptorWatcher.of(descriptor, onEvent);
+        } catch (IOException | VerbsException e) {
+            if (created != 0) Library.call("ibv_destroy_cq", created);
+            Library.call("ibv_destroy_comp_channel", channel);
+            throw e instanceof VerbsException refusal
+                    ? refusal
+                    : new VerbsException(String.valueOf(e.getMessage()), VerbsException.EINVAL);
         }
+        pointer = created;
         poll = Library.operation(context, Abi.Context.POLL_CQ);
         notify = Library.operation(context, Abi.Context.REQ_NOTIFY_CQ);
         batch = Struct.allocate(BATCH * Wc.SIZE);
-        watcher = Thread.ofPlatform().name("rankwire-rdma-watcher").daemon().start(() -> watch(onEvent));
+        event = Struct.allocate(2 * Long.BYTES);
     }
 
     @Override
@@ -64,50 +73,19 @@ final class NativeCompletionQueue implements CompletionQueue {
 
     @Override
     public void requestEvent() {
+        // The last request's event would keep the channel readable.
+        while (Libc.callInt(takeEvent, channel, event.address(), event.address() + Long.BYTES) == 0)
+            Libc.callInt(acknowledge, pointer, 1, 0);
         Library.check("ibv_req_notify_cq", (int) Libc.callWithErrno(notify, pointer, 0, 0, 0, 0, 0));
+        watcher.arm();
     }
 
     @Override
     public void close() {
-        Libc.callInt(Libc.function("eventfd_write"), stop, 1, 0);
-        boolean interrupted = false;
-        while (watcher.isAlive()) {
-            try {
-                watcher.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) Thread.currentThread().interrupt();
+        watcher.close();
         Library.run("ibv_destroy_cq", pointer);
-        closeChannel();
-        batch.close();
-    }
-
-    private void closeChannel() {
         Library.call("ibv_destroy_comp_channel", channel);
-        Libc.callInt(Libc.function("close"), stop, 0, 0);
-    }
-
-    private void watch(Runnable onEvent) {
-        MemorySegment sleep = Libc.function("poll");
-        // Two pollfd (descriptor, events wanted, events seen), and the two pointers that an event sets.
-        try (Struct descriptors = Struct.allocate(16);
-                Struct event = Struct.allocate(16)) {
-            descriptors
-                    .put32(0, Raw.getInt(channel + Abi.CompChannel.FD))
-                    .put16(4, POLLIN)
-                    .put32(8, stop)
-                    .put16(12, POLLIN);
-            while (true) {
-                if (Libc.callInt(sleep, descriptors.address(), 2, -1) < 0) continue;
-                if (descriptors.get16(14) != 0) return;
-                boolean read =
-                        (int) Library.call("ibv_get_cq_event", channel, event.address(), event.address() + 8) == 0;
-                onEvent.run();
-                if (!read) return; // The device is gone, as the next poll will find.
-                Library.call("ibv_ack_cq_events", pointer, 1);
-            }
-        }
+        batch.close();
+        event.close();
     }
 }

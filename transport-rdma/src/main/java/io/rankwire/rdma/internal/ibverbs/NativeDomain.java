@@ -6,7 +6,7 @@ import io.rankwire.rdma.internal.ibverbs.Abi.RecvWr;
 import io.rankwire.rdma.internal.ibverbs.Abi.Sge;
 import io.rankwire.rdma.internal.ibverbs.Abi.SrqInitAttr;
 import io.rankwire.rdma.internal.verbs.CompletionQueue;
-import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.rdma.internal.verbs.Path;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.QueuePair;
 import java.lang.foreign.MemorySegment;
@@ -53,7 +53,8 @@ record NativeDomain(NativeDevice device, long pointer) implements ProtectionDoma
 
     @Override
     public MemoryRegion register(long address, long bytes, int access) {
-        long region = Library.create("ibv_reg_mr", pointer, address, bytes, access);
+        // Only this form takes the optional flags, such as relaxed ordering.
+        long region = Library.create("ibv_reg_mr_iova2", pointer, address, bytes, address, access);
         return new Pinned(region, Raw.getInt(region + Abi.Mr.LKEY), Raw.getInt(region + Abi.Mr.RKEY));
     }
 
@@ -69,10 +70,10 @@ record NativeDomain(NativeDevice device, long pointer) implements ProtectionDoma
     }
 
     @Override
-    public AddressHandle createAddressHandle(PortAddress destination) {
-        try (Struct path = Struct.allocate(Abi.AhAttr.SIZE)) {
-            device.tables.describePath(path, destination);
-            return new Handle(Library.create("ibv_create_ah", pointer, path.address()));
+    public AddressHandle createAddressHandle(Path path) {
+        try (Struct attributes = Struct.allocate(Abi.AhAttr.SIZE)) {
+            device.tables.describePath(attributes, path);
+            return new Handle(Library.create("ibv_create_ah", pointer, attributes.address()));
         }
     }
 

@@ -7,7 +7,7 @@ import io.rankwire.rdma.internal.ibverbs.Abi.QpAttr;
 import io.rankwire.rdma.internal.ibverbs.Abi.QpInitAttr;
 import io.rankwire.rdma.internal.ibverbs.Abi.SendWr;
 import io.rankwire.rdma.internal.ibverbs.Abi.Sge;
-import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.rdma.internal.verbs.Path;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.QueuePair;
 import io.rankwire.rdma.internal.verbs.VerbsException;
@@ -92,15 +92,15 @@ final class NativeQueuePair implements QueuePair {
     }
 
     @Override
-    public void toReadyToReceive(PortAddress peer, int peerNumber, int peerSequence) {
-        int mtuBytes = Math.min(peer.mtuBytes(), device.tables.address.mtuBytes());
+    public void toReadyToReceive(Path path, int peerNumber, int peerSequence) {
+        int mtuBytes = Math.min(path.destination().mtuBytes(), device.tables.address.mtuBytes());
         Struct attributes = state(Ibv.QPS_RTR)
                 .put32(QpAttr.PATH_MTU, Integer.numberOfTrailingZeros(mtuBytes / 128))
                 .put32(QpAttr.DEST_QP_NUM, peerNumber)
                 .put32(QpAttr.RQ_PSN, peerSequence)
                 .put8(QpAttr.MAX_DEST_RD_ATOMIC, device.readDepth)
                 .put8(QpAttr.MIN_RNR_TIMER, RECEIVE_WAIT);
-        device.tables.describePath(new Struct(attributes.address() + QpAttr.AH_ATTR), peer);
+        device.tables.describePath(new Struct(attributes.address() + QpAttr.AH_ATTR), path);
         int fields = Ibv.QP_AV
                 | Ibv.QP_PATH_MTU
                 | Ibv.QP_DEST_QPN

@@ -5,14 +5,22 @@ import io.rankwire.internal.settings.Settings;
 import io.rankwire.rdma.internal.ibverbs.Abi.AhAttr;
 import io.rankwire.rdma.internal.ibverbs.Abi.GidEntry;
 import io.rankwire.rdma.internal.ibverbs.Abi.PortAttr;
+import io.rankwire.rdma.internal.verbs.Partitions;
+import io.rankwire.rdma.internal.verbs.Path;
 import io.rankwire.rdma.internal.verbs.PortAddress;
 import io.rankwire.spi.TransportUnavailableException;
+import java.net.InetAddress;
+import java.net.InterfaceAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The entries chosen from a port's address and partition tables, and the paths that follow from them. */
 final class PortTables {
     private static final int HOP_LIMIT = 255;
+    private static final int USUAL_IPV4_PREFIX_BITS = 24;
     private static final long LINK_LOCAL = 0xfe80L << 48;
 
     final int port;
@@ -54,15 +62,18 @@ final class PortTables {
                 ethernet ? 0 : attributes.get16(PortAttr.LID),
                 best.high,
                 best.low,
-                128 << attributes.get32(PortAttr.ACTIVE_MTU));
+                ethernet ? prefixBits(best) : Long.SIZE,
+                128 << attributes.get32(PortAttr.ACTIVE_MTU),
+                (attributes.get8(PortAttr.FLAGS) & Abi.Ibv.QPF_GRH_REQUIRED) != 0);
         Optional<Integer> key = settings.find(RdmaSettings.PARTITION_KEY);
-        partitionIndex = key.isEmpty() ? 0 : partition(context, attributes.get16(PortAttr.PKEY_TBL_LEN), key.get());
+        partitionIndex = partition(context, attributes.get16(PortAttr.PKEY_TBL_LEN), key);
     }
 
     /** Fills in a zeroed {@code ibv_ah_attr}. */
-    void describePath(Struct path, PortAddress peer) {
+    void describePath(Struct path, Path way) {
+        PortAddress peer = way.destination();
         path.put16(AhAttr.DLID, peer.lid()).put8(AhAttr.SL, serviceLevel).put8(AhAttr.PORT_NUM, port);
-        if (!peer.ethernet()) return;
+        if (!way.global()) return;
         path.put8(AhAttr.IS_GLOBAL, 1)
                 .put64(AhAttr.DGID, Long.reverseBytes(peer.gidHigh()))
                 .put64(AhAttr.DGID + 8, Long.reverseBytes(peer.gidLow()))
@@ -83,14 +94,37 @@ final class PortTables {
         }
     }
 
-    private int partition(long context, int entries, int key) throws TransportUnavailableException {
+    /** That of the interface which has the GID as its address. An IPv4 address takes the last 32 bits. */
+    private static int prefixBits(Gid gid) {
+        InetAddress address = new PortAddress(0, gid.high, gid.low, 0, 0, false).gid();
+        int unusedBits = 2 * Long.SIZE - Byte.SIZE * address.getAddress().length;
+        try {
+            NetworkInterface link = NetworkInterface.getByInetAddress(address);
+            for (InterfaceAddress bound : link == null ? List.<InterfaceAddress>of() : link.getInterfaceAddresses()) {
+                if (bound.getAddress().equals(address)) return unusedBits + bound.getNetworkPrefixLength();
+            }
+        } catch (SocketException unknown) {
+            // As for a container that has the device but not its interface.
+        }
+        return unusedBits > 0 ? unusedBits + USUAL_IPV4_PREFIX_BITS : Long.SIZE;
+    }
+
+    private int partition(long context, int entries, Optional<Integer> wanted) throws TransportUnavailableException {
+        int[] keys = new int[entries];
         try (Struct entry = Struct.allocate(Short.BYTES)) {
             for (int index = 0; index < entries; index++) {
                 Library.run("ibv_query_pkey", context, port, index, entry.address());
-                if ((Short.reverseBytes((short) entry.get16(0)) & 0x7fff) == key) return index;
+                keys[index] = Short.toUnsignedInt(Short.reverseBytes((short) entry.get16(0)));
+                // Each query reads a file, and a table has 128 entries.
+                if (wanted.isEmpty() && keys[index] > Partitions.FULL_MEMBER) break;
             }
         }
-        throw new TransportUnavailableException("it is not in partition 0x" + Integer.toHexString(key | 0x8000)
-                + "; correct " + RdmaSettings.PARTITION_KEY.variable());
+        int index = Partitions.choose(keys, wanted);
+        if (index != Partitions.NONE) return index;
+        if (wanted.isEmpty())
+            throw new TransportUnavailableException("it is in no partition; check the subnet manager");
+        throw new TransportUnavailableException(
+                "it is not in partition 0x" + Integer.toHexString(wanted.get() | Partitions.FULL_MEMBER) + "; correct "
+                        + RdmaSettings.PARTITION_KEY.variable());
     }
 }

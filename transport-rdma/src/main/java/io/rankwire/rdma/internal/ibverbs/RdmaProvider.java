@@ -1,8 +1,12 @@
 package io.rankwire.rdma.internal.ibverbs;
 
+import io.rankwire.internal.hosting.HostedRank;
 import io.rankwire.internal.os.Platform;
+import io.rankwire.internal.settings.RdmaSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.internal.topology.Machine;
+import io.rankwire.rdma.internal.transport.NearestFirst;
 import io.rankwire.rdma.internal.transport.RdmaTransport;
 import io.rankwire.rdma.internal.verbs.Device;
 import io.rankwire.spi.Transport;
@@ -49,7 +53,10 @@ public final class RdmaProvider implements TransportProvider {
             throw new TransportUnavailableException(
                     "a job on one machine stays off the network; name rdma in --transports to use it");
         }
-        return RdmaTransport.open(context, open(settings));
+        List<Device> devices = open(settings);
+        if (devices.size() > 1 && !settings.isGiven(RdmaSettings.DEVICES))
+            devices = NearestFirst.order(devices, Machine.local(), Machine.allowedCpus(), context);
+        return RdmaTransport.open(context, devices, HostedRank.current() != null);
     }
 
     /** Opens the ports that the settings choose, of which there is at least one. */

@@ -1,11 +1,9 @@
 package io.rankwire.rdma.internal.transport;
 
 import io.rankwire.internal.memory.Raw;
-import io.rankwire.internal.os.NativeHeap;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
-import io.rankwire.rdma.internal.verbs.VerbsException;
 
-/** A port's registered buffers: first those for receiving, then those for sending, then one for inline sends. */
+/** A port's buffers for sending, and behind them one for inline sends. */
 final class Buffers implements AutoCloseable {
     static final int NONE = -1;
     static final int PAYLOAD_BYTES = 16 << 10;
@@ -13,34 +11,23 @@ final class Buffers implements AutoCloseable {
 
     final int key;
     final long inline;
-    private final long block;
-    private final long base;
-    private final ProtectionDomain.MemoryRegion region;
+    private final Slab slab;
 
     /** A stack, so that the buffer taken next is still in the processor's cache. */
     private final int[] free;
 
     private int freeCount;
 
-    Buffers(ProtectionDomain domain, Budget budget) {
-        int count = budget.receiveBuffers() + budget.sendBuffers();
-        long bytes = (count + 1L) * STRIDE;
-        block = NativeHeap.allocate(bytes + Raw.CACHE_LINE);
-        base = Raw.align(block, Raw.CACHE_LINE);
-        try {
-            region = domain.register(base, bytes, ProtectionDomain.LOCAL_WRITE);
-        } catch (VerbsException e) {
-            NativeHeap.free(block);
-            throw e;
-        }
-        key = region.localKey();
+    Buffers(ProtectionDomain domain, int count) {
+        slab = new Slab(domain, count + 1);
+        key = slab.key;
         inline = address(count);
-        free = new int[budget.sendBuffers()];
-        for (int buffer = budget.receiveBuffers(); buffer < count; buffer++) give(buffer);
+        free = new int[count];
+        for (int buffer = 0; buffer < count; buffer++) give(buffer);
     }
 
     long address(int buffer) {
-        return base + (long) buffer * STRIDE;
+        return slab.address(buffer);
     }
 
     boolean hasFree() {
@@ -58,7 +45,6 @@ final class Buffers implements AutoCloseable {
 
     @Override
     public void close() {
-        region.close();
-        NativeHeap.free(block);
+        slab.close();
     }
 }

@@ -1,8 +1,9 @@
 package io.rankwire.rdma.internal.transport;
 
 import io.rankwire.internal.memory.Raw;
+import io.rankwire.rdma.internal.verbs.AsyncEvent;
 import io.rankwire.rdma.internal.verbs.CompletionStatus;
-import io.rankwire.rdma.internal.verbs.PortAddress;
+import io.rankwire.rdma.internal.verbs.Path;
 import io.rankwire.rdma.internal.verbs.QueuePair;
 import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.rdma.internal.verbs.WorkRequest;
@@ -15,8 +16,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reliable queue pair to one peer on one port. Each frame takes a credit, so that one peer cannot fill the shared
- * receive queue. A message that only returns credits ends after 8 bytes, and takes none.
+ * The reliable queue pair to one peer on one port. Each frame takes a credit, which stands for a buffer in the peer's
+ * {@link Receives}. A message that only returns credits ends after 8 bytes, and takes none.
  *
  * <pre>
  * 0 sender's rank   4 credits returned   8 word0   16 word1   24 word2   32 payload
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Connection implements Lane {
     static final int DEPTH = 64;
-    static final int CREDITS = 32;
+    static final int MAX_CREDITS = 32;
     static final int CREDIT_BYTES = 8;
     private static final int HEADER_BYTES = 32;
 
@@ -52,6 +53,9 @@ final class Connection implements Lane {
     }
 
     final int peer;
+    /** In the peer's own list. Set by whichever end asks first. */
+    int peerPort;
+
     private final Port port;
     private final RemoteAccess remote;
 
@@ -65,7 +69,10 @@ final class Connection implements Lane {
     private int posted;
     private int completed;
     private int unsignalled;
-    private int credits = CREDITS;
+    private int credits;
+    /** The peer's credits, in all. */
+    private int granted;
+
     private int owed;
 
     Connection(Port port, int peer) {
@@ -99,10 +106,16 @@ final class Connection implements Lane {
     /** Made on first use. */
     QueuePair queuePair() {
         if (queuePair == null) {
-            queuePair = port.createQueuePair(QueuePair.Type.RELIABLE, DEPTH);
+            if (granted == 0) granted = port.withRoom(port.receives::grant);
+            queuePair = port.withRoom(() -> port.createQueuePair(QueuePair.Type.RELIABLE, DEPTH));
             queuePair.toInit();
         }
         return queuePair;
+    }
+
+    /** Once it has its queue pair. */
+    int granted() {
+        return granted;
     }
 
     boolean owns(int number) {
@@ -121,10 +134,11 @@ final class Connection implements Lane {
         return state == State.CONFIRMED && posted - completed < DEPTH - RESERVED;
     }
 
-    void connect(PortAddress address, int peerNumber, int peerSequence, int sequence) {
+    void connect(Path path, int peerNumber, int peerSequence, int sequence, int peerGrant) {
         if (state != State.NEW) return;
+        credits = peerGrant;
         try {
-            queuePair().toReadyToReceive(address, peerNumber, peerSequence);
+            queuePair().toReadyToReceive(path, peerNumber, peerSequence);
             queuePair().toReadyToSend(sequence, QueuePair.WAIT_FOR_RECEIVES);
             state = State.CONNECTED;
         } catch (VerbsException e) {
@@ -156,7 +170,7 @@ final class Connection implements Lane {
 
     /** Returns credits, if many are owed that no frame has carried back. */
     void settle() {
-        if (owed >= CREDITS / 2 && state == State.CONFIRMED && !sendCredits()) port.reportDebt(this);
+        if (owed >= Math.ceilDiv(granted, 2) && state == State.CONFIRMED && !sendCredits()) port.reportDebt(this);
     }
 
     /** Returns whether nothing is outstanding. Unsignalled sends are known to have arrived only by a later one. */
@@ -188,7 +202,8 @@ final class Connection implements Lane {
 
     void fail(String reason) {
         if (hasEnded()) return;
-        failure = "RDMA to rank " + peer + " on " + port.facts.name() + ": " + reason;
+        failure = "RDMA to rank " + peer + " on " + port.facts.name() + ": " + reason
+                + port.events.describe(queuePair == null ? AsyncEvent.NO_QUEUE_PAIR : queuePair.number());
         state = State.FAILED;
         port.reportFailure(this);
     }
@@ -211,15 +226,26 @@ final class Connection implements Lane {
 
     void destroy() {
         state = State.ENDED;
-        if (queuePair != null) queuePair.close();
+        try {
+            if (queuePair != null) queuePair.close();
+        } catch (VerbsException e) {
+            if (!port.events.isFatal()) throw e;
+        }
         queuePair = null;
+        if (granted > 0) port.receives.revoke(granted);
+        granted = 0;
     }
 
     /** Only a queue pair that is destroyed is sure to leave memory alone. */
     private void stop() {
         if (queuePair != null) {
-            queuePair.toError();
-            port.holdCompletions();
+            try {
+                queuePair.toError();
+                port.events.awaitLastReceive(queuePair.number());
+                port.holdCompletions();
+            } catch (VerbsException e) {
+                if (!port.events.isFatal()) throw e;
+            }
         }
         destroy();
         remote.deregisterAll();

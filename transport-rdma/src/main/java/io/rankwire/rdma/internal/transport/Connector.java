@@ -2,6 +2,10 @@ package io.rankwire.rdma.internal.transport;
 
 import io.rankwire.internal.control.Secrets;
 import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.settings.JobSettings;
+import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.transport.Provable;
+import io.rankwire.rdma.internal.verbs.Path;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.QueuePair;
 import io.rankwire.rdma.internal.verbs.VerbsException;
@@ -9,51 +13,67 @@ import io.rankwire.rdma.internal.verbs.WorkRequest;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Connects one port's queue pairs on first use, by datagrams that prove the job's secret.
  *
  * <p>A rank that wants to send repeats HELLO until it hears READY, which says that the other end is able to receive.
- * Either message names its sender's queue pair, so both ends may begin at once. A datagram is:
+ * Either message names its sender's queue pair and the credits that it grants, so both ends may begin at once. PING and
+ * PONG only try the path. A datagram is:
  *
  * <pre>
- * 0 kind   4 sender's rank   8 sender's queue pair   12 proof of those, the port and both ranks' addresses
+ * 0 kind   4 sender's rank   8 its port   12 its queue pair   16 credits   20 proof of those, the other port and both ranks' addresses
  * </pre>
  */
 final class Connector {
     private static final int HELLO = 1;
     private static final int READY = 2;
-    private static final int PROOF_OFFSET = 12;
+    private static final int PING = 3;
+    private static final int PONG = 4;
+    private static final int PROOF_OFFSET = 20;
     private static final int BYTES = PROOF_OFFSET + Secrets.BYTES;
 
     /** Datagrams are seldom lost; mostly the peer is computing. It is never given up, as it may only be paused. */
     private static final long FIRST_WAIT_NS = 10_000_000;
 
     private static final long LONGEST_WAIT_NS = 2_000_000_000;
+    private static final long PING_NS = 100_000_000;
 
     private final Port port;
     private final TransportContext context;
     private final QueuePair socket;
-    private final Map<Integer, ProtectionDomain.AddressHandle> handles = new HashMap<>();
+    private final long hostTimeoutNs;
+    private final Map<Far, ProtectionDomain.AddressHandle> handles = new HashMap<>();
+    private final Set<Far> ponged = new HashSet<>();
     private final List<Dial> dials = new ArrayList<>();
     private final ArrayDeque<Connection> unanswered = new ArrayDeque<>();
     private List<byte[]> addresses = List.of();
+
+    /** A port of another rank. */
+    private record Far(int peer, int port) {}
 
     private static final class Dial {
         final Connection connection;
         long dueNs;
         long waitNs = FIRST_WAIT_NS;
+        /** When this rank's own port was last seen to be up. */
+        long upNs;
 
         Dial(Connection connection, long dueNs) {
             this.connection = connection;
             this.dueNs = dueNs;
+            upNs = dueNs;
         }
     }
 
@@ -61,11 +81,15 @@ final class Connector {
         this.port = port;
         this.context = context;
         this.socket = socket;
+        hostTimeoutNs = Settings.defaults()
+                .withAll(context.settings())
+                .get(JobSettings.HOST_TIMEOUT)
+                .toNanos();
     }
 
     void listen() {
         socket.toInit();
-        socket.toReadyToReceive(port.facts.address(), 0, 0);
+        socket.toReadyToReceive(Path.between(port.facts.address(), port.facts.address()), 0, 0);
         socket.toReadyToSend(0, 0);
     }
 
@@ -94,6 +118,7 @@ final class Connector {
         long nowNs = context.nanoTime();
         for (Dial dial : dials) {
             if (dial.dueNs - nowNs > 0 || !port.buffers.hasFree()) continue;
+            if (dial.waitNs > FIRST_WAIT_NS) checkPort(dial, nowNs);
             send(HELLO, dial.connection);
             dial.dueNs = nowNs + dial.waitNs;
             dial.waitNs = Math.min(2 * dial.waitNs, LONGEST_WAIT_NS);
@@ -110,21 +135,37 @@ final class Connector {
         return idleNs;
     }
 
+    Provable.Trial ping(int peer, int peerPort) {
+        var far = new Far(peer, peerPort);
+        return new Provable.Trial() {
+            private long dueNs = context.nanoTime();
+
+            @Override
+            public boolean advance() {
+                if (context.nanoTime() - dueNs >= 0 && sendBare(PING, far)) dueNs = context.nanoTime() + PING_NS;
+                return ponged.contains(far);
+            }
+
+            @Override
+            public void close() {
+                ponged.remove(far);
+            }
+        };
+    }
+
     void onDatagram(long address, int bytes) {
         if (bytes != BYTES) return;
-        byte[] message = Raw.ALL.asSlice(address, BYTES).toArray(java.lang.foreign.ValueLayout.JAVA_BYTE);
+        byte[] message = Raw.ALL.asSlice(address, BYTES).toArray(ValueLayout.JAVA_BYTE);
         ByteBuffer in = ByteBuffer.wrap(message);
         int kind = in.getInt();
-        int peer = in.getInt();
-        int peerNumber = in.getInt();
-        if (peer < 0 || peer >= addresses.size() || peer == port.rank || Card.count(addresses.get(peer)) <= port.index)
-            return;
-        if (!MessageDigest.isEqual(message, message(kind, peer, port.rank, peerNumber))) return;
-        Connection connection = port.connection(peer);
-        connection.connect(
-                card(peer).address(), peerNumber, firstSequence(peer, port.rank), firstSequence(port.rank, peer));
-        if (kind == READY) connection.confirm();
-        else if (!unanswered.contains(connection)) unanswered.add(connection);
+        var far = new Far(in.getInt(), in.getInt());
+        if (far.peer < 0 || far.peer >= addresses.size() || far.peer == port.rank) return;
+        if (far.port < 0 || far.port >= Card.count(addresses.get(far.peer))) return;
+        byte[] proof = proof(Arrays.copyOf(message, PROOF_OFFSET), far.peer, port.rank, port.index);
+        if (!MessageDigest.isEqual(proof, Arrays.copyOfRange(message, PROOF_OFFSET, BYTES))) return;
+        if (kind == PING) sendBare(PONG, far);
+        else if (kind == PONG) ponged.add(far);
+        else onGreeting(kind, far, in.getInt(), in.getInt());
     }
 
     void close() {
@@ -132,48 +173,89 @@ final class Connector {
         handles.values().forEach(ProtectionDomain.AddressHandle::close);
     }
 
+    private void onGreeting(int kind, Far far, int peerNumber, int credits) {
+        Connection connection = port.connection(far.peer);
+        connection.peerPort = far.port;
+        connection.connect(
+                pathTo(far),
+                peerNumber,
+                firstSequence(far.peer, port.rank, port.index),
+                firstSequence(port.rank, far.peer, far.port),
+                credits);
+        if (kind == READY) connection.confirm();
+        else if (!unanswered.contains(connection)) unanswered.add(connection);
+    }
+
+    /** A datagram that leaves a port which is down completes as if it had been sent. */
+    private void checkPort(Dial dial, long nowNs) {
+        port.checkDevice();
+        if (!port.events.isPortDown()) dial.upNs = nowNs;
+        else if (nowNs - dial.upNs > hostTimeoutNs) dial.connection.fail("cannot connect: the port stays down");
+    }
+
     private void send(int kind, Connection connection) {
         if (connection.hasEnded()) return;
-        int peer = connection.peer;
-        int buffer = port.buffers.take();
         try {
-            byte[] message =
-                    message(kind, port.rank, peer, connection.queuePair().number());
-            long address = port.buffers.address(buffer);
-            MemorySegment.copy(MemorySegment.ofArray(message), 0, Raw.ALL, address, BYTES);
-            var handle = handles.computeIfAbsent(
-                    peer, _ -> port.domain.createAddressHandle(card(peer).address()));
-            port.request
-                            .of(WorkRequest.Opcode.SEND, address, BYTES, port.buffers.key)
-                            .to(handle, card(peer).listener())
-                            .id =
-                    Port.id(Port.DATAGRAM, buffer);
-            socket.post(port.request);
+            int number = connection.queuePair().number();
+            post(kind, new Far(connection.peer, connection.peerPort), number, connection.granted());
         } catch (VerbsException e) {
-            port.buffers.give(buffer);
             connection.fail("cannot connect: " + e.getMessage());
         }
     }
 
-    private Card card(int peer) {
-        return Card.decode(addresses.get(peer), port.index);
+    /** Returns false if there is no buffer for it now. A path that cannot be resolved is a silent one. */
+    private boolean sendBare(int kind, Far far) {
+        if (!port.buffers.hasFree()) return false;
+        try {
+            post(kind, far, 0, 0);
+        } catch (VerbsException unresolved) {
+            // The question is repeated.
+        }
+        return true;
     }
 
-    private byte[] message(int kind, int from, int to, int number) {
+    private void post(int kind, Far far, int number, int credits) {
+        var handle = handles.computeIfAbsent(far, _ -> port.domain.createAddressHandle(pathTo(far)));
         byte[] head = ByteBuffer.allocate(PROOF_OFFSET)
                 .putInt(kind)
-                .putInt(from)
+                .putInt(port.rank)
+                .putInt(port.index)
                 .putInt(number)
+                .putInt(credits)
                 .array();
-        return ByteBuffer.allocate(BYTES).put(head).put(proof(head, from, to)).array();
+        byte[] message = ByteBuffer.allocate(BYTES)
+                .put(head)
+                .put(proof(head, port.rank, far.peer, far.port))
+                .array();
+        int buffer = port.buffers.take();
+        long address = port.buffers.address(buffer);
+        MemorySegment.copy(MemorySegment.ofArray(message), 0, Raw.ALL, address, BYTES);
+        WorkRequest request = port.request
+                .of(WorkRequest.Opcode.SEND, address, BYTES, port.buffers.key)
+                .to(handle, card(far).listener());
+        request.id = Port.id(Port.DATAGRAM, buffer);
+        try {
+            socket.post(request);
+        } catch (VerbsException e) {
+            port.buffers.give(buffer);
+            throw e;
+        }
+    }
+
+    private Path pathTo(Far far) {
+        return Path.between(port.facts.address(), card(far).address());
+    }
+
+    private Card card(Far far) {
+        return Card.decode(addresses.get(far.peer), far.port);
     }
 
     /** Unguessable, so that packets of an earlier job with the same queue pair numbers are out of sequence. */
-    private int firstSequence(int from, int to) {
-        return ByteBuffer.wrap(proof(new byte[PROOF_OFFSET], from, to)).getInt() & 0xffffff;
+    private int firstSequence(int from, int to, int toPort) {
+        return ByteBuffer.wrap(proof(new byte[PROOF_OFFSET], from, to, toPort)).getInt() & 0xffffff;
     }
 
-    private byte[] proof(byte[] head, int from, int to) {
-        return Secrets.proof(context.secret(), "rdma port " + port.index, head, addresses.get(from), addresses.get(to));
+    private byte[] proof(byte[] head, int from, int to, int toPort) {
+        return Secrets.proof(context.secret(), "rdma port " + toPort, head, addresses.get(from), addresses.get(to));
     }
 }

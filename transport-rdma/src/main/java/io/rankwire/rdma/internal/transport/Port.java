@@ -1,6 +1,7 @@
 package io.rankwire.rdma.internal.transport;
 
 import io.rankwire.internal.memory.Raw;
+import io.rankwire.rdma.internal.verbs.AsyncEvent;
 import io.rankwire.rdma.internal.verbs.CompletionQueue;
 import io.rankwire.rdma.internal.verbs.CompletionStatus;
 import io.rankwire.rdma.internal.verbs.Device;
@@ -11,9 +12,11 @@ import io.rankwire.rdma.internal.verbs.VerbsException;
 import io.rankwire.rdma.internal.verbs.WorkCompletion;
 import io.rankwire.rdma.internal.verbs.WorkRequest;
 import io.rankwire.spi.FrameSink;
+import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import java.util.ArrayDeque;
 import java.util.BitSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,16 +27,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class Port {
     static final int DATAGRAM = -2;
-    private static final int RECEIVE = -1;
+    static final int RECEIVE = -1;
     private static final int COMPLETIONS_PER_POLL = 64;
 
-    /** A rank that never sleeps still lets go of collected memory, after this many polls. */
+    /** A rank that never sleeps still lets go of collected memory and reads events, after this many polls. */
     private static final int SWEEP_POLLS = 1 << 14;
 
     final int index;
     final PortFacts facts;
     final ProtectionDomain domain;
     final Buffers buffers;
+    final Receives receives;
+    final Events events;
     final Registrations registrations;
     final Connector connector;
     final WorkRequest request = new WorkRequest();
@@ -42,7 +47,7 @@ final class Port {
     private final Device device;
     private final Budget budget;
     private final CompletionQueue completions;
-    private final ProtectionDomain.SharedReceiveQueue receives;
+
     private final @Nullable Connection[] connections;
     private final BitSet gone = new BitSet();
     private final WorkCompletion polled = new WorkCompletion();
@@ -67,19 +72,20 @@ final class Port {
         this.budget = budget;
         facts = device.facts();
         rank = context.rank();
+        events = new Events(device);
         connections = new Connection[context.size()];
         try {
             domain = device.allocateDomain();
             closers.push(domain::close);
-            buffers = new Buffers(domain, budget);
+            buffers = new Buffers(domain, budget.sendBuffers());
             closers.push(buffers::close);
             registrations = new Registrations(domain, budget.cacheBytes());
             closers.push(registrations::close);
             completions = device.createCompletionQueue(budget.completions(), onEvent);
             closers.push(completions::close);
-            receives = domain.createReceiveQueue(budget.receiveBuffers());
+            receives = new Receives(domain, budget);
             closers.push(receives::close);
-            for (int buffer = 0; buffer < budget.receiveBuffers(); buffer++) postReceive(buffer);
+            receives.promise(Budget.SPARE_RECEIVES);
             connector = new Connector(this, context, createQueuePair(QueuePair.Type.DATAGRAM, budget.sendBuffers()));
             closers.push(connector::close);
             connector.listen();
@@ -93,12 +99,34 @@ final class Port {
         return (long) owner << 32 | Integer.toUnsignedLong(number);
     }
 
-    Card card() {
-        return new Card(facts.address(), facts.bytesPerNs(), connector.number(), budget.maxPeers());
+    Card card(int place) {
+        return new Card(facts.address(), place, facts.bytesPerNs(), connector.number(), budget.maxPeers());
     }
 
     QueuePair createQueuePair(QueuePair.Type type, int depth) {
-        return domain.createQueuePair(type, completions, receives, depth);
+        return domain.createQueuePair(type, completions, receives.queue(), depth);
+    }
+
+    /** Makes something that pins memory. Whatever else the process has pinned, idle registrations give way to it. */
+    <T> T withRoom(Supplier<T> pinning) {
+        while (true) {
+            try {
+                return pinning.get();
+            } catch (VerbsException e) {
+                if (e.errno() != VerbsException.ENOMEM) throw e;
+                if (!registrations.evictOne())
+                    throw new VerbsException(e.getMessage() + "; " + Budget.REMEDY, e.errno());
+            }
+        }
+    }
+
+    /** Reads the device's events, and fails all connections after one that leaves them no completions. */
+    void checkDevice() {
+        events.read();
+        if (!events.isFatal()) return;
+        for (Connection connection : connections) {
+            if (connection != null) connection.fail("the port cannot be used any more");
+        }
     }
 
     Connection connection(int peer) {
@@ -121,7 +149,7 @@ final class Port {
         int work = 0;
         boolean more = true;
         while (more && work < COMPLETIONS_PER_POLL) {
-            WorkCompletion next = !held.isEmpty() ? held.remove() : completions.poll(polled) ? polled : null;
+            WorkCompletion next = !held.isEmpty() ? held.remove() : pollQueue() ? polled : null;
             if (next == null) break;
             work++;
             more = dispatch(next, sink);
@@ -131,12 +159,13 @@ final class Port {
             for (; !failed.isEmpty(); work++) failed.remove().announceFailure(sink);
         }
         for (int left = indebted.size(); left > 0; left--) indebted.remove().settle();
-        if (++polls % SWEEP_POLLS == 0) registrations.sweep();
+        if (++polls % SWEEP_POLLS == 0) sweep();
         return work + connector.advance();
     }
 
     long arm() {
-        registrations.sweep();
+        sweep();
+        if (events.isFatal()) return failed.isEmpty() ? Transport.UNTIL_WOKEN : 0;
         completions.requestEvent();
         return !held.isEmpty() || !failed.isEmpty() || holdOne() ? 0 : connector.idleNs();
     }
@@ -169,8 +198,24 @@ final class Port {
         device.close();
     }
 
+    private void sweep() {
+        registrations.sweep();
+        checkDevice();
+    }
+
+    private boolean pollQueue() {
+        try {
+            return completions.poll(polled);
+        } catch (VerbsException e) {
+            checkDevice();
+            if (events.isFatal()) return false;
+            throw new VerbsException(
+                    facts.name() + ": " + e.getMessage() + events.describe(AsyncEvent.NO_QUEUE_PAIR), e.errno());
+        }
+    }
+
     private boolean holdOne() {
-        if (!completions.poll(polled)) return false;
+        if (!pollQueue()) return false;
         return held.add(new WorkCompletion().set(polled.id, polled.status, polled.queuePair, polled.bytes));
     }
 
@@ -184,9 +229,9 @@ final class Port {
         } else {
             try {
                 return completion.status != CompletionStatus.SUCCESS
-                        || receive(completion, buffers.address(number), sink);
+                        || receive(completion, receives.address(number), sink);
             } finally {
-                postReceive(number);
+                receives.post(number);
             }
         }
         return true;
@@ -200,9 +245,5 @@ final class Port {
         int peer = completion.bytes < Connection.CREDIT_BYTES ? -1 : Raw.getInt(address);
         Connection from = peer >= 0 && peer < connections.length ? connections[peer] : null;
         return from == null || !from.owns(completion.queuePair) || from.onMessage(address, completion.bytes, sink);
-    }
-
-    private void postReceive(int buffer) {
-        receives.post(id(RECEIVE, buffer), buffers.address(buffer), Buffers.STRIDE, buffers.key);
     }
 }

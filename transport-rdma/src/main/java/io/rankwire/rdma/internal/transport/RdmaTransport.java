@@ -1,5 +1,7 @@
 package io.rankwire.rdma.internal.transport;
 
+import io.rankwire.internal.transport.Provable;
+import io.rankwire.rdma.internal.transport.PortPairs.Pair;
 import io.rankwire.rdma.internal.verbs.Device;
 import io.rankwire.rdma.internal.verbs.PortAddress;
 import io.rankwire.rdma.internal.verbs.PortFacts;
@@ -11,13 +13,21 @@ import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportUnavailableException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 
-/** One rank's RDMA ports. A rank's first port talks to each peer's first, and so on; each such pair is a rail. */
-public final class RdmaTransport implements Transport {
+/** One rank's RDMA ports. Each of the {@link PortPairs} with a peer is a rail. */
+public final class RdmaTransport implements Transport, Provable {
     private final TransportContext context;
     private final List<Port> ports = new ArrayList<>();
+    /** By host: the pairs of ports that did not answer. */
+    private final Map<Integer, Set<String>> silent = new HashMap<>();
+
+    private List<Card> cards = List.of();
     private byte[] address = {};
     private List<byte[]> addresses = List.of();
     private volatile boolean armed;
@@ -26,12 +36,17 @@ public final class RdmaTransport implements Transport {
         this.context = context;
     }
 
-    /** Takes the devices over, and closes them if it fails. */
-    public static Transport open(TransportContext context, List<Device> devices) throws TransportUnavailableException {
+    /**
+     * Takes the devices over, and closes them if it fails.
+     *
+     * @param sharesProcess whether other ranks of the host may count against the same limit on locked memory
+     */
+    public static Transport open(TransportContext context, List<Device> devices, boolean sharesProcess)
+            throws TransportUnavailableException {
         var transport = new RdmaTransport(context);
         try {
             for (Device device : devices) {
-                var budget = Budget.of(device.facts(), devices.size(), context);
+                var budget = Budget.of(device.facts(), devices.size(), context, sharesProcess);
                 transport.ports.add(new Port(device, transport.ports.size(), budget, context, transport::onEvent));
             }
         } catch (VerbsException | TransportUnavailableException e) {
@@ -42,7 +57,12 @@ public final class RdmaTransport implements Transport {
             throw new TransportUnavailableException(
                     name + ": " + e.getMessage() + (memory ? "; " + Budget.REMEDY : ""), e);
         }
-        transport.address = Card.encode(transport.ports.stream().map(Port::card).toList());
+        List<String> names =
+                transport.ports.stream().map(port -> port.facts.name()).sorted().toList();
+        transport.cards = transport.ports.stream()
+                .map(port -> port.card(names.indexOf(port.facts.name())))
+                .toList();
+        transport.address = Card.encode(transport.cards);
         return transport;
     }
 
@@ -85,13 +105,40 @@ public final class RdmaTransport implements Transport {
     }
 
     @Override
+    public List<String> pathsTo(int peer) {
+        PortPairs pairs = pairsWith(peer);
+        return pairs.candidates().stream().map(pairs::name).toList();
+    }
+
+    @Override
+    public Trial ask(int peer, String path) {
+        Pair pair = pairsWith(peer).candidates().get(pathsTo(peer).indexOf(path));
+        return ports.get(pair.own()).connector.ping(peer, pair.theirs());
+    }
+
+    @Override
+    public boolean hasSparePaths(int peer) {
+        return pairsWith(peer).hasSpares();
+    }
+
+    @Override
+    public boolean noticesSilence() {
+        return false;
+    }
+
+    @Override
+    public void drop(int host, String path) {
+        silent.computeIfAbsent(host, _ -> new HashSet<>()).add(path);
+    }
+
+    @Override
     public List<LaneCost> reach(int peer) {
         List<LaneCost> rails = new ArrayList<>();
-        for (Port port : portsTo(peer)) {
-            PortFacts facts = port.facts;
+        for (Pair pair : railsTo(peer)) {
+            PortFacts facts = ports.get(pair.own()).facts;
             double bytesPerNs = Math.min(
                     facts.bytesPerNs(),
-                    Card.decode(addresses.get(peer), port.index).bytesPerNs());
+                    Card.decode(addresses.get(peer), pair.theirs()).bytesPerNs());
             rails.add(new LaneCost(facts.latencyNs(), facts.overheadNs(), bytesPerNs, facts.name()));
         }
         return rails;
@@ -99,8 +146,10 @@ public final class RdmaTransport implements Transport {
 
     @Override
     public Lane open(int peer, int rail) {
-        Port port = portsTo(peer).get(rail);
+        Pair pair = railsTo(peer).get(rail);
+        Port port = ports.get(pair.own());
         Connection connection = port.connection(peer);
+        connection.peerPort = pair.theirs();
         port.connector.dial(connection);
         return connection;
     }
@@ -158,17 +207,24 @@ public final class RdmaTransport implements Transport {
         if (armed) context.wake();
     }
 
-    /** Where queue pairs are short, a rank keeps the peers nearest to it round the ring, a rule that both ends can apply. */
-    private List<Port> portsTo(int peer) {
-        byte[] theirs = addresses.get(peer);
+    private PortPairs pairsWith(int peer) {
+        return new PortPairs(
+                cards,
+                Card.decodeAll(addresses.get(peer)),
+                silent.getOrDefault(context.hostOf(peer), Set.of()),
+                context.rank() < peer);
+    }
+
+    /** Where queue pairs or memory are short, a rank keeps the peers nearest to it round the ring, a rule that both ends can apply. */
+    private List<Pair> railsTo(int peer) {
         int apart = Math.abs(peer - context.rank());
         int distance = Math.min(apart, context.size() - apart);
-        List<Port> usable = new ArrayList<>();
-        for (Port port : ports.subList(0, Math.min(ports.size(), Card.count(theirs)))) {
-            Card card = Card.decode(theirs, port.index);
-            int maxPeers = Math.min(card.maxPeers(), port.card().maxPeers());
-            boolean near = maxPeers >= context.size() - 1 || distance <= maxPeers / 2;
-            if (near && card.address().reaches(port.facts.address())) usable.add(port);
+        List<Pair> usable = new ArrayList<>();
+        for (Pair pair : pairsWith(peer).rails()) {
+            int maxPeers = Math.min(
+                    Card.decode(addresses.get(peer), pair.theirs()).maxPeers(),
+                    cards.get(pair.own()).maxPeers());
+            if (maxPeers >= context.size() - 1 || distance <= maxPeers / 2) usable.add(pair);
         }
         return usable;
     }

@@ -1,5 +1,7 @@
 package io.rankwire.rdma.internal.transport;
 
+import static io.rankwire.rdma.internal.verbs.ProtectionDomain.RELAXED_ORDERING;
+
 import io.rankwire.internal.memory.Allocator;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
 import io.rankwire.rdma.internal.verbs.VerbsException;
@@ -26,9 +28,11 @@ final class Registrations implements AutoCloseable {
     /** Bounds the search of the cache. */
     private static final int MAX_CACHED = 128;
 
+    private static final int PEER_ACCESS =
+            ProtectionDomain.LOCAL_WRITE | ProtectionDomain.REMOTE_WRITE | ProtectionDomain.REMOTE_READ;
+
     private final ProtectionDomain domain;
     private final long limitBytes;
-    private final int peerAccess;
 
     /** The most recently used last. */
     private final List<Entry> cached = new ArrayList<>();
@@ -39,7 +43,7 @@ final class Registrations implements AutoCloseable {
     private final Set<Entry> all = new HashSet<>();
     private long pinnedBytes;
 
-    private record Range(long address, long bytes) {
+    private record Range(long address, long bytes, int access) {
         boolean covers(long start, long length) {
             return start >= address && start + length <= address + bytes;
         }
@@ -77,15 +81,15 @@ final class Registrations implements AutoCloseable {
     Registrations(ProtectionDomain domain, long limitBytes) {
         this.domain = domain;
         this.limitBytes = limitBytes;
-        peerAccess = ProtectionDomain.LOCAL_WRITE | ProtectionDomain.REMOTE_WRITE | ProtectionDomain.REMOTE_READ;
     }
 
-    /** A registration of just this range, which peers may use. Null if it cannot be had. */
+    /** A registration of just this range, which peers may use. Null if it cannot be had. Only if it is {@code ordered} do their
+     * writes land in the order of their arrival. */
     @Nullable
-    Entry acquireForPeers(Buffer buffer, long offset, long bytes) {
+    Entry acquireForPeers(Buffer buffer, long offset, long bytes, boolean ordered) {
         if (!buffer.scope().isAlive()) return null;
-        var range = new Range(buffer.address() + offset, bytes);
-        Entry entry = exposed.computeIfAbsent(range, _ -> register(range, peerAccess));
+        var range = new Range(buffer.address() + offset, bytes, ordered ? PEER_ACCESS : PEER_ACCESS | RELAXED_ORDERING);
+        Entry entry = exposed.computeIfAbsent(range, _ -> register(range));
         return entry == null ? null : entry.use(buffer);
     }
 
@@ -102,7 +106,9 @@ final class Registrations implements AutoCloseable {
         if (!scope.isAlive()) return null;
         long address = buffer.address() + offset;
         Entry entry = Allocator.owns(scope) ? fromCache(scope, address, bytes, laterBytes) : null;
-        if (entry == null) entry = register(new Range(address, bytes), writable ? ProtectionDomain.LOCAL_WRITE : 0);
+        if (entry == null)
+            entry = register(
+                    new Range(address, bytes, RELAXED_ORDERING | (writable ? ProtectionDomain.LOCAL_WRITE : 0)));
         return entry == null ? null : entry.use(buffer);
     }
 
@@ -136,31 +142,34 @@ final class Registrations implements AutoCloseable {
             return entry;
         }
         if (cached.size() >= MAX_CACHED) evictOne();
-        Entry entry = register(new Range(address, laterBytes), ProtectionDomain.LOCAL_WRITE);
+        Entry entry = register(new Range(address, laterBytes, RELAXED_ORDERING | ProtectionDomain.LOCAL_WRITE));
         if (entry == null) return null;
         entry.scope = new WeakReference<>(scope);
         cached.add(entry);
         return entry;
     }
 
-    private @Nullable Entry register(Range range, int access) {
+    private @Nullable Entry register(Range range) {
         if (range.bytes > limitBytes) return null;
         sweep();
         while (range.bytes > limitBytes - pinnedBytes) {
             if (!evictOne()) return null;
         }
-        try {
-            var entry = new Entry(domain.register(range.address, range.bytes, access), range);
-            pinnedBytes += range.bytes;
-            all.add(entry);
-            return entry;
-        } catch (VerbsException refused) {
-            return null; // Frames carry the bytes instead.
+        while (true) {
+            try {
+                var entry = new Entry(domain.register(range.address, range.bytes, range.access), range);
+                pinnedBytes += range.bytes;
+                all.add(entry);
+                return entry;
+            } catch (VerbsException refused) {
+                if (refused.errno() != VerbsException.ENOMEM || !evictOne())
+                    return null; // Frames carry the bytes instead.
+            }
         }
     }
 
     /** Drops the idle entry that was used longest ago, and returns whether there was one. */
-    private boolean evictOne() {
+    boolean evictOne() {
         for (int i = 0; i < cached.size(); i++) {
             if (cached.get(i).users > 0) continue;
             deregister(cached.remove(i));

@@ -6,6 +6,7 @@ import io.rankwire.spi.Buffer;
 import io.rankwire.spi.RemoteMemory;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes on one connection. A key is an exposure's number above the device's remote key. */
 final class RemoteAccess implements RemoteMemory {
@@ -49,7 +50,15 @@ final class RemoteAccess implements RemoteMemory {
 
     @Override
     public long expose(Buffer buffer, long offset, long bytes) {
-        Registrations.Entry entry = port.registrations.acquireForPeers(buffer, offset, bytes);
+        return keyOf(port.registrations.acquireForPeers(buffer, offset, bytes, false));
+    }
+
+    @Override
+    public long exposeInOrder(Buffer buffer, long offset, long bytes) {
+        return keyOf(port.registrations.acquireForPeers(buffer, offset, bytes, true));
+    }
+
+    private long keyOf(Registrations.@Nullable Entry entry) {
         if (entry == null) return REFUSED;
         long key = Port.id(exposed++ & Integer.MAX_VALUE, entry.region.remoteKey());
         exposures.put(key, entry);

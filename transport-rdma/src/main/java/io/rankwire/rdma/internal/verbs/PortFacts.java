@@ -6,7 +6,7 @@ package io.rankwire.rdma.internal.verbs;
  * @param name such as {@code mlx5_0:1}
  * @param latencyNs one way, to a port on the same switch
  * @param overheadNs processor time for each message
- * @param lockableBytes how much memory the process may register
+ * @param lockableBytes how much memory the process may pin, by registering it or as queues
  */
 public record PortFacts(
         String name,
@@ -16,5 +16,6 @@ public record PortFacts(
         double overheadNs,
         int maxQueuePairs,
         int maxCompletions,
+        int maxReceives,
 
         long lockableBytes) {}

@@ -8,6 +8,9 @@ public interface ProtectionDomain extends AutoCloseable {
     int REMOTE_WRITE = 2;
     int REMOTE_READ = 4;
 
+    /** Lets the bus reorder the writes to a region, which a completion still follows. Ignored where it is not offered. */
+    int RELAXED_ORDERING = 1 << 20;
+
     /** Pinned memory, and the keys that work requests must show for it. */
     interface MemoryRegion extends AutoCloseable {
         int localKey();
@@ -36,7 +39,7 @@ public interface ProtectionDomain extends AutoCloseable {
 
     SharedReceiveQueue createReceiveQueue(int depth);
 
-    AddressHandle createAddressHandle(PortAddress destination);
+    AddressHandle createAddressHandle(Path path);
 
     /** Makes a queue pair in its reset state. Its sends and receives both complete on {@code completions}. */
     QueuePair createQueuePair(

@@ -22,12 +22,15 @@ public interface QueuePair extends AutoCloseable {
     void toInit();
 
     /** A datagram queue pair has no peer, and ignores the arguments. Sequence numbers have 24 bits. */
-    void toReadyToReceive(PortAddress peer, int peerNumber, int peerSequence);
+    void toReadyToReceive(Path path, int peerNumber, int peerSequence);
 
     /** {@code receiveRetries} is how often a send is repeated that found no receive. */
     void toReadyToSend(int sequence, int receiveRetries);
 
-    /** From any state. Unfinished requests complete as {@link CompletionStatus#WR_FLUSH_ERR}. */
+    /**
+     * From any state. Unfinished requests complete as {@link CompletionStatus#WR_FLUSH_ERR}. So may receives that it has taken,
+     * until {@link AsyncEvent.Type#QP_LAST_WQE_REACHED}.
+     */
     void toError();
 
     /** A request holds its place in the queue until its completion, or a later one's, has been polled. */

@@ -63,8 +63,11 @@ class RegistrationsTest {
         MemorySegment memory = Allocator.allocate(BYTES);
         Object first = move(memory);
         assertThat(move(memory.asSlice(64))).isSameAs(first);
-        registrations.release(requireNonNull(registrations.acquireForPeers(new SegmentRegion(memory), 0, BYTES)));
-        assertThat(pins).singleElement().matches(pin -> pin.access == ProtectionDomain.LOCAL_WRITE);
+        registrations.release(
+                requireNonNull(registrations.acquireForPeers(new SegmentRegion(memory), 0, BYTES, false)));
+        assertThat(pins)
+                .singleElement()
+                .matches(pin -> pin.access == (ProtectionDomain.LOCAL_WRITE | ProtectionDomain.RELAXED_ORDERING));
         assertThat(move(memory)).isSameAs(first);
     }
 
@@ -91,8 +94,8 @@ class RegistrationsTest {
         var memory = new SegmentRegion(Allocator.allocate(4 * BYTES));
         for (int i = 0; i < 3; i++) move(memory.segment().asSlice((long) i * BYTES, BYTES));
         assertThat(pins).map(pin -> pin.address - memory.address()).containsExactly(1L * BYTES, 2L * BYTES);
-        assertThat(registrations.acquireForPeers(memory, 0, 2 * BYTES)).isNotNull();
-        assertThat(registrations.acquireForPeers(memory, 0, 1)).isNull();
+        assertThat(registrations.acquireForPeers(memory, 0, 2 * BYTES, false)).isNotNull();
+        assertThat(registrations.acquireForPeers(memory, 0, 1, false)).isNull();
         registrations.close();
         assertThat(pins).isEmpty();
     }
@@ -112,7 +115,7 @@ class RegistrationsTest {
 
     private MemorySegment.Scope exposeAndForget() {
         MemorySegment memory = Arena.ofAuto().allocate(BYTES);
-        assertThat(registrations.acquireForPeers(new SegmentRegion(memory), 0, BYTES))
+        assertThat(registrations.acquireForPeers(new SegmentRegion(memory), 0, BYTES, false))
                 .isNotNull();
         return memory.scope();
     }
@@ -123,5 +126,23 @@ class RegistrationsTest {
                 requireNonNull(registrations.acquireForSelf(new SegmentRegion(memory), 0, 64, memory.byteSize(), true));
         registrations.release(entry);
         return entry.region;
+    }
+
+    /** As the {@code mpi} packages do, which make a new segment of a buffer at each call. */
+    @Test
+    void aBufferOverTheJobsOwnMemoryKeepsItsRegistrationFromViewToView() {
+        var buffer = Allocator.allocate(BYTES).asByteBuffer();
+        assertThat(move(MemorySegment.ofBuffer(buffer.asIntBuffer().duplicate())))
+                .isSameAs(move(MemorySegment.ofBuffer(buffer)));
+    }
+
+    @Test
+    void onlyAWindowsWritesKeepTheirOrderOnTheBus() {
+        var memory = new SegmentRegion(Allocator.allocate(BYTES));
+        assertThat(registrations.acquireForPeers(memory, 0, BYTES, true))
+                .isNotSameAs(registrations.acquireForPeers(memory, 0, BYTES, false));
+        assertThat(pins)
+                .map(pin -> (pin.access & ProtectionDomain.RELAXED_ORDERING) != 0)
+                .containsExactly(false, true);
     }
 }

@@ -109,7 +109,11 @@ public abstract class VerbsContract {
         for (End end : List.of(near, far)) {
             End other = end.equals(near) ? far : near;
             end.pair.toInit();
-            end.pair.toReadyToReceive(other.device.facts().address(), other.pair.number(), 5);
+            end.pair.toReadyToReceive(
+                    Path.between(
+                            end.device.facts().address(), other.device.facts().address()),
+                    other.pair.number(),
+                    5);
             end.pair.toReadyToSend(5, receiveRetries);
         }
     }
@@ -218,7 +222,12 @@ public abstract class VerbsContract {
         assertThatThrownBy(() -> near.pair.toReadyToSend(0, 0))
                 .isInstanceOfSatisfying(
                         VerbsException.class, e -> assertThat(e.errno()).isEqualTo(VerbsException.EINVAL));
-        assertThatThrownBy(() -> near.pair.toReadyToReceive(far.device.facts().address(), 1, 0))
+        assertThatThrownBy(() -> near.pair.toReadyToReceive(
+                        Path.between(
+                                near.device.facts().address(),
+                                far.device.facts().address()),
+                        1,
+                        0))
                 .isInstanceOf(VerbsException.class);
     }
 
@@ -236,8 +245,8 @@ public abstract class VerbsContract {
         connect(QueuePair.Type.DATAGRAM, 0);
         far.expect(0, 100);
         Raw.putLong(near.memory, 8);
-        var handle =
-                near.keep(near.domain.createAddressHandle(far.device.facts().address()));
+        var handle = near.keep(near.domain.createAddressHandle(
+                Path.between(near.device.facts().address(), far.device.facts().address())));
         assertThat(near.run(near.request(Opcode.SEND, 8).to(handle, far.pair.number())))
                 .isEqualTo(CompletionStatus.SUCCESS);
         assertThat(far.next().bytes).isEqualTo(QueuePair.DATAGRAM_OFFSET + 8);
