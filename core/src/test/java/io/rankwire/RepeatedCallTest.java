@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,6 +46,42 @@ class RepeatedCallTest {
                     }
                     default -> world.barrier();
                 }
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3, 7})
+    void blocksGoWhereTheyBelong(int size) {
+        Jobs.THREADS.run(size, world -> {
+            int me = world.rank();
+            for (int call = 0; call < 120; call++) {
+                if (call % 31 == me) Thread.sleep(3);
+                int root = call / 10 % size;
+                int base = call * 10_000;
+                int[] mine = IntStream.range(0, 2).map(i -> base + 100 * me + i).toArray();
+                int[] all = IntStream.range(0, 2 * size)
+                        .map(i -> base + 100 * me + i)
+                        .toArray();
+                int[] gathered = IntStream.range(0, 2 * size)
+                        .map(i -> base + 100 * (i / 2) + i % 2)
+                        .toArray();
+                int[] one = new int[2];
+                int[] many = new int[2 * size];
+                world.allGather(Span.of(mine), Span.of(many));
+                assertThat(many).isEqualTo(gathered);
+                world.allToAll(Span.of(all), Span.of(many));
+                assertThat(many)
+                        .isEqualTo(Arrays.stream(gathered)
+                                .map(value -> value + 2 * me)
+                                .toArray());
+                world.gather(Span.of(mine), me == root ? Span.of(many) : null, root);
+                if (me == root) assertThat(many).isEqualTo(gathered);
+                world.scatter(me == root ? Span.of(all) : null, Span.of(one), root);
+                assertThat(one).containsExactly(base + 100 * root + 2 * me, base + 100 * root + 2 * me + 1);
+                world.reduceScatter(Span.of(all), Span.of(one), Op.SUM);
+                int first = size * (base + 2 * me) + 50 * size * (size - 1);
+                assertThat(one).containsExactly(first, first + size);
             }
         });
     }

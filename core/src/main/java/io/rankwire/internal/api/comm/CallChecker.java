@@ -52,6 +52,31 @@ final class CallChecker {
         };
     }
 
+    /**
+     * The count of a call's vector or of its even blocks, if its spans fit each other and overlap only as one vector in place.
+     * Otherwise -1, and the methods below tell.
+     */
+    long plainCount(Collective collective, RegionSpan input, RegionSpan output, int root) {
+        if (collective == Collective.BARRIER || collective == Collective.BCAST) return output.count;
+        if (root != member.rank) {
+            if (collective == Collective.REDUCE || collective == Collective.GATHER) return input.count;
+            if (collective == Collective.SCATTER) return output.count;
+        }
+        if (input.element != output.element) return -1;
+        if (collective == Collective.ALL_REDUCE || collective == Collective.REDUCE)
+            return input.count == output.count && (!input.overlaps(output) || input.startsAt(output, 0))
+                    ? input.count
+                    : -1;
+        if (input.overlaps(output)) return -1;
+        return switch (collective) {
+            case GATHER, ALL_GATHER -> output.count == input.count * member.size ? input.count : -1;
+            case SCATTER, REDUCE_SCATTER -> input.count == output.count * member.size ? output.count : -1;
+            case ALL_TO_ALL ->
+                input.count == output.count && input.count % member.size == 0 ? input.count / member.size : -1;
+            default -> -1;
+        };
+    }
+
     /** Fills in everything but the operation, for a call whose spans are whole vectors. */
     void describeVectors(
             Invocation call, Collective collective, RegionSpan input, RegionSpan output, int root, @Nullable Op op) {

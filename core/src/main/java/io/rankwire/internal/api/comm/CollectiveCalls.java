@@ -141,7 +141,7 @@ final class CollectiveCalls {
         RegionSpan output = checker.output(collective, outputSpan, root);
         member.enter(collective.method());
         try {
-            if (mode == Mode.BLOCKING && repeat(collective, input, output, root, op)) return finished;
+            if (mode == Mode.BLOCKING && !uneven && repeat(collective, input, output, root, op)) return finished;
             Reusable reusable = mode == Mode.ASYNC ? null : own.taken ? new Reusable() : own;
             Invocation call = reusable == null ? new Invocation(collectives) : reusable.invocation;
             switch (collective) {
@@ -163,19 +163,14 @@ final class CollectiveCalls {
     /** Makes a short call the quick way, if its like has been made before and its spans are beyond doubt. */
     private boolean repeat(Collective collective, RegionSpan input, RegionSpan output, int root, @Nullable Op op) {
         RegionSpan read = collective == Collective.BCAST ? output : input;
-        if (collective == Collective.ALL_REDUCE || (collective == Collective.REDUCE && root == member.rank)) {
-            if (input.element != output.element || input.count != output.count) return false;
-            if (input.overlaps(output) && !input.startsAt(output, 0)) return false;
-        } else if (collective != Collective.BARRIER
-                && collective != Collective.BCAST
-                && collective != Collective.REDUCE) {
+        long count = checker.plainCount(collective, input, output, root);
+        if (count < 0 || count > SHORT_COUNT || !Regions.isPlain(read.region) || !Regions.isPlain(output.region))
             return false;
-        }
-        if (read.count > SHORT_COUNT || !Regions.isPlain(read.region) || !Regions.isPlain(output.region)) return false;
         int code = op instanceof BuiltinOp builtin ? Signature.codeOf(builtin.operator()) : Signature.NO_OPERATION;
         // Short calls need no poll, but timers and the other ranks' messages do.
         if ((++repeats & (REPEATS_PER_POLL - 1)) == 0) engine.poll();
-        long signature = Signature.of(collective, read.element, code, false, root, read.count);
+        ElementType type = collective == Collective.SCATTER ? output.element : read.element;
+        long signature = Signature.of(collective, type, code, false, root, count);
         return !member.agenda.isClosing()
                 && collectives.repeat(signature, read.region, read.offset, output.region, output.offset, waiters);
     }

@@ -87,7 +87,9 @@ final class PlanCache {
             }
             return step.group().size() == ranks
                     && step.pattern() == key.collective
-                    && step.count() == key.count
+                    && !key.uneven
+                    && !step.spared()
+                    && step.longest() == key.count
                     && ShortStep.fits(step, key.count * key.unitBytes);
         }
     }

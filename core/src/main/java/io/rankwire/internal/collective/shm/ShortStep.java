@@ -12,8 +12,8 @@ import io.rankwire.internal.reduce.Reducers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A barrier, bcast, reduce or allReduce that is one group step of one chunk in its cell, carried out in a few shallow methods.
- * Most calls of most programs are such, and they run interpreted or barely compiled for a long time.
+ * A call that is one group step of one chunk in its cell, with even blocks, carried out in a few shallow methods. Most calls of
+ * most programs are such, and they run interpreted or barely compiled for a long time.
  *
  * <p>It posts and reads just what a {@link GroupRun} would, so members need not agree on which of the two they use. When
  * anything is unusual or slow it stops, and a {@code GroupRun} goes on from the chunk that it may have posted.
@@ -22,8 +22,24 @@ public final class ShortStep {
     public final long signature;
 
     private final Channel channel;
+    private final int self;
+    private final int size;
+
+    /** Of the vector, or of one block. */
     private final int bytes;
+
     private final boolean posts;
+
+    /** Whether an input has a block for each member. Its chunk is then all of them but the poster's own. */
+    private final boolean scatters;
+
+    /** From one member's block to the next in this one's input and output; 0 where that is not divided. */
+    private final long inputStride;
+
+    private final long outputStride;
+
+    /** Whether it moves a block from its own input to its own output. */
+    private final boolean keepsOwn;
 
     /** It reads the members from the first up to the second, itself aside. */
     private final int firstSource;
@@ -47,49 +63,73 @@ public final class ShortStep {
         this.bytes = bytes;
         this.reducer = step.combines() ? reducer : null;
         operands = reducers.partial(type, 0);
-        posts = step.posts(step.me());
-        boolean bcast = step.pattern() == Collective.BCAST;
-        boolean readsNobody = posts && (bcast || step.pattern() == Collective.REDUCE);
-        firstSource = bcast ? step.root() : 0;
-        endOfSources = readsNobody
-                ? firstSource
-                : bcast ? firstSource + 1 : step.group().size();
+        self = step.me();
+        size = step.group().size();
+        posts = step.posts(self);
+        scatters = scatters(step.pattern());
+        inputStride = step.inputBlocks() == null ? 0 : bytes;
+        outputStride = step.outputBlocks() == null ? 0 : bytes;
+        keepsOwn = !step.combines() && inputStride + outputStride > 0;
+        boolean fromRoot = step.pattern() == Collective.BCAST || step.pattern() == Collective.SCATTER;
+        boolean readsAll = !fromRoot && step.reads((self + 1) % size);
+        firstSource = fromRoot ? step.root() : 0;
+        endOfSources = readsAll ? size : fromRoot ? firstSource + 1 : 0;
     }
 
-    /** Whether a step of so many bytes can be one. */
+    /** Whether a step can be one, if its vector or each of its blocks has so many bytes. */
     public static boolean fits(GroupStep step, long bytes) {
-        return switch (step.pattern()) {
-            case BARRIER, BCAST -> bytes <= Channel.INLINE_BYTES;
-            case REDUCE, ALL_REDUCE ->
-                bytes <= Channel.INLINE_BYTES && bytes * step.group().size() <= Reducers.PARTIAL_BYTES;
-            default -> false;
-        };
+        int size = step.group().size();
+        return bytes * (scatters(step.pattern()) ? size - 1 : 1) <= Channel.INLINE_BYTES
+                && bytes * size <= (step.combines() ? Reducers.PARTIAL_BYTES : GroupStep.WHOLE_VECTOR_BYTES);
     }
 
-    /** Returns false if a {@link GroupRun} has to take the step over. The regions are {@linkplain Regions#isPlain plain}. */
-    public boolean run(Region input, long inputOffset, Region output, long outputOffset, int label, Waiters waiters) {
-        Channel own = channel;
-        long chunk = own.nextChunk;
+    private static boolean scatters(Collective pattern) {
+        return pattern == Collective.SCATTER
+                || pattern == Collective.REDUCE_SCATTER
+                || pattern == Collective.ALL_TO_ALL;
+    }
 
+    /**
+     * Returns false if a {@link GroupRun} has to take the step over. The regions are {@linkplain Regions#isPlain plain}, and
+     * overlap only as the vectors of a reduction in place.
+     */
+    public boolean run(Region input, long inputOffset, Region output, long outputOffset, int label, Waiters waiters) {
+        long chunk = channel.nextChunk;
         if (posts) {
-            if (own.laggard(chunk - Channel.CELLS) != Channel.NOBODY && !awaitCell(chunk, waiters)) return false;
-            if (bytes > 0) input.copyTo(inputOffset, own.inline(own.self, chunk), bytes);
-            own.post(chunk, signature, label, 0);
+            if (channel.laggard(chunk - Channel.CELLS) != Channel.NOBODY && !awaitCell(chunk, waiters)) return false;
+            if (scatters) scatter(input, inputOffset, channel.inline(self, chunk));
+            else if (bytes > 0) input.copyTo(inputOffset, channel.inline(self, chunk), bytes);
+            channel.post(chunk, signature, label, 0);
         }
         for (int member = firstSource; member < endOfSources; member++) {
-            if (member == own.self) continue;
-            long payload = own.arrival(member, chunk, signature, label);
+            if (member == self) continue;
+            long payload = channel.arrival(member, chunk, signature, label);
             if (payload == Channel.MISSING) payload = awaitArrival(member, chunk, label, waiters);
             if (payload == Channel.MISSING || payload == Channel.FOREIGN) return false;
-            if (reducer == null && bytes > 0) output.copyFrom(outputOffset, payload, bytes);
+            if (reducer == null && bytes > 0)
+                output.copyFrom(outputOffset + member * outputStride, payload + placeIn(member), bytes);
         }
-        if (endOfSources - firstSource > 1) {
-            if (reducer != null) reduce(reducer, chunk, input, inputOffset, output, outputOffset);
-            own.allHaveBegun(chunk);
+        if (endOfSources - firstSource == size) {
+            if (reducer != null) reduce(reducer, chunk, input, inputOffset + self * inputStride, output, outputOffset);
+            channel.allHaveBegun(chunk);
         }
-        own.nextChunk = chunk + 1;
-        own.finishWith(chunk);
+        if (keepsOwn)
+            Regions.copyPlain(
+                    input, inputOffset + self * inputStride, output, outputOffset + self * outputStride, bytes);
+        channel.nextChunk = chunk + 1;
+        channel.finishWith(chunk);
         return true;
+    }
+
+    private void scatter(Region input, long inputOffset, long cell) {
+        long before = (long) self * bytes;
+        input.copyTo(inputOffset, cell, before);
+        input.copyTo(inputOffset + before + bytes, cell + before, (size - 1L) * bytes - before);
+    }
+
+    /** Where this member's bytes lie in another's chunk. */
+    private long placeIn(int poster) {
+        return !scatters ? 0 : (self > poster ? self - 1L : self) * bytes;
     }
 
     /** The loops that wait are hot long before the rest, and are methods of their own so that they are compiled alone. */
@@ -108,12 +148,12 @@ public final class ShortStep {
     }
 
     private void reduce(Reducer with, long chunk, Region input, long inputOffset, Region output, long outputOffset) {
-        for (int member = 0; member < endOfSources; member++) {
+        for (int member = 0; member < size; member++) {
             long at = (long) member * bytes;
-            if (member == channel.self) Regions.copyPlain(input, inputOffset, operands, at, bytes);
-            else operands.copyFrom(at, channel.inline(member, chunk), bytes);
+            if (member == self) Regions.copyPlain(input, inputOffset, operands, at, bytes);
+            else operands.copyFrom(at, channel.inline(member, chunk) + placeIn(member), bytes);
         }
-        with.combineAll(operands, endOfSources, bytes);
+        with.combineAll(operands, size, bytes);
         Regions.copyPlain(operands, 0, output, outputOffset, bytes);
     }
 }
