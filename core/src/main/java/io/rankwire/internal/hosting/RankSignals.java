@@ -33,7 +33,10 @@ final class RankSignals implements InvocationHandler {
     static synchronized Object handle(HostedRank rank, Object signal, Object handler) {
         try {
             RankSignals shared = BY_SIGNAL.get(signal);
-            if (shared == null) BY_SIGNAL.put(signal, shared = new RankSignals(signal));
+            if (shared == null) {
+                shared = new RankSignals(signal);
+                BY_SIGNAL.put(signal, shared);
+            }
             Object previous = shared.handlers.put(rank, handler);
             return previous != null ? previous : shared.original;
         } catch (ReflectiveOperationException e) {

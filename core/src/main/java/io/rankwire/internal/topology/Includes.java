@@ -29,7 +29,7 @@ public final class Includes {
         }
         var includes = new Includes();
         includes.add(file, TextFile.read(file, MAX_MEBIBYTES), 0);
-        return includes.text.toString();
+        return includes.text.isEmpty() ? "\n" : includes.text.toString(); // No text would mean no file.
     }
 
     /** The name may end in {@code #topology}. */

@@ -110,10 +110,13 @@ final class PlacementOptions {
         List<Host> byRank = new ArrayList<>();
         int taken = 0;
         for (App app : apps) {
-            if (app.hosts().isEmpty()) byRank.addAll(ofShared.subList(taken, taken += app.ranks()));
-            else
+            if (app.hosts().isEmpty()) {
+                byRank.addAll(ofShared.subList(taken, taken + app.ranks()));
+                taken += app.ranks();
+            } else {
                 byRank.addAll(
                         Placement.byRank(Placement.of(HostList.parse(app.hosts()), app.ranks(), mapBy == MapBy.NODE)));
+            }
         }
         return Placement.gather(byRank);
     }

@@ -52,7 +52,7 @@ public final class PmiClient implements KeyValueStore {
         int descriptor = number(environment, "PMI_FD");
         // Java closes descriptors for its children, and the number is then that of a file which the JVM has opened.
         Path own = Path.of("/proc/self/fd", Integer.toString(descriptor));
-        if (Files.isDirectory(own.getParent())
+        if (Files.isDirectory(Path.of("/proc/self/fd"))
                 && !(Files.isSymbolicLink(own)
                         && Files.readSymbolicLink(own).toString().startsWith("socket:")))
             throw new ProtocolException("PMI_FD=" + descriptor + " is not a socket that this process has inherited");
