@@ -27,9 +27,21 @@ final class Bfloat16Kernel extends Kernel {
     }
 
     @Override
-    void aligned(Object outArray, Object leftArray, Object rightArray, int from, int to) {
-        short[] out = (short[]) outArray, left = (short[]) leftArray, right = (short[]) rightArray;
-        Objects.checkFromToIndex(from, to, Math.min(out.length, Math.min(left.length, right.length)));
+    void aligned(Object out, Object left, Object right, int from, int to) {
+        Objects.checkFromToIndex(from, to, ((short[]) right).length);
+        combine((short[]) out, (short[]) left, (short[]) right, 0, from, to);
+    }
+
+    /** Widening copies anyway. */
+    @Override
+    boolean withNative(Object out, Object left, long right, int from, int to) {
+        combine((short[]) out, (short[]) left, null, right - (long) from * Short.BYTES, from, to);
+        return true;
+    }
+
+    /** Without a {@code right} array, that operand has its index 0 at the address. */
+    private void combine(short[] out, short[] left, short @Nullable [] right, long address, int from, int to) {
+        Objects.checkFromToIndex(from, to, Math.min(out.length, left.length));
         if (lefts.length == 0) {
             lefts = new float[2 * PAIRS];
             rights = new float[2 * PAIRS];
@@ -38,13 +50,14 @@ final class Bfloat16Kernel extends Kernel {
             int pairs = Math.min(PAIRS, (to - from) / 2);
             long offset = (long) from * Short.BYTES;
             widen(left, offset, lefts, pairs);
-            widen(right, offset, rights, pairs);
+            if (right != null) widen(right, offset, rights, pairs);
+            else widen(address + offset, rights, pairs);
             floats.aligned(lefts, lefts, rights, 0, pairs);
             floats.aligned(lefts, lefts, rights, PAIRS, PAIRS + pairs);
             narrow(lefts, out, offset, pairs);
             from += 2 * pairs;
         }
-        scalar.few(out, from, left, from, right, from, to - from);
+        scalar.few(out, from, left, from, right, right != null ? from : address + (long) from * Short.BYTES, to - from);
     }
 
     @Override
@@ -62,6 +75,14 @@ final class Bfloat16Kernel extends Kernel {
     private static void widen(short[] values, long offset, float[] wide, int pairs) {
         for (int i = 0; i < pairs; i++) {
             int pair = PackedWords.get(values, offset + 4L * i);
+            PackedWords.set(wide, 4L * i, pair << Short.SIZE);
+            PackedWords.set(wide, UPPERS + 4L * i, pair & UPPER);
+        }
+    }
+
+    private static void widen(long address, float[] wide, int pairs) {
+        for (int i = 0; i < pairs; i++) {
+            int pair = PackedWords.get(address + 4L * i);
             PackedWords.set(wide, 4L * i, pair << Short.SIZE);
             PackedWords.set(wide, UPPERS + 4L * i, pair & UPPER);
         }

@@ -69,6 +69,10 @@ final class KernelReducer implements Reducer {
         int at = (int) (outOffset >>> shift);
         int count = bytes >> shift;
         boolean aLinesUp = outArray != null && aArray != null && aOffset == outOffset;
+        if (outArray != null && aArray != null && aLinesUp && bArray == null) {
+            long address = bench.position(b, bOffset, null);
+            if (address != OPAQUE && kernel.withNative(outArray, aArray, address, at, at + count)) return;
+        }
         if (outArray != null && aArray != null && bArray != null && aLinesUp && bOffset == outOffset) {
             kernel.aligned(outArray, aArray, bArray, at, at + count);
         } else if (outArray != null && aArray != null && aLinesUp && !aArray.equals(outArray)) {

@@ -174,7 +174,12 @@ class ReducersTest {
 
     private Region array(ElementType type, ByteBuffer content) {
         var region = new ArrayRegion(Carrier.of(type).newArray(content.capacity()), type.bytes());
-        region.copyFrom(0, arena.allocate(content.capacity()).copyFrom(MemorySegment.ofBuffer(content)).address(), content.capacity());
+        region.copyFrom(
+                0,
+                arena.allocate(content.capacity())
+                        .copyFrom(MemorySegment.ofBuffer(content))
+                        .address(),
+                content.capacity());
         return region;
     }
 

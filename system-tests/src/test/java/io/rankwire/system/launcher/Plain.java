@@ -65,6 +65,13 @@ public final class Plain {
                 System.out.println("ready");
                 Probe.sleepForEver();
             }
+            case "hog" -> {
+                try {
+                    for (int thread = 0; thread < 1000; thread++) new Thread(Probe::sleepForEver).start();
+                } catch (OutOfMemoryError atTheLimit) {
+                    System.out.println("ready");
+                }
+            }
             case "flood" -> {
                 for (long line = 0; line < 100_000_000; line++) System.out.println(line);
             }

@@ -88,20 +88,34 @@ class SiteTest {
         assertThat(folder.resolve("tools/locked")).exists();
     }
 
-    /** The limit counts a user's threads, and does not bind root. */
     @ParameterizedTest
     @ValueSource(ints = {18, 30, 60, 120})
     void outOfThreadsItFailsAndNamesTheLimit(int limit) {
+        Result result = withThreadLimit(limit, "$jrun -n 12 -cp classes " + Member.class.getName() + " hello");
+        assertThat(result.exitedWith(1).err()).containsPattern("ulimit -u (is )?" + limit);
+    }
+
+    @Test
+    void termEndsAJobThatHasTakenAllThreads() {
+        Result result = withThreadLimit(200, """
+                $jrun -n 1 --grace 300ms -cp classes MAIN hog >/run/out & job=$!
+                for _ in {1..300}; do grep -q ready /run/out && break; sleep 0.1; done
+                kill $job; wait $job
+                """.replace("MAIN", Plain.class.getName()));
+        assertThat(result.status()).as("of %s", result).isIn(1, 143);
+    }
+
+    /** The limit counts a user's threads and does not bind root, so {@code $jrun} runs a copy as a user who has none. */
+    private static Result withThreadLimit(int limit, String commands) {
         String script = """
-                mkdir /run/copy /run/copy/bin && cp "$1" /run/copy/bin && cp -r "${1%/*}/launcher/target/lib" /run/copy
-                cp -r CLASSES /run/copy/classes && chmod -R a+rX /run/copy && cd /run/copy && ulimit -u LIMIT
-                JRUN_CACHE=off setpriv --reuid 6LIMIT --regid 65534 --clear-groups bin/jrun -n 12 -cp classes MAIN hello
-                """.replace("LIMIT", Integer.toString(limit))
-                .replace("CLASSES", Command.TEST_CLASSES + "/.")
-                .replace("MAIN", Member.class.getName());
-        Result result = jrun().inScript(script).onHosts(1).run();
-        assertThat(result.status()).isIn(1, 2);
-        assertThat(result.err()).containsPattern("ulimit -u (is )?" + limit);
+                mkdir -p /run/copy/bin && cp "$1" /run/copy/bin && cp -r "${1%/*}/launcher/target/lib" /run/copy
+                cp -r "$2" /run/copy/classes && chmod -R a+rX /run/copy && cd /run/copy && ulimit -u "$3" || exit
+                jrun="env JRUN_CACHE=off setpriv --reuid $((61000 + $3)) --regid 65534 --clear-groups bin/jrun"
+                """;
+        return jrun(Command.TEST_CLASSES, Integer.toString(limit))
+                .inScript(script + commands)
+                .onHosts(1)
+                .run();
     }
 
     @Test
@@ -115,6 +129,20 @@ class SiteTest {
                 .onHosts(2)
                 .run();
         assertThat(result.succeeded().lines()).containsExactly("[<a>]", "[<b>]", "[<c>]");
+    }
+
+    @Test
+    void aBackgroundJobIsNotStoppedForTheTerminalsInput() {
+        String script = """
+                printf 'set -m; %s & wait $!' "$(printf '%q ' "$@")" >/run/job.sh
+                script --quiet --return --command 'bash /run/job.sh' /dev/null
+                """;
+        Result result = jrun("-H", "node2")
+                .program(Plain.class, "echo", "done")
+                .inScript(script)
+                .onHosts(2)
+                .run();
+        assertThat(result.succeeded().out()).contains("[<done>]");
     }
 
     @Test
