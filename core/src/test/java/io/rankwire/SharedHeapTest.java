@@ -74,6 +74,17 @@ class SharedHeapTest {
         });
     }
 
+    @Test
+    void anEagerLimitThatIsSetHoldsForArraysThatCouldBeCopiedOnce() {
+        Jobs.THREADS.run(2, Map.of("RANKWIRE_EAGER_LIMIT", "1M"), world -> {
+            byte[] data = new byte[500_000];
+            Arrays.fill(data, (byte) world.rank());
+            world.send(Span.of(data), 1 - world.rank(), 0);
+            world.recv(Span.of(data), 1 - world.rank(), 0);
+            assertThat(data).containsOnly(1 - world.rank());
+        });
+    }
+
     @RepeatedTest(20)
     void nobodyWritesToAnArrayOnceItsCallHasThrown() {
         Jobs.THREADS.run(3, world -> {

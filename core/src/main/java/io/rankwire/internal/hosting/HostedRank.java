@@ -1,6 +1,7 @@
 package io.rankwire.internal.hosting;
 
 import io.rankwire.Job;
+import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.settings.Settings;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -125,11 +126,8 @@ public abstract class HostedRank {
 
     protected static void awaitEnd(Thread thread) {
         while (thread.isAlive()) {
-            try {
-                thread.join();
-            } catch (InterruptedException ignored) {
-                // An interrupt does not cut a JVM's exit short either.
-            }
+            Thread.interrupted(); // An interrupt does not cut a JVM's exit short either.
+            Daemons.join(thread, 0);
         }
     }
 }

@@ -112,7 +112,7 @@ record RankCache(Optional<Path> narrow, Optional<Path> wide) {
             int power = size.group(2).isEmpty()
                     ? 0
                     : 1 + "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT));
-            bytes = Long.parseLong(size.group(1)) << 10 * power;
+            bytes = Long.parseLong(size.group(1)) << (10 * power);
         }
         return bytes;
     }

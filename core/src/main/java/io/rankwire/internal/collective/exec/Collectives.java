@@ -153,7 +153,7 @@ public final class Collectives implements Context.Listener, CheckedCalls {
     }
 
     private static int slotOf(long signature) {
-        return (int) (signature * 0x9E3779B97F4A7C15L >>> Long.SIZE - SHORT_STEP_BITS);
+        return (int) ((signature * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SHORT_STEP_BITS));
     }
 
     /** Fails the communicator on all members, because this one cannot finish a call. */

@@ -9,6 +9,10 @@ public final class Allowance {
     private static final int PATIENCE = 16;
 
     public final long eagerLimit;
+
+    /** Up to here a message is eager even if it could be copied once. A limit that the user has set holds for all. */
+    public final long alwaysEager;
+
     private final Connection connection;
     private final Limits limits;
     private long window;
@@ -21,6 +25,7 @@ public final class Allowance {
         this.connection = connection;
         this.limits = limits;
         eagerLimit = limits.eagerLimit(connection.cost);
+        alwaysEager = limits.forcedEagerLimit().isPresent() ? eagerLimit : Limits.MIN_EAGER_BYTES;
         window = limits.firstWindow();
         credit = window;
     }

@@ -6,7 +6,6 @@ import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.progress.Pump;
 import io.rankwire.internal.protocol.credit.Allowance;
-import io.rankwire.internal.protocol.credit.Limits;
 import io.rankwire.internal.protocol.eager.EagerSender;
 import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.internal.protocol.match.Send;
@@ -244,7 +243,7 @@ public final class Outbound extends Pump {
     private boolean isSmall(Send send) {
         return send.bytes <= allowance.eagerLimit
                 && !send.synchronous
-                && (send.bytes <= Limits.MIN_EAGER_BYTES || !rendezvous.copiesOnce(send));
+                && (send.bytes <= allowance.alwaysEager || !rendezvous.copiesOnce(send));
     }
 
     /** Chooses a send's protocol and pays for it, or returns false if it must be held. */
