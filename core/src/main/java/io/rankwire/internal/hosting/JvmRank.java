@@ -8,7 +8,6 @@ import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.os.Affinity;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.status.RankThreads;
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -49,12 +48,12 @@ final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
         }
 
         @Override
-        public void write(int value) throws IOException {
+        public void write(int value) {
             write(new byte[] {(byte) value}, 0, 1);
         }
 
         @Override
-        public void write(byte[] bytes, int offset, int length) throws IOException {
+        public void write(byte[] bytes, int offset, int length) {
             for (int done = 0; done < length && !ended; ) {
                 int piece = Math.min(FRAME_BYTES, length - done);
                 jvm.print(rank, descriptor, Arrays.copyOfRange(bytes, offset + done, offset + done + piece));

@@ -7,9 +7,11 @@ import io.rankwire.internal.control.RankMain;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The main class of a JVM under {@code jrun --ranks-per-jvm}. Each rank has its own link to the agent, as a process would.
@@ -19,6 +21,9 @@ public final class SharedJvm {
     final ClassPath classes = new ClassPath(false);
     final InputStream input = System.in;
 
+    private final PrintStream out = System.out;
+    private final PrintStream err = System.err;
+    private final AtomicInteger untoldStatus = new AtomicInteger();
     private final CountDownLatch running;
     private final Link agent;
 
@@ -47,16 +52,20 @@ public final class SharedJvm {
             System.exit(1);
         }
         jvm.running.await();
-        System.exit(0); // A rank that called exit has left threads behind.
+        System.exit(jvm.untoldStatus.get()); // A rank that called exit has left threads behind.
     }
 
-    /** Blocks while the job's output is not being read. */
-    void print(int rank, int descriptor, byte[] bytes) throws IOException {
-        if (!agent.send(new Frame(Frame.Kind.OUTPUT, rank, descriptor, bytes))) throw new IOException("jrun has gone");
+    /**
+     * Blocks while the job's output is not being read. The link breaks if a thread's stack overflows in the middle of a write,
+     * or a virtual thread is interrupted there, and then the JVM's own streams serve.
+     */
+    void print(int rank, int descriptor, byte[] bytes) {
+        if (!agent.send(new Frame(Frame.Kind.OUTPUT, rank, descriptor, bytes)))
+            (descriptor == 1 ? out : err).write(bytes, 0, bytes.length);
     }
 
     void exited(int rank, int status) {
-        agent.send(Frame.of(Frame.Kind.EXITED, rank, status & 0xff));
+        if (!agent.send(Frame.of(Frame.Kind.EXITED, rank, status & 0xff))) untoldStatus.compareAndSet(0, status & 0xff);
         running.countDown();
     }
 }

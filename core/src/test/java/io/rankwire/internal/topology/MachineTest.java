@@ -59,6 +59,14 @@ class MachineTest {
     }
 
     @Test
+    void aRankHasACacheOnlyIfItIsConfinedToIt() throws IOException {
+        write("devices/system/cpu/cpu2/cache/index3/shared_cpu_list", "1-2,5-6");
+        assertThat(Machine.confinedCache(sysfs.toFile(), cpus(0b100_0100))).isEqualTo(1);
+        assertThat(Machine.confinedCache(sysfs.toFile(), cpus(0b1100))).isEqualTo(-1);
+        assertThat(Machine.confinedCache(sysfs.toFile(), cpus(0b1000))).isEqualTo(-1);
+    }
+
+    @Test
     void aRankHasANodeOnlyIfItIsConfinedToIt() {
         assertThat(Machine.confinedNode(sysfs.toFile(), cpus(0b100_0100))).isEqualTo(2);
         assertThat(Machine.confinedNode(sysfs.toFile(), cpus(0b110))).isEqualTo(-1);

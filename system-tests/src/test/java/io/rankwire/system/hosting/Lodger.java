@@ -40,6 +40,17 @@ public final class Lodger {
             case "streams" -> streams();
             case "exit" -> exit();
             case "outlive" -> outlive();
+            case "overflow" -> {
+                try {
+                    if (rank == 0) printDeeper();
+                } catch (StackOverflowError expected) {
+                    System.out.println();
+                }
+                world.barrier();
+                System.out.println("after " + rank);
+                world.barrier();
+                if (rank == 1) System.exit(5);
+            }
             case "throw" -> {
                 if (rank == 2) throw new IllegalStateException("first cause");
                 world.barrier();
@@ -122,6 +133,12 @@ public final class Lodger {
         } finally {
             System.out.println("unwound");
         }
+    }
+
+    @SuppressWarnings("InfiniteRecursion")
+    private static void printDeeper() {
+        System.out.write('.');
+        printDeeper();
     }
 
     private void survive() {

@@ -50,6 +50,15 @@ class SharedJvmTest {
     }
 
     @Test
+    void aStackThatOverflowsInAPrintLosesNoOtherOutputOrStatus() {
+        assertThat(shared("overflow", 2, "--on-failure", "continue", "-Xss256k")
+                        .run()
+                        .exitedWith(5)
+                        .out())
+                .contains("after 0", "after 1");
+    }
+
+    @Test
     void aThreadKeepsItsRankAlive() {
         assertThat(shared("outlive", 2).run().succeeded().lines()).containsExactly("after main 2", "after main 2");
     }
