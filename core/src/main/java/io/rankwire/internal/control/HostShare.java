@@ -13,8 +13,10 @@ import java.nio.file.Path;
  * file, and the ranks get a {@code SHARED} frame that names it. Each rank ends once, so the files do not pile up.
  */
 public final class HostShare {
-    /** Less is quicker to send to each rank than to open. A job of one host stays below it up to some 60 ranks. */
-    static final int MIN_BYTES = 1024;
+    /** Less is quicker to send to each rank than to open. A job of one host stays below it up to some 50 ranks. */
+    private static final int MIN_TABLE_BYTES = 1024;
+    /** Above the news of a single end. */
+    private static final int MIN_ENDS_BYTES = 256;
 
     private final Path folder;
     private final int ranks;
@@ -28,11 +30,12 @@ public final class HostShare {
     /** What to send to each of the host's ranks for a frame from the rendezvous. */
     public Frame forRanks(Frame frame) {
         boolean table = frame.kind() == Kind.GATHERED;
-        if (ranks == 1 || frame.body().length < MIN_BYTES || !(table || frame.kind() == Kind.ENDS)) return frame;
+        if (ranks == 1 || !(table || frame.kind() == Kind.ENDS)) return frame;
+        if (frame.body().length < (table ? MIN_TABLE_BYTES : MIN_ENDS_BYTES)) return frame;
         try {
             Path file = Files.createTempFile(folder, "shared", null);
             // A table is stored inflated, so that a rank reads only the entries that it looks up.
-            Files.write(file, table ? Packing.unpack(frame.body()) : frame.body());
+            Files.write(file, table ? Table.index(Packing.unpack(frame.body())) : frame.body());
             return Frame.of(
                     Kind.SHARED,
                     -1,

@@ -65,7 +65,7 @@ public final class Rendezvous {
 
     /** The contributions in a {@code GATHERED} frame, by rank. */
     static List<byte[]> contributions(Frame gathered) throws IOException {
-        return new Table(ByteBuffer.wrap(Packing.unpack(gathered.body())));
+        return new Table(ByteBuffer.wrap(Table.index(Packing.unpack(gathered.body()))));
     }
 
     /** Takes a {@code PUT} or a {@code CLOSED} whose rank has been checked. */

@@ -14,6 +14,8 @@ import java.util.RandomAccess;
  * <pre>
  * | runs 4 |   then for each run   | rank after its last 4 | end of its entry 4 |   and then the entries
  * </pre>
+ *
+ * It travels with each run's number of ranks and of bytes in place of those ends, since these deflate to almost nothing.
  */
 final class Table extends AbstractList<byte[]> implements RandomAccess {
     private static final int INDEX = Integer.BYTES;
@@ -31,27 +33,40 @@ final class Table extends AbstractList<byte[]> implements RandomAccess {
 
     Table(ByteBuffer bytes) throws ProtocolException {
         this.bytes = bytes;
-        runs = bytes.limit() < INDEX ? 0 : bytes.getInt(0);
-        if (runs < 1 || runs > (bytes.limit() - INDEX) / RUN_BYTES || entryEnd(runs - 1) != bytes.limit())
-            throw new ProtocolException("a table does not fit its frame");
+        runs = runsOf(bytes);
+        if (entryEnd(runs - 1) != bytes.limit()) throw new ProtocolException("a table does not fit its frame");
         size = rankEnd(runs - 1);
     }
 
+    /** As it travels. */
     @SuppressWarnings("ByteBufferBackingArray") // It comes from allocate().
     static byte[] encode(byte[][] contributions) {
         int runs = 0;
         for (int rank = 0; rank < contributions.length; rank++) runs += endsRun(contributions, rank) ? 1 : 0;
         ByteBuffer index = ByteBuffer.allocate(INDEX + runs * RUN_BYTES).putInt(runs);
         var entries = new ByteArrayOutputStream();
-        for (int rank = 0; rank < contributions.length; rank++) {
+        for (int rank = 0, first = 0; rank < contributions.length; rank++) {
             if (!endsRun(contributions, rank)) continue;
             entries.writeBytes(contributions[rank]);
-            index.putInt(rank + 1).putInt(index.capacity() + entries.size());
+            index.putInt(rank + 1 - first).putInt(contributions[rank].length);
+            first = rank + 1;
         }
         return ByteBuffer.allocate(index.capacity() + entries.size())
                 .put(index.array())
                 .put(entries.toByteArray())
                 .array();
+    }
+
+    /** Turns a table that has travelled into one that can be looked up, in place, and returns it. */
+    static byte[] index(byte[] travelled) throws ProtocolException {
+        ByteBuffer table = ByteBuffer.wrap(travelled);
+        int end = INDEX + runsOf(table) * RUN_BYTES;
+        for (int at = INDEX, rankEnd = 0, entryEnd = end; at < end; at += RUN_BYTES) {
+            rankEnd += table.getInt(at);
+            entryEnd += table.getInt(at + ENTRY_END);
+            table.putInt(at, rankEnd).putInt(at + ENTRY_END, entryEnd);
+        }
+        return travelled;
     }
 
     /** The ranks of a run may get the same array, which must not be changed. */
@@ -87,6 +102,13 @@ final class Table extends AbstractList<byte[]> implements RandomAccess {
 
     private int entryEnd(int run) {
         return bytes.getInt(INDEX + run * RUN_BYTES + ENTRY_END);
+    }
+
+    private static int runsOf(ByteBuffer table) throws ProtocolException {
+        int runs = table.limit() < INDEX ? 0 : table.getInt(0);
+        if (runs < 1 || runs > (table.limit() - INDEX) / RUN_BYTES)
+            throw new ProtocolException("a table's index does not fit its frame");
+        return runs;
     }
 
     private static boolean endsRun(byte[][] contributions, int rank) {

@@ -42,8 +42,9 @@ class HostShareTest {
     void aTableThatIsCutShortIsRefused() {
         byte[] whole = Table.encode(contributions(10));
         for (int bytes = 0; bytes < whole.length; bytes++) {
-            ByteBuffer cut = ByteBuffer.wrap(Arrays.copyOf(whole, bytes));
-            assertThatThrownBy(() -> new Table(cut)).isInstanceOf(ProtocolException.class);
+            byte[] cut = Arrays.copyOf(whole, bytes);
+            assertThatThrownBy(() -> new Table(ByteBuffer.wrap(Table.index(cut))))
+                    .isInstanceOf(ProtocolException.class);
         }
     }
 
