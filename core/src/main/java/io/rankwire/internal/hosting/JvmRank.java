@@ -8,6 +8,7 @@ import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.os.Affinity;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.status.RankThreads;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -48,12 +49,12 @@ final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
         }
 
         @Override
-        public void write(int value) {
+        public void write(int value) throws IOException {
             write(new byte[] {(byte) value}, 0, 1);
         }
 
         @Override
-        public void write(byte[] bytes, int offset, int length) {
+        public void write(byte[] bytes, int offset, int length) throws IOException {
             for (int done = 0; done < length && !ended; ) {
                 int piece = Math.min(FRAME_BYTES, length - done);
                 jvm.print(rank, descriptor, Arrays.copyOfRange(bytes, offset + done, offset + done + piece));

@@ -1,5 +1,6 @@
 package io.rankwire.internal.hosting;
 
+import io.rankwire.RankwireException;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.LaunchedRank;
 import io.rankwire.internal.control.Link;
@@ -7,11 +8,9 @@ import io.rankwire.internal.control.RankMain;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The main class of a JVM under {@code jrun --ranks-per-jvm}. Each rank has its own link to the agent, as a process would.
@@ -21,15 +20,17 @@ public final class SharedJvm {
     final ClassPath classes = new ClassPath(false);
     final InputStream input = System.in;
 
-    private final PrintStream out = System.out;
-    private final PrintStream err = System.err;
-    private final AtomicInteger untoldStatus = new AtomicInteger();
     private final CountDownLatch running;
-    private final Link agent;
+    private final String ticket;
+    private Link agent;
+
+    /** Whether the agent has missed a rank's exit, which must then not pass for a success. */
+    private volatile boolean untold;
 
     private SharedJvm(List<RankOrder> orders) throws IOException {
         running = new CountDownLatch(orders.size());
-        agent = LaunchedRank.connectJvm(JvmRank.ticketOf(orders.getFirst()));
+        ticket = JvmRank.ticketOf(orders.getFirst());
+        agent = LaunchedRank.connectJvm(ticket);
     }
 
     /** The first argument is the file of {@link RankOrder}s. The others are for whoever lists processes. */
@@ -52,20 +53,31 @@ public final class SharedJvm {
             System.exit(1);
         }
         jvm.running.await();
-        System.exit(jvm.untoldStatus.get()); // A rank that called exit has left threads behind.
+        System.exit(jvm.untold ? 1 : 0); // A rank that called exit has left threads behind.
     }
 
-    /**
-     * Blocks while the job's output is not being read. The link breaks if a thread's stack overflows in the middle of a write,
-     * or a virtual thread is interrupted there, and then the JVM's own streams serve.
-     */
-    void print(int rank, int descriptor, byte[] bytes) {
-        if (!agent.send(new Frame(Frame.Kind.OUTPUT, rank, descriptor, bytes)))
-            (descriptor == 1 ? out : err).write(bytes, 0, bytes.length);
+    /** Blocks while the job's output is not being read. */
+    void print(int rank, int descriptor, byte[] bytes) throws IOException {
+        if (!send(new Frame(Frame.Kind.OUTPUT, rank, descriptor, bytes))) throw new IOException("jrun has gone");
     }
 
     void exited(int rank, int status) {
-        if (!agent.send(Frame.of(Frame.Kind.EXITED, rank, status & 0xff))) untoldStatus.compareAndSet(0, status & 0xff);
+        if (!send(Frame.of(Frame.Kind.EXITED, rank, status & 0xff))) untold = true;
         running.countDown();
+    }
+
+    /** The link breaks if a thread's stack overflows in the middle of a write, or a virtual thread is interrupted there. */
+    private synchronized boolean send(Frame frame) {
+        if (agent.send(frame)) return true;
+        boolean interrupted = Thread.interrupted();
+        try {
+            agent.close();
+            agent = LaunchedRank.connectJvm(ticket);
+            return agent.send(frame);
+        } catch (RankwireException gone) {
+            return false;
+        } finally {
+            if (interrupted) Thread.currentThread().interrupt();
+        }
     }
 }

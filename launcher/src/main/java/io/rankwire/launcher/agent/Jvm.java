@@ -73,8 +73,11 @@ final class Jvm {
         if (rank != null && first.kind() == Kind.UNREACHABLE) {
             rank.reportLostLink();
             link.send(first);
-        } else if (first.kind() == Kind.READY && reader == null) {
+        } else if (first.kind() == Kind.READY) {
+            // A JVM whose link has broken opens another, and what that brings comes later.
+            Thread earlier = reader;
             reader = Thread.currentThread();
+            if (earlier != null) Daemons.join(earlier, 0);
             output.release();
             relay(link);
         }

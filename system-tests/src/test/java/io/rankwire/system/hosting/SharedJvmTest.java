@@ -51,11 +51,9 @@ class SharedJvmTest {
 
     @Test
     void aStackThatOverflowsInAPrintLosesNoOtherOutputOrStatus() {
-        assertThat(shared("overflow", 2, "--on-failure", "continue", "-Xss256k")
-                        .run()
-                        .exitedWith(5)
-                        .out())
-                .contains("after 0", "after 1");
+        Result result = shared("overflow", 2, "--tag-output", "--on-failure", "continue", "-Xss256k")
+                .run();
+        assertThat(result.exitedWith(5).saidOnce("exited with status").lines()).contains("[0] after 0", "[1] after 1");
     }
 
     @Test
