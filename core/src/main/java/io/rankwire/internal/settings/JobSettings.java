@@ -18,6 +18,11 @@ public final class JobSettings {
     public static final Setting<Integer> HOST_CORES = new Setting<>(
             "HOST_CORES", "", Values::natural, "The cores that this host's ranks share in all. `jrun` sets it.");
 
+    public static final Setting<Integer> ATTEMPT = new Setting<>(
+            "ATTEMPT",
+            "",
+            Values::natural,
+            "How often `--max-restarts` has started the job again. `jrun` sets it, for the program.");
     public static final Setting<Integer> LOCAL_RANK = new Setting<>(
             "LOCAL_RANK",
             "",
@@ -86,6 +91,7 @@ public final class JobSettings {
             HOST_NAME,
             VERBOSE,
             HOST_CORES,
+            ATTEMPT,
             LOCAL_RANK,
             LOCAL_SIZE,
             RANK,

@@ -5,6 +5,7 @@ import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.hosts.Host;
 import io.rankwire.launcher.job.AgentHandle;
+import io.rankwire.launcher.job.Attempts;
 import io.rankwire.launcher.job.JobOutput;
 import io.rankwire.launcher.job.Recordings;
 import io.rankwire.launcher.job.Supervisor;
@@ -128,8 +129,10 @@ public final class Inspection {
             sites.add(new Site(site.name(), site.ranks(), agents.getLast()));
         }
         var policy = new Supervisor.Policy(time, GRACE, false, time);
-        int status = new Supervisor(sites, policy, new JobOutput(sites.size(), false, null), new Recordings(null))
-                .run("jrun check, " + step);
+        int status = Attempts.run(
+                0,
+                _ -> new Supervisor(sites, policy, new JobOutput(sites.size(), false, null), new Recordings(null)),
+                "jrun check, " + step);
         if (status > SIGNALLED) throw new LaunchException(status, "the check was cut short");
         if (status != 0) survey.unfinished.add(step);
         return agents.stream().flatMap(agent -> agent.records().stream()).toList();

@@ -15,6 +15,7 @@ import io.rankwire.launcher.agent.Order;
 import io.rankwire.launcher.hosts.Host;
 import io.rankwire.launcher.hosts.Placement;
 import io.rankwire.launcher.job.AgentHandle;
+import io.rankwire.launcher.job.Attempts;
 import io.rankwire.launcher.job.JobOutput;
 import io.rankwire.launcher.job.LocalAgent;
 import io.rankwire.launcher.job.Recordings;
@@ -29,9 +30,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -107,6 +110,12 @@ final class Launch {
     OnFailure onFailure = OnFailure.ABORT;
 
     @Option(
+            names = "--max-restarts",
+            paramLabel = "N",
+            description = "Runs a failed job again from the start, up to N times. RANKWIRE_ATTEMPT counts from 0.")
+    int maxRestarts;
+
+    @Option(
             names = "--trace",
             paramLabel = "FILE",
             description = "Writes a timeline of all ranks' calls, which Perfetto opens.")
@@ -143,6 +152,11 @@ final class Launch {
 
     private int run(List<Placement> placements, List<App> apps) throws IOException, InterruptedException {
         if (timeout != null && timeout.isZero()) throw LaunchException.usage("--timeout: expected a time above 0");
+        if (maxRestarts < 0)
+            throw LaunchException.usage("--max-restarts " + maxRestarts + ": expected a number from 0");
+        if (maxRestarts > 0 && onFailure == OnFailure.CONTINUE)
+            throw LaunchException.usage(
+                    "--max-restarts would repeat a job that its survivors have finished; leave out --on-failure continue");
         Map<String, String> environment = rankOptions.environment();
         if (trace != null) environment.put(JobSettings.SEND_TRACE.variable(), "true");
         if (stats) environment.put(JobSettings.SEND_TOTALS.variable(), "true");
@@ -158,12 +172,38 @@ final class Launch {
             placements = List.of(new Placement(placements.getFirst().host(), List.of(0)));
             tagOutput = false;
         }
+        return attempt(
+                placements, parts, environment, settings, first.target() + (apps.size() > 1 ? " and others" : ""));
+    }
+
+    /** Each attempt has new agents and a new secret. All share the output and the time-out. */
+    private int attempt(
+            List<Placement> placements,
+            List<Part> parts,
+            Map<String, String> environment,
+            Settings settings,
+            String program)
+            throws InterruptedException {
         int size = size(placements);
-        List<Site> sites = sites(placements, parts, environment, settings);
-        var policy = new Supervisor.Policy(
-                timeout, grace, onFailure == OnFailure.CONTINUE, settings.get(JobSettings.STALL_WARNING));
-        return new Supervisor(sites, policy, new JobOutput(size, tagOutput, outputDir), new Recordings(trace))
-                .run(size + " ranks of " + first.target() + (apps.size() > 1 ? " and others" : ""));
+        // Before the output's files are emptied, since it may refuse the command line.
+        List<Site> firstSites = sites(placements, parts, withAttempt(environment, 0), settings);
+        var output = new JobOutput(size, tagOutput, outputDir);
+        long startNs = System.nanoTime();
+        IntFunction<Supervisor> supervisors = attempt -> {
+            List<Site> sites =
+                    attempt == 0 ? firstSites : sites(placements, parts, withAttempt(environment, attempt), settings);
+            Duration left = timeout == null ? null : timeout.minusNanos(System.nanoTime() - startNs);
+            var policy = new Supervisor.Policy(
+                    left, grace, onFailure == OnFailure.CONTINUE, settings.get(JobSettings.STALL_WARNING));
+            return new Supervisor(sites, policy, output, new Recordings(trace));
+        };
+        return Attempts.run(maxRestarts, supervisors, size + " ranks of " + program);
+    }
+
+    private static Map<String, String> withAttempt(Map<String, String> environment, int attempt) {
+        Map<String, String> own = new HashMap<>(environment);
+        own.put(JobSettings.ATTEMPT.variable(), Integer.toString(attempt));
+        return own;
     }
 
     private List<Part> prepare(List<App> apps, int size) throws IOException {
@@ -188,6 +228,8 @@ final class Launch {
     private void checkSimulation(List<Placement> placements, List<App> apps) {
         if (placements.size() > 1 || !placement.isLocal(placements.getFirst().host()))
             throw LaunchException.usage("a simulated job runs on this machine alone; describe its hosts with --fabric");
+        if (maxRestarts > 0)
+            throw LaunchException.usage("a simulated job would fail alike each time, so it cannot take --max-restarts");
         if (apps.size() > 1) throw LaunchException.usage("a simulated job runs one program, so it cannot take --app");
         if (onFailure == OnFailure.CONTINUE)
             throw LaunchException.usage(

@@ -34,6 +34,10 @@ final class Failures {
         blames.putIfAbsent(rank, culprit);
     }
 
+    boolean any() {
+        return !failures.isEmpty();
+    }
+
     void succeeded(int rank) {
         succeeded.set(rank);
     }

@@ -56,6 +56,12 @@ public final class JobOutput {
         err.end(rank);
     }
 
+    /** All ranks will print again, in a new attempt. */
+    void resume() {
+        out.resume();
+        err.resume();
+    }
+
     /** Keeps a failed rank's last words in its file too. */
     void record(int rank, String text) {
         if (folder != null) write(rank, 2, text.getBytes(StandardCharsets.UTF_8));
@@ -99,6 +105,10 @@ public final class JobOutput {
             } catch (IOException e) {
                 fail(e);
             }
+        }
+
+        synchronized void resume() {
+            merger.resume();
         }
 
         private synchronized void tickForEver() {

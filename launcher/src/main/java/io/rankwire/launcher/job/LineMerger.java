@@ -78,6 +78,11 @@ final class LineMerger {
         tick(nowNs);
     }
 
+    /** The ranks that have ended start anew. */
+    void resume() {
+        ended.clear();
+    }
+
     /** Whether {@link #tick} has anything to come back for. */
     boolean isHolding() {
         return !held.isEmpty();

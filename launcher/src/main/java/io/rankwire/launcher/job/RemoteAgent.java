@@ -9,6 +9,7 @@ import io.rankwire.launcher.agent.Channel;
 import io.rankwire.launcher.agent.Order;
 import io.rankwire.launcher.program.Shipment;
 import java.io.IOException;
+import java.io.PushbackInputStream;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteAgent implements AgentHandle {
     private static final int KEPT_ERROR_LINES = 8;
     private static final int INPUT_BYTES = 64 << 10;
+    private static final PushbackInputStream INPUT = new PushbackInputStream(System.in, INPUT_BYTES);
 
     private final String host;
     private final RemoteShell shell;
@@ -136,14 +138,24 @@ public final class RemoteAgent implements AgentHandle {
             byte[] buffer = new byte[INPUT_BYTES];
             for (int bytes = 0; bytes >= 0; ) {
                 inputCredit.acquireUninterruptibly();
-                try {
-                    bytes = System.in.read(buffer);
-                } catch (IOException unreadable) {
-                    bytes = -1;
-                }
+                bytes = readInput(buffer);
                 channel.send(new Frame(Kind.INPUT, 0, 0, Arrays.copyOf(buffer, Math.max(bytes, 0))));
             }
         });
+    }
+
+    /** Returns -1 at the end of the input, or of this agent. What arrives after that is for the job's next attempt. */
+    private int readInput(byte[] buffer) {
+        synchronized (INPUT) {
+            try {
+                int bytes = finished ? -1 : INPUT.read(buffer, 0, Math.clamp(INPUT.available(), 1, buffer.length));
+                if (!finished) return bytes;
+                if (bytes > 0) INPUT.unread(buffer, 0, bytes);
+            } catch (IOException unreadable) {
+                // That is its end.
+            }
+            return -1;
+        }
     }
 
     private void readErrors(Process started) {

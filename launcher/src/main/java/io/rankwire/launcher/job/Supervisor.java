@@ -8,7 +8,6 @@ import io.rankwire.internal.control.Packing;
 import io.rankwire.internal.control.Rendezvous;
 import io.rankwire.internal.status.Monitor;
 import io.rankwire.launcher.LaunchException;
-import io.rankwire.launcher.Signals;
 import io.rankwire.launcher.job.Failures.Failure;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,7 +18,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one job to its end. All its state belongs to the thread in {@link #run}; other threads queue events. */
+/** Runs one job to its end. All its state belongs to the thread in {@link #await}; other threads queue events. */
 public final class Supervisor {
     private static final int TIMED_OUT = 124;
     private static final int BROKEN_PIPE = 128 + 13;
@@ -52,6 +51,7 @@ public final class Supervisor {
     private @Nullable Ending ending;
 
     private boolean timedOut;
+    private boolean incurable;
     private boolean killed;
     private long stoppedNs;
     private long signalledNs;
@@ -74,17 +74,40 @@ public final class Supervisor {
         running.set(0, size);
     }
 
-    /** Returns the exit status. {@code jrun status} shows the description. */
-    public int run(String description) throws InterruptedException {
-        // First, so that the ranks' JVMs start while this one does the rest.
+    void start() {
         for (Site site : sites) site.agent.start(frame -> receive(site, frame));
-        Signals.install(
-                number -> {
-                    haltIfStuck(128 + number);
-                    events.add(() -> signalled(number));
-                },
-                () -> events.add(() -> lookout.monitor().report(rows -> output.say("jrun: " + heading() + rows))),
-                name -> events.add(() -> broadcast(Frame.of(Kind.SIGNAL, -1, 0, name))));
+    }
+
+    /** Ends the job. Any thread may call this and the next two. */
+    void onSignal(int number) {
+        haltIfStuck(128 + number);
+        events.add(() -> signalled(number));
+    }
+
+    void report() {
+        events.add(() -> lookout.monitor().report(rows -> output.say("jrun: " + heading() + rows)));
+    }
+
+    void passOn(String signal) {
+        events.add(() -> broadcast(Frame.of(Kind.SIGNAL, -1, 0, signal)));
+    }
+
+    /** After a failure: whether it came from a rank or a host, and not from the user or from a mistake that would recur. */
+    boolean isWorthRepeating() {
+        return !incurable
+                && !timedOut
+                && signalledNs == 0
+                && output.failure() == null
+                && (ending != null || failures.any());
+    }
+
+    void announceRestart(int restart, int most) {
+        output.say("jrun: starting the job again, restart " + restart + " of " + most);
+        output.resume();
+    }
+
+    /** Returns the exit status. {@code jrun status} shows the description. */
+    int await(String description) throws InterruptedException {
         var desk = new StatusDesk();
         desk.open(
                 description,
@@ -205,6 +228,7 @@ public final class Supervisor {
         var failure = new Failure(rank, status, what, detail, System.nanoTime());
         if (!failures.add(failure)) return;
         output.record(rank, detail);
+        incurable |= status == LaunchException.WRONG_COMMAND_LINE && !detail.isEmpty();
         if (!policy.keepGoing || ending != null) return;
         // A wrong command line is wrong for all ranks, and there is nothing to go on with.
         if (status == LaunchException.WRONG_COMMAND_LINE && !detail.isEmpty()) stop(status, describe(failure));
@@ -310,6 +334,7 @@ public final class Supervisor {
 
         @Override
         public void deadlocked(String report) {
+            incurable |= ending == null;
             stop(Monitor.DEADLOCKED, "jrun: " + report);
         }
     }
