@@ -33,6 +33,9 @@ public final class LaunchedRank {
     /** How a rank ends that is not a whole process. */
     public interface Exit {
         void exit(int status);
+
+        /** Ends it without its shutdown hooks, once it has aborted the job. */
+        void abort(int status);
     }
 
     private LaunchedRank(String ticket, @Nullable Exit exit) {
@@ -47,6 +50,7 @@ public final class LaunchedRank {
         this.exit = exit;
         JOINED.set(joined);
         client = new RendezvousClient(dial(fields), seat);
+        client.exit = exit;
     }
 
     public static String ticket(int port, int rank, int size, boolean singleMachine, byte[] secret) {
@@ -114,6 +118,7 @@ public final class LaunchedRank {
 
     /** Ends the link, as the end of a process would. */
     public void hangUp() {
+        client.tell(Frame.Kind.EXITED, new byte[0]); // Its exit may be reported much later, behind other ranks' output.
         client.leave();
     }
 

@@ -32,6 +32,9 @@ final class RendezvousClient implements Bootstrap, Runnable {
     private final Thread reader = new Thread(this, "rankwire-events");
     private volatile int blamed = -1;
 
+    /** Set before the start, for a rank that is not a whole process. */
+    LaunchedRank.@Nullable Exit exit;
+
     /** Whether the link's end is expected, and so is no news. */
     private volatile boolean leaving;
 
@@ -286,6 +289,7 @@ final class RendezvousClient implements Bootstrap, Runnable {
                             : "rank " + seat.rank() + " exits: "
                                     + describe(abort).lines().findFirst().orElse("")));
         }
+        if (exit != null) exit.abort(abort.value());
         Runtime.getRuntime().halt(abort.value());
     }
 

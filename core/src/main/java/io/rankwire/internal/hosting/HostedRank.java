@@ -3,13 +3,15 @@ package io.rankwire.internal.hosting;
 import io.rankwire.Job;
 import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.status.Census;
+import io.rankwire.internal.status.RankThreads;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,31 +99,64 @@ public abstract class HostedRank {
         }
     }
 
-    /** Runs the hooks that the program has not removed, side by side, and waits for them. */
-    protected final void runShutdownHooks() {
-        List<Thread> own;
-        synchronized (hooks) {
-            own = List.copyOf(hooks);
-        }
+    /**
+     * Runs the hooks that the program has not removed, side by side, and waits for them. Returns false if the JVM is exiting,
+     * and runs them itself.
+     */
+    final boolean runShutdownHooks() {
+        var over = new CountDownLatch(1);
         List<Thread> started = new ArrayList<>();
-        for (Thread hook : own) {
-            if (!Runtime.getRuntime().removeShutdownHook(hook)) continue;
-            hook.start();
-            started.add(hook);
+        try {
+            List<Thread> own = takeShutdownHooks();
+            // They are the JVM's no longer, but a signal must still give them their time.
+            if (!own.isEmpty()) Runtime.getRuntime().addShutdownHook(new Thread(() -> await(over), "rankwire-hooks"));
+            for (Thread hook : own) {
+                if (!Runtime.getRuntime().removeShutdownHook(hook)) continue;
+                hook.start();
+                started.add(hook);
+            }
+            return true;
+        } catch (IllegalStateException exiting) {
+            return false;
+        } finally {
+            for (Thread hook : started) awaitEnd(hook);
+            over.countDown();
         }
-        for (Thread hook : started) awaitEnd(hook);
     }
 
-    /** Another thread of this group that would keep a JVM alive, or null. */
-    protected static @Nullable Thread livingThread(ThreadGroup group) {
-        for (int room = 2 * group.activeCount() + 2; ; room *= 2) {
-            Thread[] threads = new Thread[room];
-            int count = group.enumerate(threads);
-            for (int i = 0; i < count; i++) {
-                if (!threads[i].isDaemon() && !Objects.equals(threads[i], Thread.currentThread())) return threads[i];
-            }
-            if (count < room) return null;
+    final List<Thread> takeShutdownHooks() {
+        synchronized (hooks) {
+            List<Thread> own = List.copyOf(hooks);
+            hooks.clear();
+            return own;
         }
+    }
+
+    private static void await(CountDownLatch latch) {
+        try {
+            latch.await();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /**
+     * Another thread that would keep this rank's process alive, or null. One that a virtual thread has started is in no
+     * rank's group, but has the rank's class loader.
+     *
+     * @param strays whether to count threads that show no rank at all, such as those that the common pool starts
+     */
+    protected final @Nullable Thread livingThread(ThreadGroup own, boolean strays) {
+        for (Thread thread : Census.platformThreads()) {
+            if (thread.isDaemon()
+                    || thread.equals(Thread.currentThread())
+                    || thread.getName().startsWith("rankwire-")) continue;
+            HostedRank byLoader = RankLoader.rankOf(thread.getContextClassLoader());
+            ThreadGroup group = thread.getThreadGroup();
+            if (own.parentOf(group) || equals(byLoader)) return thread;
+            if (strays && group != null && byLoader == null && RankThreads.of(thread) == null) return thread;
+        }
+        return null;
     }
 
     protected static void awaitEnd(Thread thread) {

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank of a {@link SharedJvm}. It ends as a process would: by an exit, or when its last thread that is no daemon does. */
 final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
+    private static final long RECHECK_MS = 200;
+
     private final SharedJvm jvm;
     private final RankOrder order;
     private final RankThreads threads;
@@ -102,7 +104,7 @@ final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
             status = 1;
             dispatch(thrown);
         }
-        if (livingThread(threads) == null) end(status);
+        if (livingThread() == null) end(status);
         else endLater(status);
     }
 
@@ -115,11 +117,16 @@ final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
         }
     }
 
+    /** A stray thread may be any rank's, and so also be one that an exit has left behind. */
+    private @Nullable Thread livingThread() {
+        return livingThread(threads, !jvm.anyExited);
+    }
+
     /** On another thread, since one of the program's may be waiting for this one to end. */
     private void endLater(int status) {
         Daemons.start("rankwire-ending", () -> {
-            for (Thread living = livingThread(threads); living != null; living = livingThread(threads))
-                awaitEnd(living);
+            for (Thread living = livingThread(); living != null; living = livingThread())
+                Daemons.join(living, RECHECK_MS);
             end(status);
         });
     }
@@ -139,6 +146,7 @@ final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
 
     @Override
     public void exit(int status) {
+        jvm.anyExited = true;
         end(status);
         while (true) {
             Thread.interrupted();
@@ -146,15 +154,23 @@ final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
         }
     }
 
+    /** The job is over, so the JVM may go. The other ranks' hooks run, as when {@code jrun} ends their processes. */
+    @Override
+    public void abort(int status) {
+        try {
+            for (Thread hook : takeShutdownHooks()) Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException exiting) {
+            // They have started.
+        }
+        System.exit(status);
+    }
+
     private void end(int status) {
         if (ending.getAndSet(true)) return;
+        if (!runShutdownHooks()) return; // The JVM's own status tells the rest.
         try {
-            runShutdownHooks();
             RankJob joined = job;
             if (joined != null) joined.abandon();
-        } catch (IllegalStateException jvmIsExiting) {
-            // It runs the hooks itself, and its own status tells the rest.
-            return;
         } catch (RuntimeException | Error e) {
             // Peers could still reach this rank's memory, so only the end of the process is safe.
             e.printStackTrace();

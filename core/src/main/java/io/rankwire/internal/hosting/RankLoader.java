@@ -23,12 +23,16 @@ final class RankLoader extends URLClassLoader {
         this.rank = rank;
     }
 
+    static @Nullable HostedRank rankOf(@Nullable ClassLoader loader) {
+        return loader instanceof RankLoader own ? own.rank : null;
+    }
+
     /** The rank whose code is innermost on this thread's stack. A method reference leaves only a hidden frame. */
     static @Nullable HostedRank rankOnStack() {
         return StackWalker.getInstance(
                         Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE, StackWalker.Option.SHOW_HIDDEN_FRAMES))
-                .walk(frames -> frames.map(frame ->
-                                frame.getDeclaringClass().getClassLoader() instanceof RankLoader own ? own.rank : null)
+                .walk(frames -> frames.map(
+                                frame -> rankOf(frame.getDeclaringClass().getClassLoader()))
                         .filter(Objects::nonNull)
                         .findFirst())
                 .orElse(null);

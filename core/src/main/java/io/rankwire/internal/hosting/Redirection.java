@@ -35,7 +35,7 @@ public final class Redirection {
     private static final String SIGNAL = "Lsun/misc/Signal;";
     private static final ClassDesc TARGET = ClassDesc.of(RankSystem.class.getName());
 
-    /** Only a class that also sets a stream needs them rewritten: it may keep the old one, to restore it or write to it. */
+    /** A class may keep one of these, and it must then stay the same stream whichever the rank sets later. */
     private static final Set<String> STREAMS = Set.of("in", "out", "err");
 
     private final Set<String> methods =
@@ -47,25 +47,29 @@ public final class Redirection {
 
     /** Returns the same array if there is nothing to rewrite, as in most classes. */
     public byte[] apply(byte[] original) {
-        if (!mentionsAMethod(original)) return original;
+        if (!mentionsAnOwner(original)) return original;
         // Each instruction keeps its effect on the stack, so the old stack maps hold. New ones would need all the types
         // that the class names, and those of an optional dependency may be absent.
         ClassFile files = ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS);
         ClassModel model = files.parse(original);
         for (PoolEntry entry : model.constantPool()) {
             if (entry instanceof MemberRefEntry member
-                    && isRedirected(member.owner().asSymbol(), member.name().stringValue()))
+                    && (isRedirected(member.owner().asSymbol(), member.name().stringValue()) || isStream(member)))
                 return files.transformClass(model, this::rewriteMember);
         }
         return original;
     }
 
-    private boolean mentionsAMethod(byte[] file) {
+    private static boolean mentionsAnOwner(byte[] file) {
         String text = new String(file, StandardCharsets.ISO_8859_1);
-        for (String method : methods) {
-            if (text.contains(method)) return true;
-        }
-        return text.contains(SIGNAL);
+        return text.contains("java/lang/System")
+                || text.contains("java/lang/Runtime")
+                || text.contains("sun/misc/Signal");
+    }
+
+    private static boolean isStream(MemberRefEntry member) {
+        return member.owner().asSymbol().descriptorString().equals(SYSTEM)
+                && STREAMS.contains(member.name().stringValue());
     }
 
     private boolean isRedirected(ClassDesc owner, String method) {
@@ -107,9 +111,7 @@ public final class Redirection {
                     TARGET,
                     call.name().stringValue(),
                     owner.descriptorString().equals(RUNTIME) ? type.insertParameterTypes(0, owner) : type);
-        } else if (element instanceof FieldInstruction field
-                && field.owner().asSymbol().descriptorString().equals(SYSTEM)
-                && STREAMS.contains(field.name().stringValue())) {
+        } else if (element instanceof FieldInstruction field && isStream(field.field())) {
             code.invokestatic(TARGET, field.name().stringValue(), MethodTypeDesc.of(field.typeSymbol()));
         } else if (element instanceof InvokeDynamicInstruction site) {
             rewriteReferences(code, site);

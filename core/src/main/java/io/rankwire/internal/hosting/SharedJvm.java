@@ -20,12 +20,12 @@ public final class SharedJvm {
     final ClassPath classes = new ClassPath(false);
     final InputStream input = System.in;
 
+    /** Whether a rank has called exit. */
+    volatile boolean anyExited;
+
     private final CountDownLatch running;
     private final String ticket;
     private Link agent;
-
-    /** Whether the agent has missed a rank's exit, which must then not pass for a success. */
-    private volatile boolean untold;
 
     private SharedJvm(List<RankOrder> orders) throws IOException {
         running = new CountDownLatch(orders.size());
@@ -53,7 +53,7 @@ public final class SharedJvm {
             System.exit(1);
         }
         jvm.running.await();
-        System.exit(jvm.untold ? 1 : 0); // A rank that called exit has left threads behind.
+        System.exit(0); // A rank that called exit has left threads behind.
     }
 
     /** Blocks while the job's output is not being read. */
@@ -62,7 +62,7 @@ public final class SharedJvm {
     }
 
     void exited(int rank, int status) {
-        if (!send(Frame.of(Frame.Kind.EXITED, rank, status & 0xff))) untold = true;
+        send(Frame.of(Frame.Kind.EXITED, rank, status & 0xff));
         running.countDown();
     }
 

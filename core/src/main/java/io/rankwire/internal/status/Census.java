@@ -85,7 +85,8 @@ public final class Census {
         return active.subList(0, Math.min(MAX_SHOWN, active.size()));
     }
 
-    private static List<Thread> platformThreads() {
+    /** Those of the whole JVM. */
+    public static List<Thread> platformThreads() {
         ThreadGroup root = Thread.currentThread().getThreadGroup();
         while (root.getParent() != null) root = root.getParent();
         for (int room = 2 * root.activeCount(); ; room *= 2) {

@@ -9,7 +9,7 @@ public final class RankThreads extends ThreadGroup {
     }
 
     /** The group of a thread's rank, or null. */
-    static @Nullable ThreadGroup of(Thread thread) {
+    public static @Nullable ThreadGroup of(Thread thread) {
         ThreadGroup group = thread.getThreadGroup();
         while (group != null && !(group instanceof RankThreads)) group = group.getParent();
         return group;

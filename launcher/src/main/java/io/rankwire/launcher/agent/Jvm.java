@@ -20,6 +20,12 @@ import org.jspecify.annotations.Nullable;
  * native code, counts as the first rank's.
  */
 final class Jvm {
+    private static final int UNTOLD = -1;
+
+    private static final String CUT_SHORT =
+            "Its JVM ended with status 0 before this rank had. Under --ranks-per-jvm, Runtime.halt ends"
+                    + " all ranks of a JVM, and so does an exit by reflection, in native code or in a jar that they share.";
+
     private final Process process;
     private final Consumer<Frame> launcher;
     private final RankOutput output;
@@ -28,7 +34,7 @@ final class Jvm {
     /** The ranks whose exits are not reported yet. The last waits for the process, which may have files to finish. */
     private final SequencedMap<Integer, RankLink> unreported = new LinkedHashMap<>();
 
-    private volatile int lastStatus;
+    private volatile int lastStatus = UNTOLD;
     private volatile @Nullable Thread reader;
     private volatile List<ProcessHandle> descendants = List.of();
 
@@ -57,8 +63,12 @@ final class Jvm {
         if (linkReader != null) Daemons.join(linkReader, 0);
         byte[] earlyOutput = output.finish(status != 0);
         synchronized (unreported) {
-            for (int rank : unreported.keySet())
-                launcher.accept(new Frame(Kind.EXITED, rank, status != 0 ? status : lastStatus, earlyOutput));
+            for (int rank : unreported.keySet()) {
+                if (status != 0 || ranks.size() == 1)
+                    launcher.accept(new Frame(Kind.EXITED, rank, status, earlyOutput));
+                else if (lastStatus == UNTOLD) launcher.accept(Frame.of(Kind.EXITED, rank, 1, CUT_SHORT));
+                else launcher.accept(Frame.of(Kind.EXITED, rank, lastStatus));
+            }
         }
     }
 

@@ -68,7 +68,7 @@ final class RankLink {
             for (Frame frame = link.receive(); frame != null; frame = link.receive()) {
                 if (frame.rank() == rank && FROM_RANKS.contains(frame.kind())) launcher.accept(frame);
                 if (frame.kind() == Kind.CLOSED) send(Frame.of(Kind.CLOSED, rank, 0));
-                left |= frame.kind() == Kind.CLOSED || frame.kind() == Kind.FAILED;
+                left |= frame.kind() == Kind.CLOSED || frame.kind() == Kind.FAILED || frame.kind() == Kind.EXITED;
             }
             // A rank that runs says so itself, at once. This is for one that is paused.
             if (!left && !passes(exit, EXIT_MS)) reportLostLink();

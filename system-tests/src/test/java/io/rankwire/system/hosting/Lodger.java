@@ -40,6 +40,29 @@ public final class Lodger {
             case "streams" -> streams();
             case "exit" -> exit();
             case "outlive" -> outlive();
+            case "strays" -> {
+                Thread.ofVirtual().start(() -> saveLater("virtual")).join();
+                CompletableFuture.runAsync(() -> saveLater("pool")).get();
+            }
+            case "chatty" -> {
+                world.barrier();
+                if (rank == 1) {
+                    Thread.sleep(500);
+                    System.exit(0);
+                }
+                for (int line = 0; line < 200; line++) System.out.println("x".repeat(100_000));
+            }
+            case "operator" ->
+                world.allReduce(1, Op.ofInts((left, right) -> {
+                    System.exit(5);
+                    return left;
+                }));
+            case "halt" -> {
+                world.barrier();
+                if (rank == 1) Runtime.getRuntime().halt(0);
+                while (true) LockSupport.park();
+            }
+            case "late-failure", "abort" -> failBesideAHook(args[0].equals("abort"));
             case "overflow" -> {
                 try {
                     if (rank == 0) printDeeper();
@@ -93,6 +116,7 @@ public final class Lodger {
     /** Only rank 0 keeps its output, and passes it through a stream of its own. */
     private void streams() {
         PrintStream original = System.out;
+        Elsewhere.KEPT.flush();
         var kept = new ByteArrayOutputStream();
         System.setOut(
                 rank != 0
@@ -105,12 +129,15 @@ public final class Lodger {
                         });
         world.barrier();
         Elsewhere.print("from " + rank);
+        Elsewhere.KEPT.println(rank + " past its stream");
         System.setOut(original);
         Elsewhere.print(rank + " kept " + kept.toString(StandardCharsets.UTF_8).strip());
     }
 
     /** A class that sets no stream. */
     private static final class Elsewhere {
+        static final PrintStream KEPT = System.out;
+
         static void print(String line) {
             System.out.println(line);
         }
@@ -139,6 +166,27 @@ public final class Lodger {
     private static void printDeeper() {
         System.out.write('.');
         printDeeper();
+    }
+
+    private void saveLater(String starter) {
+        Thread.ofPlatform().daemon(false).start(() -> {
+            LockSupport.parkNanos(300_000_000);
+            System.out.println(rank + " saved from " + starter);
+        });
+    }
+
+    /** Rank 0 has a slow hook, which has begun or not when rank 1 ends the job. */
+    private void failBesideAHook(boolean abort) throws InterruptedException {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            LockSupport.parkNanos(rank == 0 ? 1_000_000_000 : 1);
+            System.out.println("hook of " + rank);
+        }));
+        world.barrier();
+        if (rank == 0 && !abort) return;
+        if (rank == 0) Thread.sleep(60_000);
+        Thread.sleep(200);
+        if (abort) world.abort(6, "enough");
+        throw new IllegalStateException("late");
     }
 
     private void survive() {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,7 +38,8 @@ class SharedJvmTest {
     @Test
     void aStreamThatARankSetsIsItsOwn() {
         assertThat(shared("streams", 2).run().succeeded().lines())
-                .containsExactlyInAnyOrder("(from 0)", "0 kept ", "1 kept from 1");
+                .containsExactlyInAnyOrder(
+                        "(from 0)", "0 past its stream", "1 past its stream", "0 kept ", "1 kept from 1");
     }
 
     @Test
@@ -59,6 +61,38 @@ class SharedJvmTest {
     @Test
     void aThreadKeepsItsRankAlive() {
         assertThat(shared("outlive", 2).run().succeeded().lines()).containsExactly("after main 2", "after main 2");
+    }
+
+    @Test
+    void soDoesOneThatAVirtualThreadOrTheCommonPoolHasStarted() {
+        assertThat(shared("strays", 2).run().succeeded().lines())
+                .containsExactlyInAnyOrder(
+                        "0 saved from virtual", "0 saved from pool", "1 saved from virtual", "1 saved from pool");
+    }
+
+    @Test
+    @Tag("testbed") // For its time.
+    void anExitThatWaitsBehindAnotherRanksOutputIsNoLostLink() {
+        Result result = shared("chatty", 2)
+                .inScript("set -o pipefail; \"$@\" | (sleep 6; wc -l)")
+                .run();
+        assertThat(result.succeeded().out().strip()).isEqualTo("200");
+    }
+
+    @Test
+    void anExitInAnOperatorEndsTheJob() {
+        shared("operator", 2).run().exitedWith(5);
+    }
+
+    @Test
+    void ranksThatAreCutShortWithStatusZeroHaveFailed() {
+        shared("halt", 2).run().exitedWith(1).saidOnce("Its JVM ended with status 0 before this rank had");
+    }
+
+    @Test
+    void hooksGetTheirTimeWhenAnotherRankEndsTheJob() {
+        assertThat(shared("late-failure", 2).run().exitedWith(1).lines()).contains("hook of 0");
+        assertThat(shared("abort", 2).run().exitedWith(6).lines()).containsExactly("hook of 0");
     }
 
     @Test

@@ -60,7 +60,8 @@ final class SimulatedRank extends HostedRank implements TransportProvider {
             ClassLoader loader = adoptThread(classes);
             RankMain.callMain(Class.forName(mainClass.replace('/', '.'), false, loader), arguments.clone());
             ThreadGroup own = Thread.currentThread().getThreadGroup();
-            for (Thread living = livingThread(own); living != null; living = livingThread(own)) awaitEnd(living);
+            for (Thread living = livingThread(own, false); living != null; living = livingThread(own, false))
+                awaitEnd(living);
         } catch (InvocationTargetException e) {
             fail(1, "threw", e.getCause());
         } catch (ReflectiveOperationException e) {
