@@ -124,7 +124,15 @@ public abstract class HostedRank {
         }
     }
 
-    final List<Thread> takeShutdownHooks() {
+    final void dropShutdownHooks() {
+        try {
+            for (Thread hook : takeShutdownHooks()) Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException exiting) {
+            // They have started.
+        }
+    }
+
+    private List<Thread> takeShutdownHooks() {
         synchronized (hooks) {
             List<Thread> own = List.copyOf(hooks);
             hooks.clear();

@@ -157,11 +157,7 @@ final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
     /** The job is over, so the JVM may go. The other ranks' hooks run, as when {@code jrun} ends their processes. */
     @Override
     public void abort(int status) {
-        try {
-            for (Thread hook : takeShutdownHooks()) Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException exiting) {
-            // They have started.
-        }
+        dropShutdownHooks();
         System.exit(status);
     }
 

@@ -20,6 +20,12 @@ public final class RankSystem {
         exit(status);
     }
 
+    public static void halt(Runtime runtime, int status) {
+        HostedRank rank = caller();
+        rank.dropShutdownHooks();
+        rank.exit(status);
+    }
+
     public static void addShutdownHook(Runtime runtime, Thread hook) {
         caller().addShutdownHook(hook);
     }

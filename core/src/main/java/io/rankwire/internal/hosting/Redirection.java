@@ -39,7 +39,7 @@ public final class Redirection {
     private static final Set<String> STREAMS = Set.of("in", "out", "err");
 
     private final Set<String> methods =
-            new HashSet<>(List.of("exit", "addShutdownHook", "getenv", "setIn", "setOut", "setErr"));
+            new HashSet<>(List.of("exit", "halt", "addShutdownHook", "getenv", "setIn", "setOut", "setErr"));
 
     public Redirection(boolean ownClock) {
         if (ownClock) methods.add("nanoTime");

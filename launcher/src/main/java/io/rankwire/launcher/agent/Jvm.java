@@ -23,8 +23,7 @@ final class Jvm {
     private static final int UNTOLD = -1;
 
     private static final String CUT_SHORT =
-            "Its JVM ended with status 0 before this rank had. Under --ranks-per-jvm, Runtime.halt ends"
-                    + " all ranks of a JVM, and so does an exit by reflection, in native code or in a jar that they share.";
+            "Its JVM ended with status 0 before this rank had. Under --ranks-per-jvm, an exit ends all ranks of a JVM if it is made by reflection, in native code or in a jar that they share.";
 
     private final Process process;
     private final Consumer<Frame> launcher;

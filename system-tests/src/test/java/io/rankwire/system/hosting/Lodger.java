@@ -59,7 +59,7 @@ public final class Lodger {
                 }));
             case "halt" -> {
                 world.barrier();
-                if (rank == 1) Runtime.getRuntime().halt(0);
+                if (rank == 1) haltTheJvm(0);
                 while (true) LockSupport.park();
             }
             case "late-failure", "abort" -> failBesideAHook(args[0].equals("abort"));
@@ -80,7 +80,7 @@ public final class Lodger {
             }
             case "crash" -> {
                 world.barrier();
-                if (rank == 1) Runtime.getRuntime().halt(9);
+                if (rank == 1) haltTheJvm(9);
                 survive();
             }
             case "deadlock" -> world.recv(Span.of(new int[1]), 1 - rank, 5);
@@ -143,7 +143,7 @@ public final class Lodger {
         }
     }
 
-    /** Ranks 1 to 3 exit in three ways with a receive pending, and rank 0 goes on. */
+    /** Ranks 1 to 4 exit in four ways with a receive pending, and rank 0 goes on. */
     private void exit() {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook of " + rank)));
         world.barrier();
@@ -156,6 +156,7 @@ public final class Lodger {
         try {
             if (rank == 1) System.exit(0);
             if (rank == 2) Runtime.getRuntime().exit(7);
+            if (rank == 4) Runtime.getRuntime().halt(0);
             byReference.accept(0);
         } finally {
             System.out.println("unwound");
@@ -166,6 +167,10 @@ public final class Lodger {
     private static void printDeeper() {
         System.out.write('.');
         printDeeper();
+    }
+
+    private static void haltTheJvm(int status) throws ReflectiveOperationException {
+        Runtime.class.getMethod("halt", int.class).invoke(Runtime.getRuntime(), status);
     }
 
     private void saveLater(String starter) {

@@ -44,10 +44,17 @@ class SharedJvmTest {
 
     @Test
     void anExitEndsOneRankAndRunsItsHooks() {
-        Result result = shared("exit", 4, "--on-failure", "continue").run().exitedWith(7);
+        Result result = shared("exit", 5, "--on-failure", "continue").run().exitedWith(7);
         assertThat(result.lines())
                 .containsExactlyInAnyOrder(
-                        "hook of 0", "hook of 1", "hook of 2", "hook of 3", "0 lost [1]", "0 lost [2]", "0 lost [3]");
+                        "hook of 0",
+                        "hook of 1",
+                        "hook of 2",
+                        "hook of 3",
+                        "0 lost [1]",
+                        "0 lost [2]",
+                        "0 lost [3]",
+                        "0 lost [4]");
         assertThat(result.err()).containsPattern("rank 2 on \\S+ exited with status 7");
     }
 

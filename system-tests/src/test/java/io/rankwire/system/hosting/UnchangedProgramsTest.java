@@ -36,8 +36,10 @@ class UnchangedProgramsTest {
     @CsvSource({"1, 1", "1, 2", "1, host", "3, 1", "3, 2", "3, host"})
     void allPass(int hosts, String ranksPerJvm, @TempDir Path folder) {
         for (List<String> program : PROGRAMS) {
+            // The suites know their results for 2 and 4 ranks.
+            String hostList = program.getFirst().startsWith("--api") ? "node1:2,node2,node3" : "node1:3,node2:2,node3";
             Command command = Command.jrun("--ranks-per-jvm", ranksPerJvm, "--timeout", "90s")
-                    .args(hosts == 1 ? new String[] {"-n", "4"} : new String[] {"-H", "node1:3,node2:2,node3"});
+                    .args(hosts == 1 ? new String[] {"-n", "4"} : new String[] {"-H", hostList});
             for (String word : program.getFirst().split(" ", -1))
                 command.args(
                         word.equals("PICTURE") ? folder.resolve("plate.png").toString() : word);

@@ -57,7 +57,7 @@ class SiteTest {
         String script = """
                 name=/run/$'r\\xc3\\xa9sum\\xc3\\xa9'
                 mkdir "$name" /run/scratch && cp Here.java "$name" && cd "$name" && printf 'in ' >data || exit
-                for node in node1 node2; do ssh $node 'mount -t tmpfs -o ro none /tmp; mount -t tmpfs none /var/tmp'; done
+                for node in node1 node2; do ssh $node 'mount --bind /tmp /tmp && mount -o remount,bind,ro /tmp; mount -t tmpfs none /var/tmp'; done
                 LC_ALL=C TMPDIR=/run/scratch "$@"
                 """;
         Result result = jrun("-H", "node1,node2", "Here.java")

@@ -45,9 +45,13 @@ class MishapTest {
 
     @Test
     void aRankGoesOnAfterItsHeapWasFull() {
+        // The JDK prints a line of its own if it is told to end while the heap is full.
         for (Result result : onEachTransport("-n 3 -Xmx32m", "full-heap")) {
             if (result.status() == 0) assertThat(result.out()).contains("rank 2 has closed its job");
-            else assertThat(result.err()).startsWith("jrun: rank 0 on").contains("OutOfMemoryError");
+            else
+                assertThat(result.err().replaceFirst("^Runtime.exit\\(143\\) logging failed: .*\n", ""))
+                        .startsWith("jrun: rank 0 on")
+                        .contains("OutOfMemoryError");
         }
     }
 

@@ -2,6 +2,7 @@ package io.rankwire.mpi.suites;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import mpi.CartComm;
 import mpi.Comm;
 import mpi.GraphComm;
@@ -44,11 +45,22 @@ final class CommunicatorSuite extends Ranks {
                         Comm.compare(world, world),
                         Comm.compare(world, MPI.COMM_SELF)),
                 ints(last - rank, MPI.SIMILAR, MPI.IDENT, MPI.UNEQUAL));
+        int[] hosts = new int[size];
+        world.allGather(ints(MPI.getProcessorName().hashCode()), 1, MPI.INT, hosts, 1, MPI.INT);
+        int[] neighbours = IntStream.range(1, size)
+                .filter(other -> hosts[other] == hosts[rank])
+                .toArray();
+        Intracomm local = world.splitType(rank == 0 ? MPI.UNDEFINED : Comm.TYPE_SHARED, 0, MPI.INFO_NULL);
+        same(local.isNull(), rank == 0);
+        if (rank > 0)
+            same(
+                    ints(local.getRank(), local.getSize()),
+                    ints(Arrays.binarySearch(neighbours, rank), neighbours.length));
+        if (rank > 0) local.free();
         Group others = world.getGroup().excl(ints(0));
         for (Intracomm part : List.of(
                 world.split(rank == 0 ? MPI.UNDEFINED : 0, 0),
                 world.create(others),
-                world.splitType(rank == 0 ? MPI.UNDEFINED : Comm.TYPE_SHARED, 0, MPI.INFO_NULL),
                 world.createGroup(rank == 0 ? MPI.GROUP_EMPTY : others, 7))) {
             same(part.isNull(), rank == 0);
             if (rank > 0) same(ints(part.getRank(), part.getSize()), ints(rank - 1, last));

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.util.List;
+import mpi.Comm;
 import mpi.Datatype;
 import mpi.Info;
 import mpi.MPI;
@@ -106,7 +107,8 @@ final class WindowSuite extends Ranks {
     public void properties() throws Exception {
         Info info = new Info();
         info.set("hint", "yes");
-        Win win = new Win(4, 2, info, world, MPI.newLongBuffer(0), Win.FLAVOR_SHARED);
+        boolean oneHost = world.splitType(Comm.TYPE_SHARED, 0, MPI.INFO_NULL).getSize() == size;
+        Win win = new Win(4, 2, info, world, MPI.newLongBuffer(0), oneHost ? Win.FLAVOR_SHARED : Win.FLAVOR_PRIVATE);
         same(
                 List.of(
                         win.getAttr(MPI.WIN_SIZE),
