@@ -31,9 +31,10 @@ record NativeMpi(String launcher, String version, boolean openMpi, Path program)
         List<String> command = new ArrayList<>(List.of(launcher, "-n", Integer.toString(ranks)));
         if (openMpi)
             command.addAll(List.of("--allow-run-as-root", "--oversubscribe", "--mca", "oob_tcp_if_include", "lo"));
-        if (network)
-            command.addAll(
-                    List.of("--mca", "pml", "ob1", "--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"));
+        // It would choose these itself, but only after probing for fabrics, which adds 0.2 s to its start.
+        if (openMpi)
+            command.addAll(List.of("--mca", "pml", "ob1", "--mca", "btl", network ? "self,tcp" : "self,vader"));
+        if (network) command.addAll(List.of("--mca", "btl_tcp_if_include", "lo"));
         command.add(program.toString());
         return command;
     }
