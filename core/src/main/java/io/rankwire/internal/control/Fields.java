@@ -38,8 +38,9 @@ public final class Fields {
     }
 
     public static List<String> splitText(byte[] joined) throws ProtocolException {
-        return split(joined).stream()
-                .map(field -> new String(field, StandardCharsets.UTF_8))
-                .toList();
+        // A loop, since a rank calls this as it starts, when linking a stream's lambdas takes milliseconds.
+        List<String> texts = new ArrayList<>();
+        for (byte[] field : split(joined)) texts.add(new String(field, StandardCharsets.UTF_8));
+        return List.copyOf(texts);
     }
 }

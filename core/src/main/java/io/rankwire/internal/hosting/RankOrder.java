@@ -3,7 +3,6 @@ package io.rankwire.internal.hosting;
 import io.rankwire.internal.control.Fields;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -39,7 +38,7 @@ public record RankOrder(int rank, BitSet cpus, Map<String, String> variables, Li
         List<RankOrder> orders = new ArrayList<>();
         for (byte[] one : Fields.split(bytes)) {
             List<byte[]> fields = Fields.split(one);
-            List<String> namesAndValues = texts(fields.get(2));
+            List<String> namesAndValues = Fields.splitText(fields.get(2));
             Map<String, String> variables = new HashMap<>();
             for (int i = 0; i < namesAndValues.size(); i += 2)
                 variables.put(namesAndValues.get(i), namesAndValues.get(i + 1));
@@ -47,14 +46,8 @@ public record RankOrder(int rank, BitSet cpus, Map<String, String> variables, Li
                     ByteBuffer.wrap(fields.get(0)).getInt(),
                     BitSet.valueOf(fields.get(1)),
                     variables,
-                    texts(fields.get(3))));
+                    Fields.splitText(fields.get(3))));
         }
         return orders;
-    }
-
-    private static List<String> texts(byte[] joined) throws IOException {
-        List<String> texts = new ArrayList<>();
-        for (byte[] field : Fields.split(joined)) texts.add(new String(field, StandardCharsets.UTF_8));
-        return texts;
     }
 }
