@@ -14,7 +14,7 @@ final class Scope {
     private static final List<String> COLLECTIVES =
             List.of("barrier", "bcast", "allreduce", "allgather", "reducescatter", "alltoall");
 
-    @Option(names = "--short", description = "Fewer sizes and rounds: some eight minutes for all parts on two cores.")
+    @Option(names = "--short", description = "Fewer sizes and rounds: some six minutes for all parts on two cores.")
     boolean brief;
 
     @Option(names = "--ranks", split = ",", description = "Numbers of ranks. Latency and bandwidth run on 2 only.")

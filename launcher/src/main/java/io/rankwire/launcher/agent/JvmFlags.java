@@ -112,13 +112,12 @@ final class JvmFlags {
             String methods = "io.rankwire.internal." + classes + "::*";
             if (share.oversubscribed() && share.ranks() < SHARED_COMPILATION_RANKS) {
                 // Each call costs a turn on the core, so optimising would never pay for itself. With no room for a
-                // single
-                // node that compiler gives up at once, and the method is compiled again without its slow counters.
+                // single node that compiler gives up at once, and the method is compiled again without its slow
+                // counters.
                 flags.add("-XX:CompileCommand=MaxNodeLimit," + methods + ",1");
             } else if (!share.oversubscribed() && share.cores() <= share.ranks()) {
                 // A rank and all who wait for it stand still while it compiles. At five times the usual counts, a
-                // method has
-                // run for about as long as it takes to optimise.
+                // method has run for about as long as it takes to optimise.
                 flags.add("-XX:CompileCommand=CompileThresholdScaling," + methods + ",5.0");
             }
         }

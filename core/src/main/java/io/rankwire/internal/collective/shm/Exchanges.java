@@ -34,8 +34,7 @@ final class Exchanges {
         this.data = data;
         this.pool = messenger.pool();
         // When all members run at once, short chunks let one's copy in overlap the others' copies out. When they take
-        // turns,
-        // each chunk costs a turn, so chunks are as long as they can be.
+        // turns, each chunk costs a turn, so chunks are as long as they can be.
         this.pipelined = !messenger.oversubscribed() && size <= 4;
         this.chunkBytes = pipelined ? channel.block.segment.staging().chunkBytes() : GroupStep.CHUNK_BYTES;
         this.fold = new Fold(channel.self, size, data, reducers);
