@@ -271,4 +271,26 @@ public sealed interface DataMovement permits Communicator {
      * @return the values by rank
      */
     <T> List<T> allGather(T value, Codec<T> codec);
+
+    /**
+     * Gives each rank one of the root's values.
+     *
+     * @param <T> their type
+     * @param values one for each rank on the root; elsewhere it is ignored, and may be null
+     * @param codec the same on all ranks
+     * @param root the rank that has them
+     * @return this rank's value
+     */
+    <T> T scatter(@Nullable List<? extends T> values, Codec<T> codec, int root);
+
+    /**
+     * Shuffles values: entry j of rank i's list becomes entry i of rank j's result. It needs memory for the encoded input
+     * and output, and no more. The codec's limit is for each entry, so their total may pass 2 GiB.
+     *
+     * @param <T> their type
+     * @param values one for each rank
+     * @param codec the same on all ranks
+     * @return a value from each rank
+     */
+    <T> List<T> allToAll(List<? extends T> values, Codec<T> codec);
 }

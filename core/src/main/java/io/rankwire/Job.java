@@ -1,10 +1,18 @@
 package io.rankwire;
 
+import io.rankwire.internal.api.profile.MarkedRegion;
 import io.rankwire.internal.job.RankJob;
 import java.util.List;
 
 /** One rank's membership of a job. */
 public sealed interface Job extends AutoCloseable permits RankJob {
+    /** A stretch of the program's own work, from {@link #region}. */
+    sealed interface Region extends AutoCloseable permits MarkedRegion {
+        /** Ends it. Closing again does nothing. */
+        @Override
+        void close();
+    }
+
     /** {@return the communicator of all ranks} */
     Communicator world();
 
@@ -32,6 +40,16 @@ public sealed interface Job extends AutoCloseable permits RankJob {
 
     /** {@return what this rank has sent and received so far, for each peer that it has been in contact with} */
     List<Traffic> traffic();
+
+    /**
+     * Marks what this rank does from now until the region is closed, for {@code --trace}, {@code --stats} and the flight
+     * recorder: {@code try (var _ = job.region("solve")) { ... }}. Regions may nest, and cost next to nothing while none
+     * of those is on.
+     *
+     * @param name of up to 1,024 characters
+     * @return the region
+     */
+    Region region(String name);
 
     /**
      * Leaves the job. This is no barrier: it cancels unfinished requests, and waits only a bounded time for finished

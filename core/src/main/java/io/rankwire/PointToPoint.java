@@ -1,6 +1,8 @@
 package io.rankwire;
 
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Messages from one rank of a {@link Communicator} to another.
@@ -61,7 +63,19 @@ public sealed interface PointToPoint permits Communicator, Bridge {
     Status recv(Span data, int source, int tag);
 
     /**
-     * Starts {@link #recv}.
+     * Receives a message, unless none comes in time. One that has begun to arrive by then is waited for.
+     *
+     * @param data takes the message
+     * @param source a rank, {@link Communicator#ANY_SOURCE} or {@link Communicator#NO_RANK}
+     * @param tag a tag or {@link Communicator#ANY_TAG}
+     * @param timeout how long to wait
+     * @return its source, tag and size
+     * @throws WaitTimeoutException if the time runs out; the receive is withdrawn, so a later one gets the message
+     */
+    Status recv(Span data, int source, int tag, Duration timeout);
+
+    /**
+     * Starts {@link #recv(Span, int, int)}.
      *
      * @param data takes the message
      * @param source a rank, {@link Communicator#ANY_SOURCE} or {@link Communicator#NO_RANK}
@@ -172,4 +186,30 @@ public sealed interface PointToPoint permits Communicator, Bridge {
      * @return the value, with its source and tag
      */
     <T> Received<T> recv(Codec<T> codec, int source, int tag);
+
+    /**
+     * Receives a value, unless none comes in time. One that has begun to arrive by then is waited for.
+     *
+     * @param <T> its type
+     * @param codec the same as the sender's
+     * @param source a rank, or {@link Communicator#ANY_SOURCE}
+     * @param tag from 0, or {@link Communicator#ANY_TAG}
+     * @param timeout how long to wait
+     * @return the value, with its source and tag
+     * @throws WaitTimeoutException if the time runs out; the receive is withdrawn, so a later one gets the message
+     */
+    <T> Received<T> recv(Codec<T> codec, int source, int tag, Duration timeout);
+
+    /**
+     * Starts {@link #recv(Codec, int, int)}. The value is decoded on a virtual thread of its own, which also runs the
+     * future's callbacks. Cancelling the future, or timing it out, withdraws the receive. Once a message has matched, neither
+     * has any effect, so no value is lost.
+     *
+     * @param <T> its type
+     * @param codec the same as the sender's
+     * @param source a rank, or {@link Communicator#ANY_SOURCE}
+     * @param tag from 0, or {@link Communicator#ANY_TAG}
+     * @return the future of the value, with its source and tag
+     */
+    <T> CompletableFuture<Received<T>> recvAsync(Codec<T> codec, int source, int tag);
 }

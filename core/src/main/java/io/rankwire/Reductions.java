@@ -1,5 +1,6 @@
 package io.rankwire;
 
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -189,4 +190,55 @@ public sealed interface Reductions permits Communicator {
      * @return the request
      */
     Request exclusiveScanAsync(Span input, Span output, Op op);
+
+    /**
+     * Combines the values of the ranks before this one.
+     *
+     * @param value this rank's contribution
+     * @param op a built-in one other than {@link Op#AVERAGE}
+     * @return the result; on rank 0 the operation's identity, such as 0 for a sum
+     */
+    int exclusiveScan(int value, Op op);
+
+    /**
+     * Combines the values of the ranks before this one, as to find where its part of a whole begins.
+     *
+     * @param value this rank's contribution
+     * @param op a built-in one other than {@link Op#AVERAGE}
+     * @return the result; on rank 0 the operation's identity, such as 0 for a sum
+     */
+    long exclusiveScan(long value, Op op);
+
+    /**
+     * Combines the values of the ranks before this one.
+     *
+     * @param value this rank's contribution
+     * @param op a built-in one other than {@link Op#AVERAGE}
+     * @return the result; on rank 0 the operation's identity, such as 0 for a sum
+     */
+    double exclusiveScan(double value, Op op);
+
+    /**
+     * Gives all ranks the combination of one value from each, in rank order. If the function throws on one rank, the call
+     * throws on all, and the communicator stays usable.
+     *
+     * @param <T> the values' type
+     * @param value this rank's contribution
+     * @param codec the same on all ranks
+     * @param function associative, and the same on all ranks; it gets copies, so it may change and return either
+     * @return the result
+     */
+    <T> T allReduce(T value, Codec<T> codec, BinaryOperator<T> function);
+
+    /**
+     * Does as {@link #allReduce(Object, Codec, BinaryOperator)}, but gives only the root the result.
+     *
+     * @param <T> the values' type
+     * @param value this rank's contribution
+     * @param codec the same on all ranks
+     * @param function associative, and the same on all ranks; it gets copies, so it may change and return either
+     * @param root the rank that gets the result
+     * @return the result on the root, and null elsewhere
+     */
+    <T> @Nullable T reduce(T value, Codec<T> codec, BinaryOperator<T> function, int root);
 }

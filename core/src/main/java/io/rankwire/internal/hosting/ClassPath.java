@@ -22,6 +22,7 @@ public final class ClassPath {
     /** With the API's own package, these are the library, which all ranks share. */
     private static final List<String> LIBRARY = List.of(
             "io.rankwire.internal.",
+            "io.rankwire.io.",
             "io.rankwire.spi.",
             "io.rankwire.transport.",
             "io.rankwire.rdma.",

@@ -7,6 +7,7 @@ import io.rankwire.RankwireException;
 import io.rankwire.Span;
 import io.rankwire.Traffic;
 import io.rankwire.internal.api.comm.RankCommunicator;
+import io.rankwire.internal.api.profile.MarkedRegion;
 import io.rankwire.internal.api.rank.Rank;
 import io.rankwire.internal.api.span.Spans;
 import io.rankwire.internal.collective.plan.select.Cluster;
@@ -198,6 +199,11 @@ public final class RankJob implements Job {
     @Override
     public List<Traffic> traffic() {
         return tallies().stream().map(PeerTraffic::of).toList();
+    }
+
+    @Override
+    public Region region(String name) {
+        return MarkedRegion.open(engine, name);
     }
 
     private RankCommunicator openWorld(Rank self) {

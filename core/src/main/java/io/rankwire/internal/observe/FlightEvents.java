@@ -1,6 +1,5 @@
 package io.rankwire.internal.observe;
 
-import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Observer;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
@@ -20,13 +19,41 @@ final class FlightEvents {
 
     static boolean areEnabled() {
         return EventType.getEventType(Message.class).isEnabled()
-                || EventType.getEventType(Collective.class).isEnabled();
+                || EventType.getEventType(Collective.class).isEnabled()
+                || EventType.getEventType(Region.class).isEnabled();
     }
 
-    static Call begin(boolean message) {
-        Call event = message ? new Message() : new Collective();
+    static Call begin(boolean collective) {
+        Call event = collective ? new Collective() : new Message();
         event.begin();
         return event;
+    }
+
+    static Region beginRegion() {
+        var event = new Region();
+        event.begin();
+        return event;
+    }
+
+    @Name("io.rankwire.Region")
+    @Label("Region")
+    @Description("Work that the program has marked")
+    @Category("Rankwire")
+    @StackTrace(false)
+    @Threshold("100 us")
+    static final class Region extends Event {
+        @Label("Rank")
+        @Description("In the job")
+        int rank;
+
+        @Label("Name")
+        String name;
+
+        void commit(int ownRank, String ownName) {
+            rank = ownRank;
+            name = ownName;
+            commit();
+        }
     }
 
     @Category("Rankwire")
@@ -51,12 +78,12 @@ final class FlightEvents {
         @Nullable
         String failure;
 
-        final void commit(int ownRank, Observer.Facts facts, @Nullable Failure cause) {
+        final void commit(int ownRank, String name, Observer.Facts facts, @Nullable String cause) {
             rank = ownRank;
-            call = facts.call();
+            call = name;
             communicator = facts.communicator();
             bytes = facts.bytes();
-            failure = cause == null ? null : cause.detail();
+            failure = cause;
             fill(facts);
             commit();
         }

@@ -3,13 +3,15 @@ package io.rankwire.internal.observe;
 import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.progress.Engine;
+import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Observer;
 import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.inspect.Inspector;
 import io.rankwire.internal.protocol.inspect.Tally;
-import io.rankwire.internal.protocol.match.Transfer;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.FlightRecorderListener;
@@ -25,6 +27,9 @@ public final class Instruments implements Observer, FlightRecorderListener {
     private @Nullable Totals totals;
     private @Nullable TrafficBean bean;
     private boolean recording;
+
+    /** The threads that are in a call which is recorded as a whole. */
+    private final Set<Thread> inCalls = new HashSet<>();
 
     public Instruments(Engine engine, Inspector inspector, Bootstrap bootstrap) {
         this.engine = engine;
@@ -67,17 +72,50 @@ public final class Instruments implements Observer, FlightRecorderListener {
 
     @Override
     public void started(Operation operation, boolean blocking) {
+        if (inCalls.contains(Thread.currentThread())) return;
+        Timing timing = time(operation.isCollective(), blocking);
+        operation.addListener(done -> {
+            Facts facts = done.facts();
+            Failure failure = done.failure();
+            if (facts != null) timing.end(facts, failure == null ? null : failure.detail());
+        });
+    }
+
+    @Override
+    public Timing beginCall(boolean collective) {
+        Thread thread = Thread.currentThread();
+        if (!inCalls.add(thread)) return (_, _) -> {};
+        Timing timing = time(collective, true);
+        return (facts, failure) -> {
+            inCalls.remove(thread);
+            timing.end(facts, failure);
+        };
+    }
+
+    @Override
+    public Runnable beginRegion(String name) {
+        long startNs = System.nanoTime();
+        FlightEvents.Region event = recording ? FlightEvents.beginRegion() : null;
+        Trace.Region traced = trace == null ? null : trace.beginRegion(name, startNs);
+        return () -> {
+            long endNs = System.nanoTime();
+            if (event != null) event.commit(bootstrap.rank(), name);
+            if (totals != null) totals.addRegion(name, endNs - startNs);
+            if (traced != null) traced.end(endNs);
+        };
+    }
+
+    private Timing time(boolean collective, boolean blocking) {
         Thread thread = Thread.currentThread();
         long startNs = System.nanoTime();
-        FlightEvents.Call event = recording ? FlightEvents.begin(operation instanceof Transfer) : null;
-        operation.addListener(done -> {
+        FlightEvents.Call event = recording ? FlightEvents.begin(collective) : null;
+        return (facts, failure) -> {
             long endNs = System.nanoTime();
-            Facts facts = done.facts();
-            if (facts == null) return;
-            if (event != null) event.commit(bootstrap.rank(), facts, done.failure());
-            if (totals != null) totals.addCall(facts, blocking, endNs - startNs);
-            if (trace != null) trace.add(facts, done.failure(), thread, blocking, startNs, endNs);
-        });
+            String call = blocking ? facts.call() : facts.call() + "Async";
+            if (event != null) event.commit(bootstrap.rank(), call, facts, failure);
+            if (totals != null) totals.addCall(call, facts.bytes(), endNs - startNs);
+            if (trace != null) trace.add(call, facts, failure, thread, blocking, startNs, endNs);
+        };
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.rankwire.internal.observe;
 
-import io.rankwire.internal.progress.Observer;
 import io.rankwire.internal.protocol.inspect.Tally;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -13,13 +12,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What one rank's calls, lanes and waits add up to; or, merged, what all ranks' do. */
+/** What one rank's calls, regions, lanes and waits add up to; or, merged, what all ranks' do. */
 public final class Totals {
+    /** A program that makes up a name for each region has the later ones added up as one. */
+    private static final int MAX_REGION_NAMES = 256;
+
     private final Map<String, Calls> calls = new TreeMap<>();
+    private final Map<String, Calls> regions = new TreeMap<>();
     private final Map<String, Long> bytesByLane = new TreeMap<>();
     private final Map<Integer, Long> waitedNsByRank = new TreeMap<>();
 
-    /** All calls of one name. */
+    /** All calls or regions of one name. */
     public record Calls(long count, long totalNs, long longestNs, long bytes) {
         Calls plus(Calls more) {
             return new Calls(
@@ -34,6 +37,10 @@ public final class Totals {
         return calls;
     }
 
+    public Map<String, Calls> regions() {
+        return regions;
+    }
+
     public Map<String, Long> bytesByLane() {
         return bytesByLane;
     }
@@ -43,9 +50,13 @@ public final class Totals {
         return waitedNsByRank;
     }
 
-    void addCall(Observer.Facts facts, boolean blocking, long durationNs) {
-        String name = blocking ? facts.call() : facts.call() + "Async";
-        calls.merge(name, new Calls(1, durationNs, durationNs, facts.bytes()), Calls::plus);
+    void addCall(String name, long bytes, long durationNs) {
+        calls.merge(name, new Calls(1, durationNs, durationNs, bytes), Calls::plus);
+    }
+
+    void addRegion(String name, long durationNs) {
+        boolean hasRoom = regions.size() < MAX_REGION_NAMES || regions.containsKey(name);
+        regions.merge(hasRoom ? name : "(other regions)", new Calls(1, durationNs, durationNs, 0), Calls::plus);
     }
 
     void addWait(BitSet ranks, long durationNs) {
@@ -59,11 +70,13 @@ public final class Totals {
         }
         var bytes = new ByteArrayOutputStream();
         try (var out = new DataOutputStream(bytes)) {
-            out.writeInt(calls.size());
-            for (var entry : calls.entrySet()) {
-                Calls sum = entry.getValue();
-                out.writeUTF(entry.getKey());
-                for (long value : List.of(sum.count, sum.totalNs, sum.longestNs, sum.bytes)) out.writeLong(value);
+            for (Map<String, Calls> table : List.of(calls, regions)) {
+                out.writeInt(table.size());
+                for (var entry : table.entrySet()) {
+                    Calls sum = entry.getValue();
+                    out.writeUTF(entry.getKey());
+                    for (long value : List.of(sum.count, sum.totalNs, sum.longestNs, sum.bytes)) out.writeLong(value);
+                }
             }
             out.writeInt(bytesByLane.size());
             for (var entry : bytesByLane.entrySet()) {
@@ -84,11 +97,13 @@ public final class Totals {
     /** Adds what a rank has sent. */
     public Totals merge(byte[] encoded) {
         try (var in = new DataInputStream(new ByteArrayInputStream(encoded))) {
-            for (int left = in.readInt(); left > 0; left--) {
-                calls.merge(
-                        in.readUTF(),
-                        new Calls(in.readLong(), in.readLong(), in.readLong(), in.readLong()),
-                        Calls::plus);
+            for (Map<String, Calls> table : List.of(calls, regions)) {
+                for (int left = in.readInt(); left > 0; left--) {
+                    table.merge(
+                            in.readUTF(),
+                            new Calls(in.readLong(), in.readLong(), in.readLong(), in.readLong()),
+                            Calls::plus);
+                }
             }
             for (int left = in.readInt(); left > 0; left--) bytesByLane.merge(in.readUTF(), in.readLong(), Long::sum);
             for (int left = in.readInt(); left > 0; left--)

@@ -2,28 +2,35 @@ package io.rankwire.internal.observe;
 
 import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.control.Frame;
-import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Observer;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HexFormat;
-import org.agrona.collections.Long2ObjectHashMap;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's part of the timeline, as elements of a Trace Event JSON array, each after a comma. A rank is a process.
- * A blocking call is a slice of its thread, and an asynchronous one has a track of its own, since they overlap.
+ * A blocking call or a region is a slice of its thread. Those must nest, so an asynchronous call has a track of its own,
+ * and so has a region that ends on another thread or before one that began inside it.
  */
 final class Trace {
     private static final int FLUSH_CHARS = 32 << 10;
     private static final int MAX_NAMED_THREADS = 4096;
+    private static final int MAX_OPEN_REGIONS = 4096;
 
     private final Bootstrap bootstrap;
     private final long originNs;
     private final StringBuilder json = new StringBuilder();
 
-    /** By thread: when its last slice ended. */
-    private final Long2ObjectHashMap<long[]> sliceEnds = new Long2ObjectHashMap<>();
+    private final LongHashSet namedThreads = new LongHashSet();
+
+    /** By thread: its regions that have not ended, the innermost last. */
+    private final Map<Thread, Deque<Region>> openRegions = new WeakHashMap<>();
 
     private long asyncIds;
 
@@ -34,31 +41,59 @@ final class Trace {
         open("process_sort_index", 'M', 0).append(",\"args\":{\"sort_index\":" + bootstrap.rank() + "}}");
     }
 
+    /** A region that has begun. */
+    final class Region {
+        private final String name;
+        private final long threadId;
+        private final long startNs;
+        private final Deque<Region> siblings;
+
+        private Region(String name, long threadId, long startNs, Deque<Region> siblings) {
+            this.name = name;
+            this.threadId = threadId;
+            this.startNs = startNs;
+            this.siblings = siblings;
+        }
+
+        void end(long endNs) {
+            boolean nests =
+                    equals(siblings.peekLast()) && Thread.currentThread().threadId() == threadId;
+            siblings.removeLastOccurrence(this);
+            event(name, "region", threadId, nests, startNs, endNs, () -> {});
+        }
+    }
+
+    Region beginRegion(String name, long startNs) {
+        Thread thread = Thread.currentThread();
+        Deque<Region> open = openRegions.computeIfAbsent(thread, _ -> new ArrayDeque<>());
+        if (open.size() == MAX_OPEN_REGIONS) open.removeFirst(); // The program forgets to close them.
+        open.addLast(new Region(name, idOf(thread), startNs, open));
+        return open.getLast();
+    }
+
     void add(
+            String call,
             Observer.Facts facts,
-            @Nullable Failure failure,
+            @Nullable String failure,
             Thread thread,
             boolean blocking,
             long startNs,
             long endNs) {
-        long[] sliceEnd = sliceEnds.get(thread.threadId());
-        if (sliceEnd == null) {
-            if (sliceEnds.size() == MAX_NAMED_THREADS) sliceEnds.clear();
-            sliceEnd = new long[] {originNs};
-            sliceEnds.put(thread.threadId(), sliceEnd);
-            name("thread_name", thread.threadId(), thread.getName());
-        }
-        // The halves of a sendRecv overlap, which slices of one thread must not.
-        boolean slice = blocking && startNs - sliceEnd[0] >= 0;
-        open(facts.call(), slice ? 'X' : 'b', thread.threadId());
+        event(call, "call", idOf(thread), blocking, startNs, endNs, () -> arguments(facts, failure));
+    }
+
+    private void event(
+            String name, String category, long thread, boolean slice, long startNs, long endNs, Runnable arguments) {
+        open(name, slice ? 'X' : 'b', thread);
+        text("cat", category);
         time("ts", startNs - originNs);
         if (slice) time("dur", endNs - startNs);
         else asyncId(++asyncIds);
-        arguments(facts, failure);
-        if (slice) {
-            sliceEnd[0] = endNs;
-        } else {
-            open(facts.call(), 'e', thread.threadId());
+        arguments.run();
+        json.append('}');
+        if (!slice) {
+            open(name, 'e', thread);
+            text("cat", category);
             time("ts", endNs - originNs);
             asyncId(asyncIds);
             json.append('}');
@@ -66,12 +101,19 @@ final class Trace {
         if (json.length() > FLUSH_CHARS) flush();
     }
 
+    /** Names a thread when it is first seen. */
+    private long idOf(Thread thread) {
+        if (namedThreads.size() == MAX_NAMED_THREADS) namedThreads.clear();
+        if (namedThreads.add(thread.threadId())) name("thread_name", thread.threadId(), thread.getName());
+        return thread.threadId();
+    }
+
     void flush() {
         if (!json.isEmpty()) bootstrap.tell(Frame.Kind.TRACE, json.toString().getBytes(StandardCharsets.UTF_8));
         json.setLength(0);
     }
 
-    private void arguments(Observer.Facts facts, @Nullable Failure failure) {
+    private void arguments(Observer.Facts facts, @Nullable String failure) {
         json.append(",\"args\":{\"bytes\":").append(facts.bytes());
         text("communicator", facts.communicator());
         if (facts.algorithm().isEmpty()) {
@@ -80,8 +122,8 @@ final class Trace {
             json.append(",\"number\":").append(facts.tag());
             text("algorithm", facts.algorithm());
         }
-        if (failure != null) text("failure", failure.detail());
-        json.append("}}");
+        if (failure != null) text("failure", failure);
+        json.append('}');
     }
 
     private void name(String what, long thread, String name) {
@@ -92,15 +134,18 @@ final class Trace {
 
     /** Viewers keep process 0 for the kernel. */
     private StringBuilder open(String name, char phase, long thread) {
-        json.append(",\n{\"name\":\"").append(name).append("\",\"ph\":\"").append(phase);
-        return json.append("\",\"pid\":")
+        json.append(",\n{\"name\":");
+        quote(name);
+        return json.append(",\"ph\":\"")
+                .append(phase)
+                .append("\",\"pid\":")
                 .append(bootstrap.rank() + 1)
                 .append(",\"tid\":")
                 .append(thread);
     }
 
     private void asyncId(long id) {
-        json.append(",\"cat\":\"async\",\"id2\":{\"local\":\"").append(id).append("\"}");
+        json.append(",\"id2\":{\"local\":\"").append(id).append("\"}");
     }
 
     private void time(String key, long ns) {
@@ -108,7 +153,12 @@ final class Trace {
     }
 
     private void text(String key, String value) {
-        json.append(",\"").append(key).append("\":\"");
+        json.append(",\"").append(key).append("\":");
+        quote(value);
+    }
+
+    private void quote(String value) {
+        json.append('"');
         for (int i = 0; i < value.length(); i++) {
             char c = value.charAt(i);
             if (c < ' ' || c == '"' || c == '\\')

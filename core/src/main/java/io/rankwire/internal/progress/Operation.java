@@ -84,6 +84,11 @@ public abstract class Operation {
         return detached;
     }
 
+    /** Whether an {@link Observer} should record it as a collective, and not as a message. */
+    public boolean isCollective() {
+        return false;
+    }
+
     /** What an {@link Observer} should record of it once it is done, if anything. */
     public Observer.@Nullable Facts facts() {
         return null;

@@ -19,7 +19,7 @@ public final class Census {
     private static final Pattern HOUSEKEEPING = Pattern.compile(
             "rankwire-.*|DestroyJavaVM|(Common-)?Cleaner(-\\d+)?|JFR .*|VirtualThread-.*|(Master|Read|Write)-?Poller");
     private static final Pattern NOT_THE_USERS = Pattern.compile(
-            "(java|javax|jdk|sun|mpi|io\\.rankwire\\.internal)\\..*|io\\.rankwire\\.(Request|Job|Rankwire)");
+            "(java|javax|jdk|sun|mpi|io\\.rankwire\\.(internal|io))\\..*|io\\.rankwire\\.(Request|Job|Rankwire)");
 
     /** Waits that only another thread can end, if they have no time-out. */
     private static final Set<String> WAITS_FOR_THREADS = Set.of(

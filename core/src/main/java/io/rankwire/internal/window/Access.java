@@ -30,6 +30,7 @@ public final class Access extends Operation implements Operation.Listener {
     public Send send(int member, int tag, Range data) {
         var send = new Send();
         send.prepare(context, member, tag, data.region(), data.offset(), data.bytes());
+        send.partOf(call);
         include(send, data.bytes());
         messenger.start(send);
         return send;
@@ -38,6 +39,7 @@ public final class Access extends Operation implements Operation.Listener {
     public Access receive(int member, int tag, Range data) {
         var receive = new Receive();
         receive.prepare(context, member, tag, data.region(), data.offset(), data.bytes());
+        receive.partOf(call);
         include(receive, data.bytes());
         messenger.start(receive);
         return this;

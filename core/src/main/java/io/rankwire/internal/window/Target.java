@@ -83,6 +83,7 @@ public final class Target implements Task, Operation.Listener {
 
     private void listen() {
         next.prepare(context, Transfer.ANY, Command.TAG, inbox, 0, MESSAGE_BYTES);
+        next.partOf("serving a window");
         engine.detach(next, 0);
         if (agenda.isClosing()) agenda.finish(next, Failure.JOB_CLOSED);
         else messenger.start(next);

@@ -74,24 +74,30 @@ public final class Recordings {
         totalsByRank.values().forEach(all::merge);
         var text = new Formatter(Locale.ROOT);
         text.format("jrun: totals of %d ranks%n", totalsByRank.size());
-        text.format("  %-20s %12s %12s %12s %12s %16s%n", "call", "count", "total s", "mean us", "longest us", "bytes");
-        all.calls().entrySet().stream()
-                .sorted(Comparator.comparingLong(entry -> -entry.getValue().totalNs()))
-                .forEach(entry -> {
-                    Totals.Calls calls = entry.getValue();
-                    text.format(
-                            "  %-20s %12d %12.3f %12.1f %12.1f %16d%n",
-                            entry.getKey(),
-                            calls.count(),
-                            calls.totalNs() / 1e9,
-                            calls.totalNs() / 1e3 / calls.count(),
-                            calls.longestNs() / 1e3,
-                            calls.bytes());
-                });
+        listTimes("call", all.calls(), true, text);
+        if (!all.regions().isEmpty()) listTimes("region", all.regions(), false, text);
         if (!all.bytesByLane().isEmpty()) text.format("  %-20s %12s%n", "lane", "bytes sent");
         all.bytesByLane().forEach((lane, bytes) -> text.format("  %-20s %12d%n", Report.printable(lane), bytes));
         listCulprits(all, text);
         return text.toString();
+    }
+
+    private static void listTimes(String kind, Map<String, Totals.Calls> table, boolean withBytes, Formatter text) {
+        text.format("  %-20s %12s %12s %12s %12s", kind, "count", "total s", "mean us", "longest us");
+        text.format(withBytes ? " %16s%n" : "%n", "bytes");
+        table.entrySet().stream()
+                .sorted(Comparator.comparingLong(entry -> -entry.getValue().totalNs()))
+                .forEach(entry -> {
+                    Totals.Calls calls = entry.getValue();
+                    text.format(
+                            "  %-20s %12d %12.3f %12.1f %12.1f",
+                            Report.printable(entry.getKey()),
+                            calls.count(),
+                            calls.totalNs() / 1e9,
+                            calls.totalNs() / 1e3 / calls.count(),
+                            calls.longestNs() / 1e3);
+                    text.format(withBytes ? " %16d%n" : "%n", calls.bytes());
+                });
     }
 
     /** A rank that only passes a delay on waits as long as it is waited for, so the difference finds the source. */

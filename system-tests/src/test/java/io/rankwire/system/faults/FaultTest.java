@@ -88,7 +88,7 @@ class FaultTest {
                 .filteredOn(line -> line.contains("\"barrier\",\"ph\":\"X\""))
                 .hasSize(20);
         assertThat(events)
-                .filteredOn(line -> line.contains("\"barrier\",\"ph\":\"e\""))
+                .filteredOn(line -> line.contains("\"barrierAsync\",\"ph\":\"e\""))
                 .hasSize(20);
     }
 }

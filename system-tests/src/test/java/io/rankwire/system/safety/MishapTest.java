@@ -89,7 +89,7 @@ class MishapTest {
     @Test
     void loopsOfPollsDrawTheStallWarning() {
         List<Result> results = onEachTransport(
-                job -> job.awaitErr("polling for probe on world from rank 0, tag 1")
+                job -> job.awaitErr("polling for tryProbe on world from rank 0, tag 1")
                         .awaitErr("Mishaps.finishesSoon(")
                         .awaitErr("polling for recv on world from rank 0, tag 0")
                         .finish(),

@@ -1,20 +1,15 @@
 package io.rankwire.internal.api.codec;
 
 import io.rankwire.Codec;
-import io.rankwire.Communicator;
 import io.rankwire.DataType;
-import io.rankwire.Message;
 import io.rankwire.RankwireException;
-import io.rankwire.Received;
 import io.rankwire.Span;
-import io.rankwire.Status;
-import io.rankwire.TruncatedMessageException;
 import io.rankwire.internal.api.span.Arguments;
-import io.rankwire.internal.api.span.RegionSpan;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,11 +29,12 @@ public record ValueCodec<T>(DataType type, Viewer<T> viewer, IntFunction<Room<T>
 
     /** Memory to receive into, and the way from there to the value. */
     public record Room<T>(Span span, Callable<T> value) {
-        public T decode(int source) {
+        public T decode(Supplier<String> title, int source) {
             try {
                 return value.call();
             } catch (Exception e) {
-                throw new RankwireException("cannot decode the value from rank " + source + ": " + e, e);
+                throw new RankwireException(
+                        title.get() + ": cannot decode the value from rank " + source + ": " + e, e);
             }
         }
     }
@@ -71,14 +67,15 @@ public record ValueCodec<T>(DataType type, Viewer<T> viewer, IntFunction<Room<T>
         return new ValueCodec<>(type, viewer, room, Math.min(bytes, (long) MAX_ELEMENTS * type.bytes()));
     }
 
-    public Span encode(@Nullable T value) {
+    public Span encode(@Nullable T value, Arguments arguments, String call) {
+        if (value == null) throw arguments.wrong(call, "the value is null");
         try {
-            Span span = viewer.view(Arguments.required(value, "value"));
-            if (span.bytes() > limitBytes)
-                throw new IllegalArgumentException(tooLong("the value", span.bytes(), limitBytes));
+            Span span = viewer.view(value);
+            if (span.bytes() > limitBytes) throw arguments.wrong(call, tooLong("the value", span.bytes(), limitBytes));
             return span;
         } catch (IOException e) {
-            throw new IllegalArgumentException("cannot encode the value: " + e, e);
+            throw new IllegalArgumentException(
+                    arguments.wrong(call, "cannot encode the value: " + e).getMessage(), e);
         }
     }
 
@@ -86,37 +83,14 @@ public record ValueCodec<T>(DataType type, Viewer<T> viewer, IntFunction<Room<T>
         return room.apply((int) (bytes / type.bytes()));
     }
 
-    /** A message that is no value of this codec's is used up all the same. */
-    public Received<T> receive(Message message) {
-        Status status = message.status();
-        if (status.source() == Communicator.NO_RANK) return new ReceivedValue<>(null, status.source(), status.tag());
-        String what = "recv: the message from rank " + status.source() + " with tag " + status.tag();
-        if (status.bytes() <= limitBytes && status.bytes() % type.bytes() == 0) {
-            Room<T> target = roomFor(message);
-            message.recv(target.span);
-            return new ReceivedValue<>(target.decode(status.source()), status.source(), status.tag());
-        }
-        discard(message);
-        if (status.bytes() > limitBytes) throw new TruncatedMessageException(tooLong(what, status.bytes(), limitBytes));
-        throw new RankwireException(what + " has " + status.bytes() + " bytes, which are no whole number of " + type);
+    /** Differs between codecs that cannot read each other's values. */
+    public long fingerprint() {
+        return type.hashCode();
     }
 
-    /** A claimed message that nobody receives would keep its sender waiting for ever. */
-    private Room<T> roomFor(Message message) {
-        try {
-            return roomFor(message.status().bytes());
-        } catch (OutOfMemoryError e) {
-            discard(message);
-            throw e;
-        }
-    }
-
-    private static void discard(Message message) {
-        try {
-            message.recv(RegionSpan.EMPTY);
-        } catch (TruncatedMessageException asIntended) {
-            // The caller has the better reason.
-        }
+    /** What its values are. */
+    public String definition() {
+        return type.toString();
     }
 
     public static String tooLong(String what, long bytes, long limitBytes) {

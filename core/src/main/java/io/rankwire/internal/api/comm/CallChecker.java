@@ -77,6 +77,25 @@ final class CallChecker {
         };
     }
 
+    /** Fills in any call. */
+    void describe(
+            Invocation call,
+            Collective collective,
+            RegionSpan input,
+            RegionSpan output,
+            int root,
+            @Nullable Op op,
+            boolean uneven,
+            @Nullable Blocks blocks,
+            @Nullable Blocks outputBlocks) {
+        switch (collective) {
+            case GATHER, SCATTER, ALL_GATHER, REDUCE_SCATTER ->
+                describeBlocks(call, collective, input, output, uneven, blocks, root, op);
+            case ALL_TO_ALL -> describeAllToAll(call, input, output, uneven, blocks, outputBlocks);
+            default -> describeVectors(call, collective, input, output, root, op);
+        }
+    }
+
     /** Fills in everything but the operation, for a call whose spans are whole vectors. */
     void describeVectors(
             Invocation call, Collective collective, RegionSpan input, RegionSpan output, int root, @Nullable Op op) {
@@ -101,7 +120,7 @@ final class CallChecker {
     }
 
     /** Likewise, for a call with one span of all blocks and one of this rank's own. */
-    void describeBlocks(
+    private void describeBlocks(
             Invocation call,
             Collective collective,
             RegionSpan input,
@@ -144,7 +163,7 @@ final class CallChecker {
         setSpans(call, input, output);
     }
 
-    void describeAllToAll(
+    private void describeAllToAll(
             Invocation call,
             RegionSpan input,
             RegionSpan output,

@@ -14,16 +14,22 @@ import io.rankwire.internal.api.span.BuiltinOp;
 import io.rankwire.internal.api.span.BuiltinType;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.api.span.Spans;
+import io.rankwire.internal.collective.check.Purpose;
 import io.rankwire.internal.collective.check.Signature;
 import io.rankwire.internal.collective.exec.Collectives;
 import io.rankwire.internal.collective.exec.Invocation;
 import io.rankwire.internal.collective.plan.schedule.Collective;
+import io.rankwire.internal.collective.plan.schedule.Place;
+import io.rankwire.internal.collective.plan.schedule.Schedule;
+import io.rankwire.internal.collective.plan.schedule.Step;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.memory.Regions;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Waiters;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a communicator's collective calls, and waits for the blocking ones, which allocate nothing. */
@@ -97,7 +103,61 @@ final class CollectiveCalls {
         return call(mode, collective, input, output, root, op, true, blocks, outputBlocks);
     }
 
-    /** A blocking bcast or allReduce of one value, given and returned as the bits of a {@code long}. */
+    /** Begins a call of the program's that the library carries out in steps. */
+    Steps steps(Purpose purpose, int root) {
+        return new Steps(member, this, purpose, root);
+    }
+
+    /** A step that is a collective, which is uneven if it has blocks. */
+    void step(
+            Steps steps,
+            boolean internal,
+            Collective collective,
+            @Nullable Span inputSpan,
+            @Nullable Span outputSpan,
+            int root,
+            @Nullable Op op,
+            @Nullable Blocks blocks,
+            @Nullable Blocks outputBlocks) {
+        RegionSpan input = checker.input(collective, inputSpan, root);
+        RegionSpan output = checker.output(collective, outputSpan, root);
+        takeStep(
+                steps,
+                internal,
+                call -> checker.describe(
+                        call, collective, input, output, root, op, blocks != null, blocks, outputBlocks));
+    }
+
+    /** A step that is one message or none, as for {@link Steps#pass}. */
+    void pass(Steps steps, Span span, int peer, boolean sends) {
+        var data = (RegionSpan) span;
+        var place = new Place(Place.Buffer.OUTPUT, 0);
+        var message = new Step(sends ? Step.Kind.SEND : Step.Kind.RECEIVE, peer, data.count, place, place, Place.NONE);
+        takeStep(steps, false, call -> {
+            checker.describeVectors(call, Collective.BCAST, data, data, 0, null);
+            // Each pair has a size of its own.
+            call.signature = Signature.of(Collective.BCAST, ElementType.BYTE, Signature.NO_OPERATION, true, 0, 0);
+            call.ownSchedule = new Schedule(peer < 0 ? List.of() : List.of(List.of(message)), 0);
+        });
+    }
+
+    private void takeStep(Steps steps, boolean internal, Consumer<Invocation> description) {
+        member.enter(steps.purpose.method());
+        try {
+            Reusable reusable = own.taken ? new Reusable() : own;
+            Invocation call = reusable.invocation;
+            description.accept(call);
+            call.signature = Signature.ofStep(call.signature, steps.purpose, steps.hasBegun(), steps.root);
+            run(reusable, internal);
+            steps.took(call, !internal);
+        } catch (Error e) {
+            throw engine.fail(e);
+        } finally {
+            engine.leave();
+        }
+    }
+
+    /** A blocking bcast, allReduce or scan of one value, given and returned as the bits of a {@code long}. */
     long scalar(Collective collective, DataType type, long bits, int root, @Nullable Op op) {
         member.arguments.root(collective.method(), root);
         member.enter(collective.method());
@@ -144,12 +204,7 @@ final class CollectiveCalls {
             if (mode == Mode.BLOCKING && !uneven && repeat(collective, input, output, root, op)) return finished;
             Reusable reusable = mode == Mode.ASYNC ? null : own.taken ? new Reusable() : own;
             Invocation call = reusable == null ? new Invocation(collectives) : reusable.invocation;
-            switch (collective) {
-                case GATHER, SCATTER, ALL_GATHER, REDUCE_SCATTER ->
-                    checker.describeBlocks(call, collective, input, output, uneven, blocks, root, op);
-                case ALL_TO_ALL -> checker.describeAllToAll(call, input, output, uneven, blocks, outputBlocks);
-                default -> checker.describeVectors(call, collective, input, output, root, op);
-            }
+            checker.describe(call, collective, input, output, root, op, uneven, blocks, outputBlocks);
             if (reusable == null) return startAsync(call, input, output);
             run(reusable, mode == Mode.INTERNAL);
             return finished;

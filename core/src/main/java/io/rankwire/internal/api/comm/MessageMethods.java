@@ -8,16 +8,21 @@ import io.rankwire.Span;
 import io.rankwire.Status;
 import io.rankwire.internal.api.codec.ValueCodec;
 import io.rankwire.internal.api.rank.Member;
+import io.rankwire.internal.api.request.Requests;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** The methods of {@link io.rankwire.PointToPoint}, for communicators and bridges. */
 public abstract sealed class MessageMethods permits RankCommunicator, RankBridge {
     final Messages messages;
+    private final ValueMessages values;
     private final Member member;
 
     MessageMethods(Member member) {
         this.member = member;
         this.messages = new Messages(member);
+        this.values = new ValueMessages(member, messages);
     }
 
     public final void send(Span data, int destination, int tag) {
@@ -37,7 +42,12 @@ public abstract sealed class MessageMethods permits RankCommunicator, RankBridge
     }
 
     public final Status recv(Span data, int source, int tag) {
-        return messages.receive("recv", member.arguments.writable("recv", data), source, tag);
+        return messages.receive("recv", member.arguments.writable("recv", data), source, tag, Long.MAX_VALUE);
+    }
+
+    public final Status recv(Span data, int source, int tag, Duration timeout) {
+        return messages.receive(
+                "recv", member.arguments.writable("recv", data), source, tag, Requests.nanosOf(timeout));
     }
 
     public final Request recvAsync(Span data, int source, int tag) {
@@ -53,7 +63,7 @@ public abstract sealed class MessageMethods permits RankCommunicator, RankBridge
     }
 
     public final Status probe(int source, int tag) {
-        return messages.receive("probe", null, source, tag);
+        return messages.receive("probe", null, source, tag, Long.MAX_VALUE);
     }
 
     public final Request probeAsync(int source, int tag) {
@@ -73,16 +83,23 @@ public abstract sealed class MessageMethods permits RankCommunicator, RankBridge
     }
 
     public final <T> void send(T value, Codec<T> codec, int destination, int tag) {
-        send(ValueCodec.of(codec).encode(value), destination, tag);
+        values.send(value, ValueCodec.of(codec), destination, tag);
     }
 
     public final <T> Request sendAsync(T value, Codec<T> codec, int destination, int tag) {
-        return messages.sendAsync("sendAsync", ValueCodec.of(codec).encode(value), destination, tag, false)
-                .once();
+        Span encoded = ValueCodec.of(codec).encode(value, member.arguments, "sendAsync");
+        return messages.sendAsync("sendAsync", encoded, destination, tag, false).once();
     }
 
     public final <T> Received<T> recv(Codec<T> codec, int source, int tag) {
-        ValueCodec<T> checked = ValueCodec.of(codec);
-        return checked.receive(messages.probe("recv", source, tag, true, true).orElseThrow());
+        return values.receive(ValueCodec.of(codec), source, tag, Long.MAX_VALUE);
+    }
+
+    public final <T> Received<T> recv(Codec<T> codec, int source, int tag, Duration timeout) {
+        return values.receive(ValueCodec.of(codec), source, tag, Requests.nanosOf(timeout));
+    }
+
+    public final <T> CompletableFuture<Received<T>> recvAsync(Codec<T> codec, int source, int tag) {
+        return values.receiveAsync(ValueCodec.of(codec), source, tag);
     }
 }

@@ -16,6 +16,7 @@ import io.rankwire.internal.api.span.Arguments;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Observer;
 import io.rankwire.internal.progress.Several;
 import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.protocol.match.Receive;
@@ -58,8 +59,9 @@ final class Messages {
             Send send = borrowSend();
             try {
                 Transfers.prepare(member, send, data, destination, tag, synchronous);
+                send.name(call);
                 messenger.start(send);
-                awaitOrWithdraw(send);
+                awaitOrWithdraw(send, Long.MAX_VALUE);
                 check(send);
             } finally {
                 giveBack(send);
@@ -88,15 +90,16 @@ final class Messages {
     }
 
     /** With no span, a probe. */
-    Status receive(String call, @Nullable RegionSpan data, int source, int tag) {
+    Status receive(String call, @Nullable RegionSpan data, int source, int tag, long timeoutNs) {
         arguments.source(call, source, tag);
         member.enter(call);
         Receive receive = borrowReceive();
         try {
             if (source == Communicator.NO_RANK) return MessageStatus.NONE;
             Transfers.prepare(member, receive, data, source, tag);
+            receive.name(call);
             messenger.start(receive);
-            awaitOrWithdraw(receive);
+            awaitOrWithdraw(receive, timeoutNs);
             check(receive);
             return Transfers.statusOf(receive, data == null ? null : data.element);
         } catch (Error e) {
@@ -130,8 +133,9 @@ final class Messages {
             boolean worked = !wait && engine.poll();
             Transfers.prepare(member, probe, null, source, tag);
             if (claim) probe.claimOnly();
+            probe.name(call);
             messenger.start(probe);
-            if (wait) awaitOrWithdraw(probe);
+            if (wait) awaitOrWithdraw(probe, Long.MAX_VALUE);
             if (!probe.isDone()) messenger.withdrawPoll(probe);
             if (!wait && Failure.CANCELLED.equals(probe.failure())) {
                 engine.waits().missed(probe);
@@ -151,7 +155,7 @@ final class Messages {
     Status sendRecv(Span outgoing, int destination, Span incoming, int source, int tag) {
         RegionSpan out = arguments.readable("sendRecv", outgoing);
         RegionSpan in = checkExchange("sendRecv", out, destination, incoming, source, tag);
-        if (destination == Communicator.NO_RANK) return receive("sendRecv", in, source, tag);
+        if (destination == Communicator.NO_RANK) return receive("sendRecv", in, source, tag, Long.MAX_VALUE);
         if (source == Communicator.NO_RANK) {
             send("sendRecv", out, destination, tag, false);
             return MessageStatus.NONE;
@@ -159,9 +163,13 @@ final class Messages {
         member.enter("sendRecv");
         Send send = borrowSend();
         Receive receive = borrowReceive();
+        Observer observer = member.agenda.observer;
+        Observer.Timing timing = observer == null ? null : observer.beginCall(false);
         try {
             Transfers.prepare(member, receive, in, source, tag);
             Transfers.prepare(member, send, out, destination, tag, false);
+            receive.name("sendRecv");
+            send.name("sendRecv");
             messenger.start(receive);
             messenger.start(send);
             awaitBoth(send, receive);
@@ -171,6 +179,7 @@ final class Messages {
         } catch (Error e) {
             throw engine.fail(e);
         } finally {
+            if (timing != null && !member.agenda.isClosing()) endTiming(timing, send, receive);
             giveBack(send);
             giveBack(receive);
             engine.leave();
@@ -205,10 +214,17 @@ final class Messages {
         return in;
     }
 
-    private void awaitOrWithdraw(Transfer transfer) {
-        engine.await(transfer, Long.MAX_VALUE, true);
+    private void endTiming(Observer.Timing timing, Send send, Receive receive) {
+        Failure failure = receive.failure() != null ? receive.failure() : send.failure();
+        timing.end(
+                new Observer.Facts("sendRecv", member.context.name(), send.member(), send.tag, send.bytes, ""),
+                failure == null ? null : failure.detail());
+    }
+
+    private void awaitOrWithdraw(Transfer transfer, long timeoutNs) {
+        engine.await(transfer, timeoutNs, true);
         if (transfer.isDone()) return;
-        messenger.withdraw(transfer, Transfers.INTERRUPTED);
+        messenger.withdraw(transfer, Transfers.gaveUp(engine, transfer, timeoutNs));
         engine.await(transfer, Long.MAX_VALUE, false);
     }
 
@@ -217,13 +233,13 @@ final class Messages {
         // Nearly all calls end within this, which needs no object that listens to both.
         engine.await(receive, 1_000_000, true);
         if (receive.isDone() && receive.failure() == null) {
-            awaitOrWithdraw(send);
+            awaitOrWithdraw(send, Long.MAX_VALUE);
             return;
         }
         var both = new Several(engine.agenda(), List.of(send, receive), 2);
         engine.await(both, Long.MAX_VALUE, true);
         both.dismiss();
-        if (receive.isMisfit()) awaitOrWithdraw(send);
+        if (receive.isMisfit()) awaitOrWithdraw(send, Long.MAX_VALUE);
         Failure cause = both.isDone() ? Failure.CANCELLED : Transfers.INTERRUPTED;
         messenger.withdraw(receive, cause);
         messenger.withdraw(send, cause);

@@ -14,7 +14,6 @@ import io.rankwire.Op;
 import io.rankwire.Request;
 import io.rankwire.Span;
 import io.rankwire.WaitInterruptedException;
-import io.rankwire.internal.api.codec.ValueCodec;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.api.rank.Rank;
 import io.rankwire.internal.api.span.Arguments;
@@ -28,6 +27,7 @@ import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.match.Context;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -141,17 +141,37 @@ public final class RankCommunicator extends MessageMethods implements Communicat
 
     @Override
     public <T> T bcast(@Nullable T value, Codec<T> codec, int root) {
-        return ValueCollectives.bcast(this, value, ValueCodec.of(codec), root);
+        return ValueCollectives.bcast(this, value, codec, root);
     }
 
     @Override
     public <T> List<T> gather(T value, Codec<T> codec, int root) {
-        return ValueCollectives.gather(this, value, ValueCodec.of(codec), root);
+        return ValueCollectives.gather(this, value, codec, root);
     }
 
     @Override
     public <T> List<T> allGather(T value, Codec<T> codec) {
-        return ValueCollectives.gather(this, value, ValueCodec.of(codec), null);
+        return ValueCollectives.gather(this, value, codec, null);
+    }
+
+    @Override
+    public <T> T scatter(@Nullable List<? extends T> values, Codec<T> codec, int root) {
+        return ValueCollectives.scatter(this, values, codec, root);
+    }
+
+    @Override
+    public <T> List<T> allToAll(List<? extends T> values, Codec<T> codec) {
+        return ValueCollectives.allToAll(this, values, codec);
+    }
+
+    @Override
+    public <T> @Nullable T reduce(T value, Codec<T> codec, BinaryOperator<T> function, int root) {
+        return ValueReduction.reduce(this, value, codec, function, root);
+    }
+
+    @Override
+    public <T> T allReduce(T value, Codec<T> codec, BinaryOperator<T> function) {
+        return ValueReduction.allReduce(this, value, codec, function);
     }
 
     /** A duplicate for the messages of a graph or a window, which is revoked with this one. It is a collective. */
@@ -422,6 +442,21 @@ public final class RankCommunicator extends MessageMethods implements Communicat
     @Override
     public boolean allReduce(boolean value, Op op) {
         return calls.scalar(Collective.ALL_REDUCE, DataType.BOOLEAN, value ? 1 : 0, 0, checked(op)) != 0;
+    }
+
+    @Override
+    public int exclusiveScan(int value, Op op) {
+        return (int) ScalarScan.ofIntegers(this, DataType.INT, value, op);
+    }
+
+    @Override
+    public long exclusiveScan(long value, Op op) {
+        return ScalarScan.ofIntegers(this, DataType.LONG, value, op);
+    }
+
+    @Override
+    public double exclusiveScan(double value, Op op) {
+        return ScalarScan.ofDoubles(this, value, op);
     }
 
     private static Op checked(Op op) {

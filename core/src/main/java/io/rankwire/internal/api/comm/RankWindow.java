@@ -9,6 +9,7 @@ import io.rankwire.Op;
 import io.rankwire.Request;
 import io.rankwire.Span;
 import io.rankwire.Window;
+import io.rankwire.internal.api.profile.WholeCall;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.api.request.WindowRequest;
 import io.rankwire.internal.api.span.Arguments;
@@ -16,6 +17,7 @@ import io.rankwire.internal.api.span.BuiltinOp;
 import io.rankwire.internal.api.span.BuiltinType;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.progress.Observer;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.window.Access;
 import io.rankwire.internal.window.Command;
@@ -24,6 +26,7 @@ import io.rankwire.internal.window.Range;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's end of a window: checks each access, so that a wrong one never leaves its caller. */
@@ -51,7 +54,7 @@ public final class RankWindow implements Window {
         if (count < 0 || count > MAX_BYTES / BuiltinType.elementOf(type).bytes()) {
             throw parent.member.arguments.wrong("window", "cannot allocate " + count + " " + type);
         }
-        return open(parent, channel -> WindowLayout.allocate(channel, type, count));
+        return open("allocate", parent, channel -> WindowLayout.allocate(channel, type, count));
     }
 
     public static Window of(Communicator communicator, Span span) {
@@ -61,7 +64,12 @@ public final class RankWindow implements Window {
             throw parent.member.arguments.wrong(
                     "window", "other threads cannot serve a confined arena; use Window.allocate");
         }
-        return open(parent, channel -> WindowLayout.over(channel, memory));
+        return open("of", parent, channel -> WindowLayout.over(channel, memory));
+    }
+
+    private static Window open(String call, RankCommunicator parent, Function<RankCommunicator, WindowLayout> planner) {
+        var facts = new Observer.Facts("Window." + call, parent.member.context.name(), 0, 0, 0, "none");
+        return WholeCall.observe(parent.member, true, () -> facts, () -> open(parent, planner));
     }
 
     private static Window open(RankCommunicator parent, Function<RankCommunicator, WindowLayout> planner) {
@@ -93,7 +101,7 @@ public final class RankWindow implements Window {
 
     @Override
     public void put(Span data, int target, long offset) {
-        channel.finish(move("put", arguments.readable("put", data), target, offset, true));
+        moveAndWait("put", arguments.readable("put", data), target, offset, true);
     }
 
     @Override
@@ -103,7 +111,7 @@ public final class RankWindow implements Window {
 
     @Override
     public void get(Span data, int target, long offset) {
-        channel.finish(move("get", arguments.writable("get", data), target, offset, false));
+        moveAndWait("get", arguments.writable("get", data), target, offset, false);
     }
 
     @Override
@@ -204,9 +212,11 @@ public final class RankWindow implements Window {
 
     @Override
     public void complete() {
-        BitSet targets = channel.locked("complete", epochs::complete);
-        channel.run("complete", () -> epochs.flush("complete", targets));
-        channel.run("complete", () -> epochs.completed(targets));
+        channel.observe("complete", Communicator.NO_RANK, 0, () -> {
+            BitSet targets = channel.locked("complete", epochs::complete);
+            channel.run("complete", () -> epochs.flush("complete", targets));
+            channel.run("complete", () -> epochs.completed(targets));
+        });
     }
 
     @Override
@@ -259,11 +269,17 @@ public final class RankWindow implements Window {
         return "Window[" + member.context.name() + ", " + local.count + " " + local.type() + " here]";
     }
 
-    /** Confined memory may be touched only while its owner is here. */
+    private void moveAndWait(String call, RegionSpan data, int target, long offset, boolean put) {
+        channel.observe(call, target, data.bytes(), () -> channel.finish(move(call, data, target, offset, put)));
+    }
+
+    /** Confined memory may be touched only while its owner is here. A profile has the time that it takes to start. */
     private Request moveAsync(String call, RegionSpan data, int target, long offset, boolean put) {
-        Access access = move(call, data, target, offset, put);
-        if (data.region.confined()) channel.finish(access);
-        return new WindowRequest(member, access);
+        return WholeCall.observe(member, false, () -> channel.factsOf(call, target, data.bytes()), () -> {
+            Access access = move(call, data, target, offset, put);
+            if (data.region.confined()) channel.finish(access);
+            return new WindowRequest(member, access);
+        });
     }
 
     private Access move(String call, RegionSpan data, int target, long offset, boolean put) {
@@ -286,14 +302,15 @@ public final class RankWindow implements Window {
             Operator operator) {
         RegionSpan model = previous != null ? previous : data;
         long start = checkRange(call, model, target, offset);
-        channel.run(call, () -> {
+        Supplier<Access> step = () -> {
             if (target == Communicator.NO_RANK)
                 return channel.origin.newAccess(call).seal();
             epochs.checkOpen(call, target);
             var command = new Command(kind, operator, model.element, 0, start, model.bytes());
             return channel.origin.update(
                     call, target, command, data.range(), previous == null ? Range.NONE : previous.range());
-        });
+        };
+        channel.observe(call, target, model.bytes(), () -> channel.run(call, step));
     }
 
     private BitSet only(String call, int rank) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rankwire.Communicator;
 import io.rankwire.Span;
 import io.rankwire.internal.api.rank.Member;
+import io.rankwire.internal.collective.check.Purpose;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.shm.ControlBlock;
 import io.rankwire.internal.collective.shm.Segment;
@@ -79,7 +80,7 @@ final class Splitter {
             parent.engine.leave();
         }
         byte[] all = new byte[ENTRY_BYTES * parent.size];
-        calls.call(CollectiveCalls.Mode.INTERNAL, Collective.ALL_GATHER, Span.of(mine), Span.of(all), 0, null);
+        calls.steps(Purpose.ofChild(call), 0).exchange(Collective.ALL_GATHER, Span.of(mine), Span.of(all), null);
         ByteBuffer entries = ByteBuffer.wrap(all);
         parent.enter(call);
         try {

@@ -3,109 +3,116 @@ package io.rankwire.internal.api.comm;
 import static java.util.Objects.requireNonNull;
 
 import io.rankwire.Blocks;
-import io.rankwire.Op;
-import io.rankwire.RankwireException;
+import io.rankwire.Codec;
 import io.rankwire.Span;
-import io.rankwire.TruncatedMessageException;
-import io.rankwire.internal.api.codec.ValueCodec;
+import io.rankwire.internal.api.codec.ValueCodec.Room;
+import io.rankwire.internal.collective.check.Purpose;
 import io.rankwire.internal.collective.plan.schedule.Collective;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collectives on values of unknown size. The sizes go first, with each rank's limit, so a value that cannot be sent
- * throws on all ranks and leaves the communicator usable.
+ * The collectives that move values of unknown size. The sizes go first. Each value then goes from where it was encoded to
+ * an array of its own, so nothing is packed, and only one value, not their total, is bound by an array's length.
  */
 final class ValueCollectives {
-    private static final long UNENCODABLE = Long.MAX_VALUE;
-    private static final Span NOTHING = Span.of(new byte[0]);
-
     private ValueCollectives() {}
 
-    /** One rank's value as a span, or what kept it from being one. */
-    private record Encoded(Span span, @Nullable RuntimeException failure) {
-        static <T> Encoded of(ValueCodec<T> codec, @Nullable T value) {
-            try {
-                return new Encoded(codec.encode(value), null);
-            } catch (RuntimeException e) {
-                return new Encoded(NOTHING, e);
-            }
-        }
-
-        long bytes() {
-            return failure == null ? span.bytes() : UNENCODABLE;
-        }
-
-        void check(String call, int rank, long bytes, long limitBytes) {
-            if (failure != null) throw failure;
-            String what = call + ": rank " + rank + "'s value";
-            if (bytes == UNENCODABLE)
-                throw new RankwireException(what + " could not be encoded; that rank has the cause");
-            if (bytes > limitBytes) throw new TruncatedMessageException(ValueCodec.tooLong(what, bytes, limitBytes));
-        }
+    static <T> T bcast(RankCommunicator comm, @Nullable T value, Codec<T> codec, int root) {
+        return ValueCall.make(comm, Purpose.BCAST_VALUE, codec, root, call -> bcast(call, value));
     }
 
-    static <T> T bcast(RankCommunicator comm, @Nullable T value, ValueCodec<T> codec, int root) {
-        try {
-            return bcastSizeThenValue(comm, value, codec, root);
-        } catch (Error e) {
-            throw comm.member.engine.fail(e); // The others may be waiting for this rank's next step.
+    /** The steps of a broadcast, for an allReduce too. */
+    static <T> T bcast(ValueCall<T> call, @Nullable T value) {
+        Span mine = call.isRoot() ? call.encode(value) : call.nothing;
+        long bytes = call.check();
+        if (call.isRoot()) {
+            call.steps.move(Collective.BCAST, null, mine, null, null);
+            return requireNonNull(value);
         }
+        Room<T> room = call.codec.roomFor(bytes);
+        call.steps.move(Collective.BCAST, null, room.span(), null, null);
+        return call.decode(room, call.steps.root);
     }
 
     /** With no root, an allGather. */
-    static <T> List<T> gather(RankCommunicator comm, T value, ValueCodec<T> codec, @Nullable Integer root) {
-        try {
-            return gatherSizesThenValues(comm, value, codec, root);
-        } catch (Error e) {
-            throw comm.member.engine.fail(e);
-        }
+    static <T> List<T> gather(RankCommunicator comm, T value, Codec<T> codec, @Nullable Integer root) {
+        Purpose purpose = root == null ? Purpose.ALL_GATHER_VALUES : Purpose.GATHER_VALUES;
+        return ValueCall.make(comm, purpose, codec, root == null ? 0 : root, call -> {
+            Span mine = call.encode(value);
+            long[] bytes = call.checkEach();
+            if (root != null && !call.isRoot()) {
+                call.steps.move(Collective.GATHER, mine, null, Blocks.of(0), null);
+                return List.of();
+            }
+            List<Room<T>> rooms = roomsFor(call, bytes);
+            Collective collective = root == null ? Collective.ALL_GATHER : Collective.GATHER;
+            move(call, collective, new Span[] {mine}, rooms);
+            return decodeAll(call, rooms);
+        });
     }
 
-    private static <T> T bcastSizeThenValue(RankCommunicator comm, @Nullable T value, ValueCodec<T> codec, int root) {
-        comm.member.arguments.root("bcast", root);
-        Encoded mine = comm.rank() == root ? Encoded.of(codec, value) : new Encoded(NOTHING, null);
-        long[] facts = {mine.bytes(), -codec.limitBytes()};
-        Span shared = Span.of(facts);
-        comm.calls.call(CollectiveCalls.Mode.INTERNAL, Collective.ALL_REDUCE, shared, shared, 0, Op.MAX);
-        mine.check("bcast", root, facts[0], -facts[1]);
-        if (comm.rank() == root) {
-            comm.bcast(mine.span, root);
-            return requireNonNull(value);
-        }
-        ValueCodec.Room<T> room = codec.roomFor(facts[0]);
-        comm.bcast(room.span(), root);
-        return room.decode(root);
+    static <T> T scatter(RankCommunicator comm, @Nullable List<? extends T> values, Codec<T> codec, int root) {
+        return ValueCall.make(comm, Purpose.SCATTER_VALUES, codec, root, call -> {
+            Span[] encoded = call.isRoot() ? call.encodeAll(values) : new Span[] {call.nothing};
+            call.check();
+            long[] bytes = new long[1];
+            call.steps.exchange(Collective.SCATTER, Span.of(bytesOf(encoded)), Span.of(bytes), null);
+            Room<T> room = call.codec.roomFor(bytes[0]);
+            call.steps.move(Collective.SCATTER, Span.concat(encoded), room.span(), blocksOf(encoded), null);
+            return call.decode(room, root);
+        });
     }
 
-    private static <T> List<T> gatherSizesThenValues(
-            RankCommunicator comm, T value, ValueCodec<T> codec, @Nullable Integer root) {
-        String call = root == null ? "allGather" : "gather";
-        if (root != null) comm.member.arguments.root(call, root);
-        Encoded mine = Encoded.of(codec, value);
-        long[] facts = new long[2 * comm.size()];
-        Span own = Span.of(new long[] {mine.bytes(), codec.limitBytes()});
-        comm.calls.call(CollectiveCalls.Mode.INTERNAL, Collective.ALL_GATHER, own, Span.of(facts), 0, null);
-        long limitBytes = IntStream.range(0, comm.size())
-                .mapToLong(rank -> facts[2 * rank + 1])
-                .min()
-                .orElseThrow();
-        for (int rank = 0; rank < comm.size(); rank++) mine.check(call, rank, facts[2 * rank], limitBytes);
-        if (root != null && root != comm.rank()) {
-            comm.gather(mine.span, null, null, root);
-            return List.of();
-        }
-        List<ValueCodec.Room<T>> rooms = IntStream.range(0, comm.size())
-                .mapToObj(rank -> codec.roomFor(facts[2 * rank]))
-                .toList();
-        Span all = Span.concat(rooms.stream().map(ValueCodec.Room::span).toList());
-        Blocks blocks =
-                Blocks.of(rooms.stream().mapToLong(room -> room.span().count()).toArray());
-        if (root == null) comm.allGather(mine.span, all, blocks);
-        else comm.gather(mine.span, all, blocks, root);
-        return IntStream.range(0, comm.size())
-                .mapToObj(rank -> rooms.get(rank).decode(rank))
-                .toList();
+    static <T> List<T> allToAll(RankCommunicator comm, List<? extends T> values, Codec<T> codec) {
+        return ValueCall.make(
+                comm, Purpose.ALL_TO_ALL_VALUES, codec, 0, call -> decodeAll(call, shuffle(call, values)));
+    }
+
+    /** A method of its own, so that the encoded input is garbage before anything is decoded. */
+    private static <T> List<Room<T>> shuffle(ValueCall<T> call, List<? extends T> values) {
+        Span[] encoded = call.encodeAll(values);
+        call.check();
+        long[] bytes = new long[encoded.length];
+        call.steps.exchange(Collective.ALL_TO_ALL, Span.of(bytesOf(encoded)), Span.of(bytes), null);
+        List<Room<T>> rooms = roomsFor(call, bytes);
+        move(call, Collective.ALL_TO_ALL, encoded, rooms);
+        return rooms;
+    }
+
+    private static <T> void move(ValueCall<T> call, Collective collective, Span[] outgoing, List<Room<T>> rooms) {
+        Span[] incoming = rooms.stream().map(Room::span).toArray(Span[]::new);
+        boolean toAll = collective == Collective.ALL_TO_ALL;
+        call.steps.move(
+                collective,
+                Span.concat(outgoing),
+                Span.concat(incoming),
+                blocksOf(toAll ? outgoing : incoming),
+                toAll ? blocksOf(incoming) : null);
+    }
+
+    private static <T> List<Room<T>> roomsFor(ValueCall<T> call, long[] bytes) {
+        List<Room<T>> rooms = new ArrayList<>(bytes.length);
+        for (long each : bytes) rooms.add(call.codec.roomFor(each));
+        return rooms;
+    }
+
+    /** Lets go of each room as it is decoded. */
+    private static <T> List<T> decodeAll(ValueCall<T> call, List<Room<T>> rooms) {
+        List<T> values = new ArrayList<>(rooms.size());
+        Collections.reverse(rooms);
+        while (!rooms.isEmpty()) values.add(call.decode(rooms.removeLast(), values.size()));
+        return Collections.unmodifiableList(values);
+    }
+
+    private static long[] bytesOf(Span[] spans) {
+        return Arrays.stream(spans).mapToLong(Span::bytes).toArray();
+    }
+
+    private static Blocks blocksOf(Span[] spans) {
+        return Blocks.of(Arrays.stream(spans).mapToLong(Span::count).toArray());
     }
 }

@@ -1,14 +1,18 @@
 package io.rankwire.internal.api.comm;
 
 import io.rankwire.CollectiveMismatchException;
+import io.rankwire.Communicator;
 import io.rankwire.Op;
 import io.rankwire.Span;
 import io.rankwire.WaitInterruptedException;
+import io.rankwire.internal.api.profile.WholeCall;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.api.request.WindowRequest;
+import io.rankwire.internal.collective.check.Purpose;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Observer;
 import io.rankwire.internal.window.Access;
 import io.rankwire.internal.window.Epochs;
 import io.rankwire.internal.window.Origin;
@@ -70,7 +74,16 @@ final class WindowChannel {
 
     /** Takes a step, and waits for it. */
     void run(String call, Supplier<Access> step) {
-        finish(locked(call, step));
+        observe(call, Communicator.NO_RANK, 0, () -> finish(locked(call, step)));
+    }
+
+    /** Has all of a call recorded as one. */
+    void observe(String call, int peer, long bytes, Runnable body) {
+        WholeCall.run(member, false, () -> factsOf(call, peer, bytes), body);
+    }
+
+    Observer.Facts factsOf(String call, int peer, long bytes) {
+        return new Observer.Facts("Window." + call, member.context.name(), peer, 0, bytes, "");
     }
 
     /** Waits without the lock. Giving up would leave a lock or a buffer in limbo, so an interrupt fails the window. */
@@ -84,13 +97,22 @@ final class WindowChannel {
 
     /** One at a time and in ascending order, so that two of these calls cannot deadlock. */
     void lock(String call, BitSet targets, boolean exclusive) {
-        targets.stream().forEach(other -> run(call, () -> epochs.lock(call, targets, other, exclusive)));
+        observe(
+                call,
+                targets.cardinality() == 1 ? targets.nextSetBit(0) : Communicator.NO_RANK,
+                0,
+                () -> targets.stream().forEach(other -> run(call, () -> epochs.lock(call, targets, other, exclusive))));
     }
 
     void fence() {
+        Steps steps = channel.calls.steps(Purpose.FENCE, 0);
+        WholeCall.run(member, true, () -> steps.facts(0), () -> fence(steps));
+    }
+
+    private void fence(Steps steps) {
         run("fence", epochs::fence);
         try {
-            channel.calls.call(CollectiveCalls.Mode.INTERNAL, Collective.BARRIER, null, null, 0, null);
+            steps.exchange(Collective.BARRIER, null, null, null);
         } catch (CollectiveMismatchException e) {
             member.job.expectCause(); // An exception may have taken the other rank to close().
             throw e;
@@ -104,6 +126,11 @@ final class WindowChannel {
      */
     void close() {
         if (member.isClosed()) return;
+        Steps steps = channel.calls.steps(Purpose.WINDOW_CLOSE, 0);
+        WholeCall.run(member, true, () -> steps.facts(0), () -> close(steps));
+    }
+
+    private void close(Steps steps) {
         Runnable giveUp = this::giveUpClosing;
         try {
             if (member.context.failure() != null) return;
@@ -116,7 +143,7 @@ final class WindowChannel {
                 return origin.newAccess("close").seal();
             });
             Span nothing = Span.of(new byte[1]);
-            channel.calls.call(CollectiveCalls.Mode.INTERNAL, Collective.ALL_REDUCE, nothing, nothing, 0, Op.BIT_OR);
+            steps.exchange(Collective.ALL_REDUCE, nothing, nothing, Op.BIT_OR);
         } finally {
             release(giveUp);
             channel.close();

@@ -12,6 +12,7 @@ import io.rankwire.internal.api.rank.Rank;
 import io.rankwire.internal.api.span.BuiltinType;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.api.span.Spans;
+import io.rankwire.internal.collective.check.Purpose;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.shm.Segment;
 import io.rankwire.internal.memory.ElementType;
@@ -90,7 +91,7 @@ record WindowLayout(
         int size = channel.size();
         long[] facts = new long[2 * size];
         Span own = Span.of(new long[] {ownBytes, BuiltinType.elementOf(type).code()});
-        channel.calls.call(CollectiveCalls.Mode.INTERNAL, Collective.ALL_GATHER, own, Span.of(facts), 0, null);
+        channel.calls.steps(Purpose.WINDOW, 0).exchange(Collective.ALL_GATHER, own, Span.of(facts), null);
         for (int member = 1; member < size; member++) {
             if (facts[2 * member + 1] == facts[1]) continue;
             throw new CollectiveMismatchException(channel.member.context.name() + ": rank " + member + " passed "

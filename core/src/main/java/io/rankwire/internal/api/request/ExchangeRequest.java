@@ -3,6 +3,7 @@ package io.rankwire.internal.api.request;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.progress.Awaited;
 import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Observer;
 import io.rankwire.internal.progress.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +16,18 @@ abstract sealed class ExchangeRequest extends PendingRequest permits SendRecvReq
     @Nullable
     TransferRequest culprit;
 
-    ExchangeRequest(Member member, List<TransferRequest> parts) {
+    private final boolean blocking;
+
+    /** {@code blocking} says that the program's call waits for it. */
+    ExchangeRequest(Member member, String call, List<TransferRequest> parts, boolean blocking) {
         super(member, Operation.FINISHED, parts.stream().anyMatch(part -> part.data.region.confined()));
         this.parts = parts;
+        this.blocking = blocking;
+        for (TransferRequest part : parts) part.whole = call;
     }
+
+    /** What to record of it. */
+    abstract Observer.Facts facts();
 
     /** What is wrong with a part that is done, if anything. */
     abstract @Nullable Failure faultOf(TransferRequest part);
@@ -31,6 +40,8 @@ abstract sealed class ExchangeRequest extends PendingRequest permits SendRecvReq
         culprit = null;
         var all = new All();
         operation = all;
+        Observer observer = member.agenda.observer;
+        if (observer != null) observer.started(all, blocking);
         for (TransferRequest part : parts) {
             if (part.start(0).operation.isDone()) all.partDone(part);
             else part.operation.addListener(_ -> all.partDone(part));
@@ -83,6 +94,16 @@ abstract sealed class ExchangeRequest extends PendingRequest permits SendRecvReq
         @Override
         public String describe() {
             return ExchangeRequest.this.title();
+        }
+
+        @Override
+        public boolean isCollective() {
+            return ExchangeRequest.this instanceof NeighbourRequest;
+        }
+
+        @Override
+        public Observer.Facts facts() {
+            return ExchangeRequest.this.facts();
         }
 
         @Override

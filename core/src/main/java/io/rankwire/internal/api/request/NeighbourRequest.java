@@ -4,6 +4,7 @@ import io.rankwire.Status;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Observer;
 import io.rankwire.internal.protocol.match.Receive;
 import java.util.List;
 import java.util.function.Consumer;
@@ -13,11 +14,24 @@ import org.jspecify.annotations.Nullable;
 public final class NeighbourRequest extends ExchangeRequest {
     private final Consumer<Failure> failGraph;
     private final String title;
+    private final Observer.Facts facts;
 
-    public NeighbourRequest(Member member, String call, List<TransferRequest> parts, Consumer<Failure> failGraph) {
-        super(member, parts);
+    public NeighbourRequest(
+            Member member,
+            String call,
+            Observer.Facts facts,
+            List<TransferRequest> parts,
+            boolean blocking,
+            Consumer<Failure> failGraph) {
+        super(member, call, parts, blocking);
         this.failGraph = failGraph;
         this.title = call + " on " + member.context.name();
+        this.facts = facts;
+    }
+
+    @Override
+    Observer.Facts facts() {
+        return facts;
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.rankwire.internal.api.request;
 import io.rankwire.Status;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Observer;
 import io.rankwire.internal.protocol.match.Transfer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** An asynchronous sendRecv. A half that cannot finish has the other withdrawn. */
 public final class SendRecvRequest extends ExchangeRequest {
     public SendRecvRequest(Member member, TransferRequest receive, TransferRequest send) {
-        super(member, List.of(receive, send));
+        super(member, "sendRecv", List.of(receive, send), false);
+    }
+
+    @Override
+    Observer.Facts facts() {
+        TransferRequest send = parts.getLast();
+        return new Observer.Facts("sendRecv", member.context.name(), send.peer, send.tag, send.data.bytes(), "");
     }
 
     @Override

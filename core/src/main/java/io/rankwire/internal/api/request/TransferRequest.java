@@ -10,6 +10,7 @@ import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.match.Receive;
 import io.rankwire.internal.protocol.match.Send;
 import io.rankwire.internal.protocol.match.Transfer;
+import org.jspecify.annotations.Nullable;
 
 /** A pending send, receive or probe. */
 public final class TransferRequest extends PendingRequest {
@@ -22,9 +23,13 @@ public final class TransferRequest extends PendingRequest {
 
     final RegionSpan data;
     private final Kind kind;
-    private final int peer;
-    private final int tag;
+    final int peer;
+    final int tag;
     private boolean repeatable = true;
+
+    /** The call that it is a part of, if it is not one itself. */
+    @Nullable
+    String whole;
 
     /** It is done until it is started. */
     public TransferRequest(Member member, Kind kind, RegionSpan data, int peer, int tag) {
@@ -59,6 +64,7 @@ public final class TransferRequest extends PendingRequest {
     }
 
     private void detach(Transfer transfer) {
+        if (whole != null) transfer.partOf(whole);
         transfer.leaveBehind();
         member.engine.detach(transfer, transfer.bytes);
     }

@@ -4,11 +4,14 @@ import io.rankwire.RankwireException;
 import io.rankwire.Status;
 import io.rankwire.TruncatedMessageException;
 import io.rankwire.WaitInterruptedException;
+import io.rankwire.WaitTimeoutException;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.api.span.Arguments;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.memory.ElementType;
+import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.match.Receive;
 import io.rankwire.internal.protocol.match.Send;
 import io.rankwire.internal.protocol.match.Transfer;
@@ -18,7 +21,16 @@ import org.jspecify.annotations.Nullable;
 public final class Transfers {
     public static final Failure INTERRUPTED = new Failure(Failure.Kind.CANCELLED, -1, "interrupted");
 
+    private static final Failure TIMED_OUT = new Failure(Failure.Kind.CANCELLED, -1, "timed out");
+
     private Transfers() {}
+
+    /** Under the lock, after a blocking call's wait has ended early: the cause with which to withdraw it. */
+    public static Failure gaveUp(Engine engine, Operation operation, long timeoutNs) {
+        if (timeoutNs == Long.MAX_VALUE || Thread.currentThread().isInterrupted()) return INTERRUPTED;
+        engine.waits().missed(operation);
+        return TIMED_OUT;
+    }
 
     public static boolean sendNow(Member member, RegionSpan data, int destination, int tag) {
         return member.messenger.sendNow(
@@ -56,6 +68,8 @@ public final class Transfers {
     public static RuntimeException exceptionFor(Member member, Transfer transfer, Failure failure) {
         String title = transfer.describe();
         if (failure.equals(INTERRUPTED)) return new WaitInterruptedException(title + ": interrupted, and withdrawn");
+        if (failure.equals(TIMED_OUT))
+            return new WaitTimeoutException(title + ": no message came in time, and the receive is withdrawn");
         if (failure.kind() != Failure.Kind.MISFIT || !(transfer instanceof Receive receive)) {
             return member.exceptionFor(title, failure);
         }

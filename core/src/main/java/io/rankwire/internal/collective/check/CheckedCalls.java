@@ -20,5 +20,5 @@ public interface CheckedCalls {
     Failure failureOf(int sequence);
 
     /** Such as {@code allReduce #12 on world}. */
-    String title(String method, int sequence);
+    String title(String method, long number);
 }

@@ -48,6 +48,7 @@ public final class MismatchCheck {
     private final int[] labels = new int[REMEMBERED];
     private final Runnable stallCheck = this::checkForStall;
     private long calls;
+    private long laterSteps;
     private long digest;
     private boolean watching;
     private int watchedSequence;
@@ -83,6 +84,13 @@ public final class MismatchCheck {
         labels[index] = label();
         digest = (Long.rotateLeft(digest, 29) + signature + 1) * 0x9E3779B97F4A7C15L;
         calls++;
+    }
+
+    /** Records a call that may be a step of a larger one. Returns the number by which people know it, from 1. */
+    public long recordAndNumber(long signature) {
+        record(signature);
+        if (Signature.isLaterStep(signature)) laterSteps++;
+        return calls - laterSteps;
     }
 
     /** Makes sure that a stall of the oldest unfinished call will be noticed. */
@@ -193,14 +201,14 @@ public final class MismatchCheck {
         long mine = signatures[indexOf(sequence)];
         failAll(
                 sequence,
-                collectives.title(Signature.method(mine), sequence) + ": "
+                collectives.title(Signature.method(mine), numberOf(sequence)) + ": "
                         + Signature.contrast(member, signature, self, mine));
     }
 
     private void diverged(int member, int sequence) {
         failAll(
                 sequence,
-                collectives.title("a collective before", sequence) + ": rank " + member + " and rank " + self
+                collectives.title("a collective before", numberOf(sequence)) + ": rank " + member + " and rank " + self
                         + " differed in the call, count, type, operation or root");
     }
 
@@ -214,6 +222,15 @@ public final class MismatchCheck {
         var region = new ArrayRegion(payload.array(), 1);
         if (kind == CHECK) messenger.query(context, member, word, region, payload.position());
         else messenger.notify(context, member, word, region, payload.position());
+    }
+
+    /** Exact for the calls that it remembers. */
+    private long numberOf(int sequence) {
+        long number = calls - laterSteps;
+        for (int later = nextSequence() - 1; later - sequence > 0; later--) {
+            if (!remembers(later) || !Signature.isLaterStep(signatures[indexOf(later)])) number--;
+        }
+        return number;
     }
 
     private boolean remembers(int sequence) {

@@ -5,6 +5,7 @@ import io.rankwire.internal.collective.check.MismatchCheck;
 import io.rankwire.internal.collective.check.Signature;
 import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.plan.schedule.GroupStep;
+import io.rankwire.internal.collective.plan.schedule.Schedule;
 import io.rankwire.internal.collective.plan.select.Planner;
 import io.rankwire.internal.collective.shm.ControlBlock;
 import io.rankwire.internal.collective.shm.GroupRun;
@@ -98,8 +99,11 @@ public final class Collectives implements Context.Listener, CheckedCalls {
     /** Numbers a call and plans it. Throws {@link IllegalArgumentException}, with nothing changed, if no plan serves. */
     public void prepare(Invocation invocation) {
         PlanCache cache = switches != null && switches.supports(invocation) ? switches.plans : plans;
-        invocation.begin(cache.planFor(invocation.call), mismatchCheck.nextSequence(), mismatchCheck.label());
-        mismatchCheck.record(invocation.signature);
+        Schedule own = invocation.ownSchedule;
+        if (own != null) invocation.ownSchedule = null;
+        PlanCache.Entry plan = own != null ? cache.planOf(invocation.call, own) : cache.planFor(invocation.call);
+        invocation.begin(plan, mismatchCheck.nextSequence(), mismatchCheck.label());
+        invocation.number = mismatchCheck.recordAndNumber(invocation.signature);
     }
 
     /** Starts a call that was prepared just now. */
@@ -144,6 +148,7 @@ public final class Collectives implements Context.Listener, CheckedCalls {
     public void remember(Invocation call) {
         GroupStep step = call.plan.shortStep;
         if (step == null || switches != null || call.mean != null || Signature.hasOwnOperation(call.signature)) return;
+        if (Signature.purpose(call.signature) != null) return;
         int slot = slotOf(call.signature);
         ShortStep known = shortSteps[slot];
         // Signatures that share a slot must not make each call allocate.
@@ -333,10 +338,9 @@ public final class Collectives implements Context.Listener, CheckedCalls {
         return oldest;
     }
 
-    /** Calls are numbered from 1 for people. */
     @Override
-    public String title(String method, int sequence) {
-        return method + " #" + Integer.toUnsignedLong(sequence + 1) + " on " + context.name();
+    public String title(String method, long number) {
+        return method + " #" + number + " on " + context.name();
     }
 
     private void release() {

@@ -1,6 +1,8 @@
 package io.rankwire.internal.collective.exec;
 
 import io.rankwire.internal.collective.check.CheckedCall;
+import io.rankwire.internal.collective.check.Signature;
+import io.rankwire.internal.collective.plan.schedule.Schedule;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.progress.Awaited;
@@ -31,9 +33,15 @@ public final class Invocation extends Operation implements CheckedCall {
     /** For an average: how many members' elements are in this one's result. 0 if it gets none. */
     public int divisor;
 
+    /** Set to run this in place of a plan, once. */
+    public @Nullable Schedule ownSchedule;
+
     private final Collectives owner;
     PlanCache.Entry plan;
     int sequence;
+
+    /** As people count calls: from 1, and with all steps of one as one. */
+    long number;
 
     /** A digest of all calls before it. */
     int label;
@@ -75,7 +83,20 @@ public final class Invocation extends Operation implements CheckedCall {
     /** Such as {@code allReduce #12 on world}. */
     @Override
     public String title() {
-        return owner.title(call.collective.method(), sequence);
+        return owner.title(Signature.method(signature), number);
+    }
+
+    public long number() {
+        return number;
+    }
+
+    public String algorithm() {
+        return plan.algorithm;
+    }
+
+    @Override
+    public boolean isCollective() {
+        return true;
     }
 
     @Override
@@ -94,11 +115,11 @@ public final class Invocation extends Operation implements CheckedCall {
     @Override
     public Observer.Facts facts() {
         return new Observer.Facts(
-                call.collective.method(),
+                Signature.method(signature),
                 owner.context.name(),
                 call.root,
-                sequence + 1,
-                call.count * call.unitBytes,
+                (int) number,
+                Signature.purpose(signature) == null ? call.count * call.unitBytes : 0,
                 plan.algorithm);
     }
 

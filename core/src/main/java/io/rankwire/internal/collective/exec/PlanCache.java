@@ -57,11 +57,10 @@ final class PlanCache {
         /** Its only step, if that is one of all ranks on the call's own memory, and can be a {@link ShortStep}. */
         final @Nullable GroupStep shortStep;
 
-        private Entry(CallKey key, Plan plan, int ranks) {
+        private Entry(CallKey key, String algorithm, boolean inNetwork, Schedule schedule, int ranks) {
             this.key = key;
-            algorithm = plan.algorithm();
-            inNetwork = plan.inNetwork();
-            Schedule schedule = plan.schedule();
+            this.algorithm = algorithm;
+            this.inNetwork = inNetwork;
             scratchUnits = schedule.scratchUnits();
             rounds = new Round[schedule.rounds().size()];
             boolean any = false;
@@ -99,13 +98,24 @@ final class PlanCache {
         this.member = member;
     }
 
+    /** For a call that brings its own schedule, which is one level of a tree. */
+    Entry planOf(CallKey key, Schedule schedule) {
+        return new Entry(
+                key.copy(), "binomial", false, schedule, planner.placement().size());
+    }
+
     Entry planFor(CallKey key) {
         Entry entry = latest;
         if (entry != null && entry.key.equals(key)) return entry;
         entry = entries.get(key);
         if (entry == null) {
             Plan plan = key.internal ? planner.planUnforced(key.toCall(), member) : planner.plan(key.toCall(), member);
-            entry = new Entry(key.copy(), plan, planner.placement().size());
+            entry = new Entry(
+                    key.copy(),
+                    plan.algorithm(),
+                    plan.inNetwork(),
+                    plan.schedule(),
+                    planner.placement().size());
             if (entries.size() == LIMIT) entries.clear();
             entries.put(entry.key, entry);
         }

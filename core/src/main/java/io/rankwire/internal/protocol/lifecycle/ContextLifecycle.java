@@ -57,10 +57,17 @@ public final class ContextLifecycle {
 
     /** Ends a context. Its posted receives can still be matched; other messages to it are turned away. */
     public void close(Context context) {
+        context.closeDeferred = context.holds > 0;
+        if (context.closeDeferred) return;
         contexts.remove(context);
         for (Unexpected message : matcher.unexpected.of(context))
             peers.get(message.source).inbound.turnAway(message);
         offers.refuseAll(context);
+    }
+
+    /** Takes back one of a context's {@link Context#holds}. Call it outside any transport's poll. */
+    public void release(Context context) {
+        if (--context.holds == 0 && context.closeDeferred && !agenda.isClosing()) close(context);
     }
 
     /** Fails what is unmatched in a context, and all that comes later. Matched transfers run to their end. */

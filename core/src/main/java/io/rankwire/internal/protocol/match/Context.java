@@ -69,6 +69,11 @@ public final class Context implements Awaited.Group {
     public long polledAloneNs;
 
     public boolean closed;
+
+    /** How many pending receives have yet to post their second half. A close waits for them. */
+    public int holds;
+
+    public boolean closeDeferred;
     public boolean collectivesFailed;
     public int collectivesFailedFrom;
 

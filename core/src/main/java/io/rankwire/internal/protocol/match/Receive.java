@@ -161,13 +161,16 @@ public final class Receive extends Transfer {
 
     @Override
     public String describe() {
-        return (probe ? "probe" : "recv") + where("from");
+        return callName() + where("from");
+    }
+
+    private String callName() {
+        return call != null ? call : probe ? "probe" : "recv";
     }
 
     @Override
     public Observer.@Nullable Facts facts() {
-        if (probe && !matched) return null;
-        return new Observer.Facts(
-                probe ? "probe" : "recv", context.name(), member(), tag, matched && !probe ? limit : 0, "");
+        if (part || (probe && !matched)) return null;
+        return new Observer.Facts(callName(), context.name(), member(), tag, matched && !probe ? limit : 0, "");
     }
 }

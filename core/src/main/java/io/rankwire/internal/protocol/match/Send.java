@@ -71,11 +71,15 @@ public final class Send extends Transfer {
 
     @Override
     public String describe() {
-        return (synchronous ? "sendSync" : "send") + where("to");
+        return callName() + where("to");
+    }
+
+    private String callName() {
+        return call != null ? call : synchronous ? "sendSync" : "send";
     }
 
     @Override
-    public Observer.Facts facts() {
-        return new Observer.Facts(synchronous ? "sendSync" : "send", context.name(), member(), tag, bytes, "");
+    public Observer.@Nullable Facts facts() {
+        return part ? null : new Observer.Facts(callName(), context.name(), member(), tag, bytes, "");
     }
 }

@@ -37,6 +37,13 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     /** The rendezvous protocol's own state for it, made on first use and kept for its reuse. */
     public @Nullable Object rendezvous;
 
+    /** The program's call, or null for the obvious one. Like {@link #part}, it outlasts {@link #prepare}. */
+    @Nullable
+    String call;
+
+    /** Whether its call takes other transfers too, and is observed as a whole. */
+    boolean part;
+
     /** Its neighbours in the {@link TransferQueue} that holds it. */
     @Nullable
     Transfer next;
@@ -59,6 +66,18 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
         this.label = 0;
         this.signature = 0;
         prepared(member);
+    }
+
+    /** Says which of the program's calls it carries out. */
+    @SuppressWarnings("ReferenceEquality")
+    public final void name(String name) {
+        if (call != name) call = name;
+    }
+
+    /** Says that it is one of the transfers of a call. */
+    public final void partOf(String name) {
+        name(name);
+        part = true;
     }
 
     /** Names the type of a user's elements. A message and its receive must have the same, unless one has 0. */
