@@ -30,6 +30,11 @@ public interface Lane {
      */
     int send(long word0, long word1, long word2, Buffer payload, long offset, int bytes);
 
+    /** {@return how often it has gone on over a new connection, with nothing lost} */
+    default long resumptions() {
+        return 0;
+    }
+
     /** {@return whether {@link #remoteMemory} takes arrays on the heap too; only the library's own lanes do} */
     default boolean takesArrays() {
         return false;

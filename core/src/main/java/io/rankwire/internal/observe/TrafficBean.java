@@ -20,7 +20,7 @@ import javax.management.ObjectName;
 import javax.management.ReflectionException;
 
 /**
- * A rank's counters in JMX, as plain numbers, which every console and exporter can plot. Besides the four totals there
+ * A rank's counters in JMX, as plain numbers, which every console and exporter can plot. Besides the five totals there
  * are {@code Peer3.BytesSent} and its like for each peer in contact, and {@code Peer3.BytesSent.tcp/eth0} for each lane.
  */
 final class TrafficBean implements DynamicMBean {
@@ -28,7 +28,7 @@ final class TrafficBean implements DynamicMBean {
     private static final AtomicInteger INSTANCES = new AtomicInteger();
 
     private static final List<String> COUNTERS =
-            List.of("MessagesSent", "MessagesReceived", "BytesSent", "BytesReceived");
+            List.of("MessagesSent", "MessagesReceived", "BytesSent", "BytesReceived", "Resumptions");
 
     private final ObjectName name;
     private final Supplier<List<Tally>> tallies;
@@ -65,7 +65,9 @@ final class TrafficBean implements DynamicMBean {
             long sent = tally.bytesSentByLane().values().stream()
                     .mapToLong(Long::longValue)
                     .sum();
-            long[] counts = {tally.messagesSent(), tally.messagesReceived(), sent, tally.bytesReceived()};
+            long[] counts = {
+                tally.messagesSent(), tally.messagesReceived(), sent, tally.bytesReceived(), tally.resumptions()
+            };
             for (int i = 0; i < counts.length; i++) {
                 values.merge(COUNTERS.get(i), counts[i], Long::sum);
                 values.put(peer + COUNTERS.get(i), counts[i]);

@@ -12,15 +12,21 @@ public record Tally(
         long messagesSent,
         long messagesReceived,
         long bytesReceived,
+        long resumptions,
         SequencedMap<String, Long> bytesSentByLane) {
     static Tally of(Connection peer) {
         SequencedMap<String, Long> lanes = new LinkedHashMap<>();
-        for (Rail rail : peer.rails) lanes.merge(rail.label(), rail.bytesSent, Long::sum);
+        long resumptions = 0;
+        for (Rail rail : peer.rails) {
+            lanes.merge(rail.label(), rail.bytesSent, Long::sum);
+            if (rail.isOpen()) resumptions += rail.lane().resumptions();
+        }
         return new Tally(
                 peer.rank,
                 peer.envelopesSent + peer.offersGiven,
                 peer.envelopesReceived + peer.offersTaken,
                 peer.bytesReceived,
+                resumptions,
                 Collections.unmodifiableSequencedMap(lanes));
     }
 }
