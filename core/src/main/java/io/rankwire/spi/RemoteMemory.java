@@ -18,7 +18,7 @@ public interface RemoteMemory {
     enum Mover {
         /** The calling thread, before it returns. Exposed memory cannot be taken back without the peer's consent. */
         PROCESSOR,
-        /** Both ends' polls, over a byte stream. It cannot {@link RemoteMemory#read}. */
+        /** Both ends' polls, over a byte stream. It cannot {@link RemoteMemory#read}, and calls {@link Completion#passed}. */
         STREAM,
         /** A device, with no help from the other end. */
         DEVICE
@@ -26,6 +26,17 @@ public interface RemoteMemory {
 
     /** Hears of the end of a read or write, from {@link Transport#poll} or from the call that started it. */
     interface Completion {
+        /**
+         * Says that a frame sent on the lane from now on arrives after the written bytes, while the local memory is still
+         * needed in case they have to be sent again. Only a {@link Mover#STREAM} calls it, once before {@link #moved}.
+         *
+         * @param memory the one that moves the bytes
+         * @param bytes as many as the call started
+         * @param error null if they are on their way
+         */
+        @SuppressWarnings("exports") // Users need not have JSpecify.
+        default void passed(RemoteMemory memory, long bytes, @Nullable String error) {}
+
         /**
          * Says that the local memory is free. A frame sent on the lane from now on arrives after the written bytes.
          *

@@ -57,7 +57,7 @@ class FaultTest {
 
     @Test
     @Tag("testbed")
-    void aResetConnectionFailsBothEnds() {
+    void connectionsThatAreResetForTheHostTimeOutFailBothEnds() {
         Result result = jrun("-H", "node1,node2", "--transports", "tcp")
                 .program(Faults.class, "reset")
                 .onHosts(2)

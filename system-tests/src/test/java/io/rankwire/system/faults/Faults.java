@@ -104,7 +104,7 @@ public final class Faults {
         }
     }
 
-    /** The connection is reset under traffic. Both ends must fail, and neither may have got anything wrong. */
+    /** The connection is reset under traffic, and so is every new one. Both ends must fail, and neither may have got anything wrong. */
     private static void reset(Communicator world) throws Exception {
         round(world, 1);
         if (world.rank() == 1) {

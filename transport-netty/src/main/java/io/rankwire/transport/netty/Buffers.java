@@ -2,9 +2,9 @@ package io.rankwire.transport.netty;
 
 import io.rankwire.internal.os.NativeHeap;
 
-/** Native buffers that connections borrow only while they hold bytes, so the same few stay in the cache. */
+/** Native buffers for input, which lanes borrow only while they hold bytes, so the same few stay in the cache. */
 final class Buffers implements AutoCloseable {
-    /** The longest frame, behind the short ones of one read or burst. */
+    /** The longest frame, behind the short ones of one read. */
     static final int BYTES = Frames.MAX_DATA_BYTES + (64 << 10);
 
     private final long[] spare = new long[16];

@@ -13,7 +13,8 @@ import java.io.IOException;
 import java.net.ProtocolException;
 
 /**
- * Cuts one connection's input into frames, and steers remote writes into the user's memory.
+ * Cuts one lane's input into frames, and steers remote writes into the user's memory. A connection may end at any byte,
+ * and the next goes on from there.
  *
  * <p>Once a long frame's header is in, reads stop at the end of the next header. So a long payload is never moved
  * within the buffer, and little of a remote write passes through it.
@@ -25,7 +26,6 @@ final class FrameReader {
     private static final int READS_PER_POLL = 8;
 
     private final int peer;
-    private final Stream stream;
     private final Buffers buffers;
     private final Exposures exposures;
 
@@ -36,7 +36,7 @@ final class FrameReader {
     private int end;
 
     /** The length of the incomplete frame at {@link #start}, with its header; 0 if the header is not in. */
-    private int awaited;
+    private int frameBytes;
 
     // The remote write that is under way.
     private long writeKey;
@@ -46,20 +46,27 @@ final class FrameReader {
     private boolean welcome;
     private boolean stopped;
 
-    /** The number in the peer's last query, and in its last receipt. */
-    long queried;
+    /** How many bytes it has read, from all connections. */
+    long received;
 
-    long receipted;
+    /** The position whose acknowledgement the peer is waiting for. */
+    long awaited;
 
-    FrameReader(int peer, Stream stream, Buffers buffers, Exposures exposures) {
+    /** From the peer's last header. */
+    int acknowledged;
+
+    FrameReader(int peer, Buffers buffers, Exposures exposures) {
         this.peer = peer;
-        this.stream = stream;
         this.buffers = buffers;
         this.exposures = exposures;
     }
 
-    /** Returns how many reads brought bytes. Every whole frame is delivered before it throws. */
-    int read(FrameSink sink) throws IOException {
+    /**
+     * Returns how many reads brought bytes. Every whole frame is delivered before it throws.
+     *
+     * @throws ProtocolException if the stream is over, and not just the connection
+     */
+    int read(Stream stream, FrameSink sink) throws IOException {
         if (buffer == 0) buffer = buffers.take();
         welcome = true;
         try {
@@ -67,13 +74,13 @@ final class FrameReader {
             while (reads < READS_PER_POLL && welcome && !stopped) {
                 boolean direct = writeLeft > 0 && exposures.permits(writeKey, writeAddress, writeLeft);
                 int wanted = direct ? writeLeft : makeRoom();
-                int got = direct ? readWrite() : stream.read(buffer + end, wanted);
+                int got = direct ? readWrite(stream) : stream.read(buffer + end, wanted);
                 if (got == Stream.END) throw new EOFException("the peer closed the connection");
                 if (got == 0) break;
                 reads++;
+                received += got;
                 if (direct) {
-                    writeAddress += got;
-                    writeLeft -= got;
+                    onPlaced(got);
                 } else {
                     end += got;
                     consume(sink);
@@ -84,6 +91,10 @@ final class FrameReader {
         } finally {
             if (start == end || stopped) release();
         }
+    }
+
+    boolean isInWrite() {
+        return writeLeft > 0;
     }
 
     /** Ends delivery, even from within the sink. */
@@ -100,7 +111,7 @@ final class FrameReader {
     }
 
     /** Reads the rest of a remote write into its place. An array is exposed only where the stream takes one. */
-    private int readWrite() throws IOException {
+    private int readWrite(Stream stream) throws IOException {
         ArrayRegion array = exposures.arrayOf(writeKey);
         if (array == null) return stream.read(writeAddress, writeLeft);
         return ((ArrayStream) stream).read(array.segment().asSlice(writeAddress - Regions.origin(array)), writeLeft);
@@ -109,7 +120,7 @@ final class FrameReader {
     /** Returns how many bytes to read at {@link #end}. */
     private int makeRoom() {
         int held = end - start;
-        int wanted = awaited > BLIND_BYTES ? awaited + HEADER_BYTES - held : BLIND_BYTES;
+        int wanted = frameBytes > BLIND_BYTES ? frameBytes + HEADER_BYTES - held : BLIND_BYTES;
         if (held <= HEADER_BYTES || end + wanted > Buffers.BYTES) {
             if (held > 0) Raw.copy(buffer + start, buffer, held);
             start = 0;
@@ -119,21 +130,23 @@ final class FrameReader {
     }
 
     private void consume(FrameSink sink) throws ProtocolException {
-        awaited = 0;
+        frameBytes = 0;
         while (!stopped) {
             if (writeLeft > 0) placeBuffered();
             if (end - start < HEADER_BYTES) return;
             long header = buffer + start;
-            int length = Raw.getInt(header + Frames.LENGTH);
-            int kind = Raw.getInt(header + Frames.KIND);
-            if (length < 0 || length > Frames.limitOf(kind)) {
+            int kindAndLength = Raw.getInt(header + Frames.KIND_AND_LENGTH);
+            int kind = kindAndLength >>> Frames.LENGTH_BITS;
+            int length = kindAndLength & ((1 << Frames.LENGTH_BITS) - 1);
+            if (length > Frames.limitOf(kind)) {
                 throw new ProtocolException("the peer sent a frame of kind " + kind + " and " + length + " bytes");
             }
+            acknowledged = Raw.getInt(header + Frames.ACKNOWLEDGED);
             long word0 = Raw.getLong(header + Frames.WORD0);
             long word1 = Raw.getLong(header + Frames.WORD1);
             if (kind == Frames.DATA) {
                 if (end - start < HEADER_BYTES + length) {
-                    awaited = HEADER_BYTES + length;
+                    frameBytes = HEADER_BYTES + length;
                     return;
                 }
                 start += HEADER_BYTES + length;
@@ -146,10 +159,13 @@ final class FrameReader {
         }
     }
 
-    private void onOwnFrame(int kind, int length, long word0, long word1) {
+    private void onOwnFrame(int kind, int length, long word0, long word1) throws ProtocolException {
         switch (kind) {
-            case Frames.QUERY -> queried = word0;
-            case Frames.RECEIPT -> receipted = word0;
+            case Frames.QUERY -> awaited = received;
+            case Frames.RECEIPT -> {}
+            case Frames.END ->
+                throw new ProtocolException(
+                        word0 == Frames.GIVEN_UP ? Frames.GIVEN_UP_TEXT : "the peer closed the connection");
             default -> {
                 writeKey = word0;
                 writeAddress = word1;
@@ -167,7 +183,12 @@ final class FrameReader {
         else if (array != null) array.copyFrom(writeAddress - Regions.origin(array), buffer + start, bytes);
         else Raw.copy(buffer + start, writeAddress, bytes);
         start += bytes;
+        onPlaced(bytes);
+    }
+
+    private void onPlaced(int bytes) {
         writeAddress += bytes;
         writeLeft -= bytes;
+        if (writeLeft == 0) awaited = received;
     }
 }

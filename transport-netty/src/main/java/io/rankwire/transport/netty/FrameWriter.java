@@ -3,123 +3,124 @@ package io.rankwire.transport.netty;
 import static io.rankwire.transport.netty.Frames.HEADER_BYTES;
 
 import io.rankwire.internal.memory.ArrayRegion;
-import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.memory.Regions;
 import io.rankwire.spi.Buffer;
+import io.rankwire.transport.netty.Chunks.Chunk;
 import io.rankwire.transport.netty.socket.ArrayStream;
 import io.rankwire.transport.netty.socket.Stream;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.net.ProtocolException;
+import java.util.Objects;
 
-/** One connection's output that the kernel has not taken: some buffered frames, and then at most one remote write. */
+/** Puts one lane's frames into its {@link ReplayBuffer}, and moves them from there to whichever connection it has. */
 final class FrameWriter {
-    /** From this size, gathering a native payload costs less than copying it behind its header. */
+    /** From this size, a native payload is sent first and copied afterwards, while the peer is reading it. */
     private static final int GATHER_BYTES = 8 << 10;
 
     /** The same for an array, which takes a second system call. */
     private static final int ARRAY_BYTES = 64 << 10;
 
-    private final Stream stream;
-    private final Buffers buffers;
+    private final ReplayBuffer replay;
+    private final ReplayBuffer.Cursor sent;
+    private final FrameReader reader;
 
-    /** Borrowed, or 0. Unsent bytes lie from {@link #start} to {@link #end}. */
-    private long buffer;
+    /** The position in the peer's stream that the last header acknowledged. */
+    long told;
 
-    private int start;
-    private int end;
-
-    // The payload that follows from the user's memory.
-    private @Nullable Buffer source;
-    /** In native memory, or within an array. */
-    private long sourceAddress;
-
-    private int sourceLeft;
-    private boolean spoiled;
-
-    FrameWriter(Stream stream, Buffers buffers) {
-        this.stream = stream;
-        this.buffers = buffers;
+    /** Each header acknowledges all that {@code reader} has received. */
+    FrameWriter(ReplayBuffer replay, FrameReader reader) {
+        this.replay = replay;
+        this.sent = replay.sent;
+        this.reader = reader;
     }
 
-    int buffered() {
-        return end - start;
+    long unsent() {
+        return replay.end() - sent.position;
     }
 
-    void putHeader(int kind, int length, long word0, long word1, long word2) {
-        if (buffer == 0) buffer = buffers.take();
-        Frames.putHeader(buffer + end, kind, length, word0, word1, word2);
-        end += HEADER_BYTES;
+    /** Adds a header whose payload, if it has one, is lent next. */
+    void putHeader(int kind, int length, long word0, long word1) {
+        Frames.putHeader(replay.claim(HEADER_BYTES), kind, length, reader.received, word0, word1, 0);
+        commit(HEADER_BYTES);
     }
 
-    /** Adds a payload whose memory is free on return. */
-    void putPayload(Buffer payload, long offset, int bytes) throws IOException {
-        if (bytes >= GATHER_BYTES && payload.address() != 0 && payload.scope().isAlive()) {
-            long address = payload.address() + offset;
-            int sent = writeBufferAnd(address, bytes);
-            Raw.copy(address + sent, buffer + end, bytes - sent);
-            end += bytes - sent;
-        } else if (bytes >= ARRAY_BYTES && payload instanceof ArrayRegion array && stream instanceof ArrayStream) {
-            int sent = writeBufferAnd(array, offset, bytes);
-            array.copyTo(offset + sent, buffer + end, bytes - sent);
-            end += bytes - sent;
-        } else if (bytes > 0) {
-            payload.copyTo(offset, buffer + end, bytes);
-            end += bytes;
+    /** Adds a frame whose payload is free on return. It is added even if the stream fails. */
+    void putData(Stream stream, long word0, long word1, long word2, Buffer payload, long offset, int bytes)
+            throws IOException {
+        long frame = replay.claim(HEADER_BYTES + bytes);
+        Frames.putHeader(frame, Frames.DATA, bytes, reader.received, word0, word1, word2);
+        if (bytes < GATHER_BYTES || unsent() > 0 || !goesInPlace(stream, payload, bytes)) {
+            if (bytes > 0) payload.copyTo(offset, frame + HEADER_BYTES, bytes);
+            commit(HEADER_BYTES + bytes);
+            return;
+        }
+        commit(HEADER_BYTES + bytes);
+        try {
+            for (int done = 0, written = 1; done < HEADER_BYTES + bytes && written > 0; done += written) {
+                int own = Math.min(done, HEADER_BYTES);
+                written = write(
+                        stream, frame + own, HEADER_BYTES - own, payload, offset + done - own, bytes - done + own);
+                sent.advance(written);
+            }
+        } finally {
+            payload.copyTo(offset, frame + HEADER_BYTES, bytes);
         }
     }
 
-    /** Adds a payload that stays where it is until {@link #flush} returns true. An array needs an {@link ArrayStream}. */
-    void lendPayload(Buffer payload, long offset, int bytes) {
-        source = payload;
-        sourceAddress = payload.address() + offset;
-        sourceLeft = bytes;
-        spoiled = false;
-    }
-
-    /** Whether the memory of the last lent payload was closed before all had left, so that filler went instead. */
-    boolean spoiled() {
-        return spoiled;
-    }
-
-    /** Writes until all is with the kernel, and then returns true, or until that has no room. */
-    boolean flush() throws IOException {
-        while (start < end || sourceLeft > 0) {
-            int before = buffered() + sourceLeft;
-            spoiled |= source != null && !source.scope().isAlive();
-            int sent;
-            if (spoiled) sent = writeBufferAnd(buffer, Math.min(sourceLeft, Buffers.BYTES));
-            else if (source instanceof ArrayRegion array) sent = writeBufferAnd(array, sourceAddress, sourceLeft);
-            else sent = writeBufferAnd(sourceAddress, sourceLeft);
-            sourceAddress += sent;
-            sourceLeft -= sent;
-            if (buffered() + sourceLeft == before) return false;
+    /**
+     * Writes until all is with the kernel, and then returns true, or until that has no room.
+     *
+     * @throws ProtocolException if bytes that have to be sent again no longer exist
+     */
+    boolean flush(Stream stream) throws IOException {
+        while (sent.position < replay.end()) {
+            int written = writeSome(stream);
+            if (written == 0) return false;
+            sent.advance(written);
         }
-        release();
         return stream.flush();
     }
 
-    /** Drops whatever is left. */
-    void release() {
-        if (buffer != 0) buffers.give(buffer);
-        buffer = 0;
-        start = 0;
-        end = 0;
-        source = null;
-        sourceLeft = 0;
+    private void commit(int bytes) {
+        replay.commit(bytes);
+        told = reader.received;
     }
 
-    /** Makes one write, and returns how much of the second range it took. */
-    private int writeBufferAnd(long address, int bytes) throws IOException {
-        return account(stream.write(buffer + start, end - start, address, bytes));
+    /** Makes one write: the rest of a chunk or its bytes up to a loan, and then the next chunk or that loan. */
+    private int writeSome(Stream stream) throws IOException {
+        Chunk chunk = sent.chunk;
+        Loan loan = sent.loan;
+        long copiedEnd = loan == null ? replay.end() : loan.start;
+        long address = chunk.address + sent.offset;
+        int bytes = (int) Math.max(0, Math.min(copiedEnd - sent.position, chunk.filled - sent.offset));
+        long after = sent.position + bytes;
+        if (after < copiedEnd) {
+            Chunk next = Objects.requireNonNull(chunk.next);
+            return stream.write(address, bytes, next.address, (int) Math.min(next.filled, copiedEnd - after));
+        }
+        if (loan == null) return stream.write(address, bytes, 0, 0);
+
+        Buffer source = Objects.requireNonNull(loan.source);
+        int left = (int) (loan.end - after);
+        if (source.scope().isAlive())
+            return write(stream, address, bytes, source, loan.offset + after - loan.start, left);
+        if (loan.passed && !loan.spoiled)
+            throw new ProtocolException("the memory of an unfinished send was closed, and cannot be sent again");
+        loan.spoiled = true;
+        return stream.write(address, bytes, chunk.address, Math.min(left, chunk.capacity));
     }
 
-    private int writeBufferAnd(ArrayRegion array, long offset, int bytes) throws IOException {
-        return account(((ArrayStream) stream)
-                .write(buffer + start, end - start, array.segment().asSlice(offset), bytes));
+    private static boolean goesInPlace(Stream stream, Buffer payload, int bytes) {
+        if (payload instanceof ArrayRegion) return bytes >= ARRAY_BYTES && stream instanceof ArrayStream;
+        return payload instanceof Region region && Regions.isPlain(region) && region.alive();
     }
 
-    private int account(int written) {
-        int own = Math.min(written, end - start);
-        start += own;
-        return written - own;
+    /** An array needs an {@link ArrayStream}. */
+    private static int write(Stream stream, long own, int ownBytes, Buffer payload, long offset, int bytes)
+            throws IOException {
+        return payload instanceof ArrayRegion array
+                ? ((ArrayStream) stream).write(own, ownBytes, array.segment().asSlice(offset), bytes)
+                : stream.write(own, ownBytes, payload.address() + offset, bytes);
     }
 }

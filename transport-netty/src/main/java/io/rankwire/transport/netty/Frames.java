@@ -3,16 +3,19 @@ package io.rankwire.transport.netty;
 import io.rankwire.internal.memory.Raw;
 
 /**
- * The frames of a proved connection, in the byte order of the processors.
+ * The frames of a lane's stream, in the byte order of the processors.
  *
  * <pre>
- *  0        4      8        16       24       32
- *  | length | kind | word 0 | word 1 | word 2 | payload of length bytes
+ *  0                   4              8        16       24       32
+ *  | kind and length   | acknowledged | word 0 | word 1 | word 2 | payload of length bytes
  * </pre>
+ *
+ * The kind is the top 8 bits of its field. The second field is the low 32 bits of how many bytes its sender has received.
  */
 final class Frames {
-    static final int LENGTH = 0;
-    static final int KIND = 4;
+    static final int KIND_AND_LENGTH = 0;
+    static final int LENGTH_BITS = 24;
+    static final int ACKNOWLEDGED = 4;
     static final int WORD0 = 8;
     static final int WORD1 = 16;
     static final int WORD2 = 24;
@@ -24,10 +27,18 @@ final class Frames {
     /** Bytes for the address in word 1, within the range that was exposed under the key in word 0. */
     static final int WRITE = 2;
 
-    /** Asks for a {@link #RECEIPT} with the same word 0. */
+    /** Asks for an acknowledgement at once. */
     static final int QUERY = 3;
 
+    /** Only acknowledges. */
     static final int RECEIPT = 4;
+
+    /** The last frame, after which no connection is to be made. Word 0 is {@link #CLOSING} or {@link #GIVEN_UP}. */
+    static final int END = 5;
+
+    static final int CLOSING = 0;
+    static final int GIVEN_UP = 1;
+    static final String GIVEN_UP_TEXT = "the peer has given up on this rank";
 
     /** The limit for {@link #DATA}: long enough to spread a system call's cost, short enough to stay in the cache.
      * With its header it fills four segments on loopback, where a nearly empty fifth would cost as much as a full one. */
@@ -38,9 +49,9 @@ final class Frames {
 
     private Frames() {}
 
-    static void putHeader(long address, int kind, int length, long word0, long word1, long word2) {
-        Raw.putInt(address + LENGTH, length);
-        Raw.putInt(address + KIND, kind);
+    static void putHeader(long address, int kind, int length, long received, long word0, long word1, long word2) {
+        Raw.putInt(address + KIND_AND_LENGTH, kind << LENGTH_BITS | length);
+        Raw.putInt(address + ACKNOWLEDGED, (int) received);
         Raw.putLong(address + WORD0, word0);
         Raw.putLong(address + WORD1, word1);
         Raw.putLong(address + WORD2, word2);
@@ -51,7 +62,7 @@ final class Frames {
         return switch (kind) {
             case DATA -> MAX_DATA_BYTES;
             case WRITE -> MAX_WRITE_BYTES;
-            case QUERY, RECEIPT -> 0;
+            case QUERY, RECEIPT, END -> 0;
             default -> -1;
         };
     }

@@ -23,7 +23,7 @@ final class Lanes {
     TcpLane get(int peer, int rail) {
         return byKey.computeIfAbsent(key(peer, rail), _ -> {
             all.add(new TcpLane(peer, rail, directory.rails(peer).size() > 1, traffic));
-            if (shutOut.get(peer)) all.getLast().close();
+            if (shutOut.get(peer)) all.getLast().close(Frames.GIVEN_UP);
             return all.getLast();
         });
     }

@@ -66,10 +66,6 @@ final class Opening {
         return begin(first == PLAIN ? null : tls, false);
     }
 
-    boolean hasSaidHello() {
-        return handshake != null && handshake.hasSaidHello();
-    }
-
     private Handshake begin(@Nullable Tls chosen, boolean client) throws IOException {
         encrypted = chosen != null;
         if (chosen != null) stream = chosen.wrap(stream, client);

@@ -43,10 +43,10 @@ final class TcpTransport implements Transport, Provable {
     private final TransportContext context;
     private final Directory directory;
     private final Sockets sockets;
-    private final Duration hostTimeout;
     private final Traffic traffic;
     private final Lanes lanes;
     private final Connector connector;
+    private final Lookout lookout;
     private final Watcher watcher;
     private final boolean boring;
     private @Nullable Tls tls;
@@ -60,11 +60,12 @@ final class TcpTransport implements Transport, Provable {
         this.context = context;
         this.boring = boring;
         directory = new Directory(context);
-        hostTimeout = settings.get(JobSettings.HOST_TIMEOUT);
+        Duration hostTimeout = settings.get(JobSettings.HOST_TIMEOUT);
         sockets = epoll ? new EpollSockets(hostTimeout, context::wake) : new NioSockets(hostTimeout, context::wake);
-        traffic = new Traffic(context, directory, sockets);
+        traffic = new Traffic(context, directory, sockets, this::onSevered);
         lanes = new Lanes(directory, traffic);
         connector = new Connector(context, directory, sockets, lanes, hostTimeout.toNanos());
+        lookout = new Lookout(connector, hostTimeout);
         watcher = sockets.watcher();
         lastTickNs = context.nanoTime();
         lastCheckNs = lastTickNs;
@@ -103,12 +104,13 @@ final class TcpTransport implements Transport, Provable {
 
     @Override
     public byte[] address() {
-        return directory.entry(port);
+        return connector.address(port);
     }
 
     @Override
     public void meet(List<byte[]> addresses) throws TransportUnavailableException {
         directory.meet(addresses);
+        connector.meet(addresses);
         if (!directory.needsTls()) return;
         try {
             tls = boring ? Tls.quickest(context.secret()) : Tls.ofJdk(context.secret());
@@ -159,7 +161,7 @@ final class TcpTransport implements Transport, Provable {
     @Override
     public Lane open(int peer, int rail) {
         TcpLane lane = lanes.get(peer, rail);
-        connector.connect(lane);
+        if (lane.state() == TcpLane.State.UNCONNECTED) connector.connect(lane, Dial.Occasion.FIRST_USE);
         return lane;
     }
 
@@ -178,7 +180,8 @@ final class TcpTransport implements Transport, Provable {
     @Override
     public boolean drained() {
         boolean drained = true;
-        for (TcpLane lane : lanes.all()) drained &= lane.drained();
+        long nowNs = context.nanoTime();
+        for (TcpLane lane : lanes.all()) drained &= lane.drained(nowNs);
         return drained;
     }
 
@@ -199,7 +202,7 @@ final class TcpTransport implements Transport, Provable {
     public void disconnect(int peer) {
         for (TcpLane lane : lanes.shutOut(peer)) {
             connector.stopDialling(lane);
-            lane.close();
+            lane.close(Frames.GIVEN_UP);
         }
     }
 
@@ -209,7 +212,7 @@ final class TcpTransport implements Transport, Provable {
         closed = true;
 
         connector.close();
-        for (TcpLane lane : lanes.all()) lane.close();
+        for (TcpLane lane : lanes.all()) lane.close(Frames.CLOSING);
         traffic.close();
         sockets.close();
         if (tls != null) tls.close();
@@ -220,6 +223,13 @@ final class TcpTransport implements Transport, Provable {
         connector.onTick(nowNs);
         if (nowNs - lastCheckNs < CALM_TICK_NS) return;
         lastCheckNs = nowNs;
-        for (TcpLane lane : lanes.all()) lane.checkHost(nowNs, hostTimeout);
+        for (int i = 0; i < lanes.all().size(); i++) {
+            lookout.check(lanes.all().get(i), nowNs);
+            lanes.all().get(i).tidy();
+        }
+    }
+
+    private void onSevered(TcpLane lane) {
+        lookout.onSevered(lane);
     }
 }

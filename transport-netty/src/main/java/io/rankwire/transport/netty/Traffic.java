@@ -9,6 +9,7 @@ import io.rankwire.transport.netty.socket.Sockets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
+import java.util.function.Consumer;
 
 /**
  * Decides which sockets a poll looks at.
@@ -27,6 +28,7 @@ final class Traffic implements AutoCloseable {
     private static final long COOLING_NS = 2_000_000;
 
     final Buffers buffers = new Buffers();
+    final Chunks chunks = new Chunks();
 
     /** Counts the polls. */
     long polls;
@@ -34,6 +36,7 @@ final class Traffic implements AutoCloseable {
     private final TransportContext context;
     private final Directory directory;
     private final Sockets sockets;
+    private final Consumer<TcpLane> onSevered;
     private final ArrayDeque<TcpLane> listed = new ArrayDeque<>();
     private final TcpLane[] hot = new TcpLane[MAX_HOT];
     private int hotCount;
@@ -47,10 +50,11 @@ final class Traffic implements AutoCloseable {
     private long nowNs;
     private int work;
 
-    Traffic(TransportContext context, Directory directory, Sockets sockets) {
+    Traffic(TransportContext context, Directory directory, Sockets sockets, Consumer<TcpLane> onSevered) {
         this.context = context;
         this.directory = directory;
         this.sockets = sockets;
+        this.onSevered = onSevered;
         nowNs = context.nanoTime();
         nextSweepNs = nowNs;
         scatteredUntilNs = nowNs;
@@ -95,12 +99,16 @@ final class Traffic implements AutoCloseable {
         if (previous == State.GATHERING) gathering--;
         if (next == State.BLOCKED) blocked++;
         if (next == State.GATHERING) gathering++;
-        if (next == State.GATHERING || next == State.FAILING) list(lane);
+        if (next == State.GATHERING || next == State.SEVERED || next == State.FAILING) list(lane);
     }
 
     void onReady(TcpLane lane) {
         work += lane.resume();
         if (receive(lane)) warm(lane);
+    }
+
+    void onSevered(TcpLane lane) {
+        onSevered.accept(lane);
     }
 
     Burst newBurst() {
@@ -118,6 +126,7 @@ final class Traffic implements AutoCloseable {
     public void close() {
         for (TcpLane lane : listed) lane.releaseInput();
         buffers.close();
+        chunks.close();
     }
 
     private void attend(TcpLane lane) {

@@ -85,7 +85,7 @@ class DamagedInputTest implements FrameSink {
     void onlyAnIntactHelloUnderTheSecretIsBelieved(@ForAll long seed) throws IOException {
         var random = new Random(seed);
         byte[] secret = bytes(random, 32);
-        var hello = new Handshake.Hello(3, 1, 0);
+        var hello = new Handshake.Hello(3, 1, 0, 5, 2, 1L << 40);
         var listening = new Tape(random);
         var dialling = new Tape(random);
         listening.ends = false;
@@ -95,7 +95,7 @@ class DamagedInputTest implements FrameSink {
         int fault = random.nextInt(3);
         var dialler = new Handshake(
                 dialling.playing(listening.written.toByteArray()), fault == 1 ? new byte[32] : secret, memory);
-        assertThat(dialler.awaitVerdict(hello)).isNull();
+        assertThat(dialler.awaitAnswer(() -> hello)).isNull();
         byte[] said = dialling.written.toByteArray();
         if (fault == 2) said[random.nextInt(said.length)] ^= (byte) (1 << random.nextInt(8));
         listening.playing(said);
@@ -120,17 +120,18 @@ class DamagedInputTest implements FrameSink {
         byte[] input = new byte[wire.position()];
         wire.get(0, input);
         try (var buffers = new Buffers()) {
-            var reader = new FrameReader(1, new Tape(random).playing(input), buffers, exposures);
+            Tape tape = new Tape(random).playing(input);
+            var reader = new FrameReader(1, buffers, exposures);
             assertThatIOException().isThrownBy(() -> {
-                for (int polls = 0; polls <= wire.position(); polls++) reader.read(this);
+                for (int polls = 0; polls <= wire.position(); polls++) reader.read(tape, this);
             });
             reader.release();
         }
     }
 
     private static void put(ByteBuffer wire, int kind, long word0, long word1, byte[] payload) {
-        wire.putInt(payload.length)
-                .putInt(kind)
+        wire.putInt(kind << 24 | payload.length)
+                .putInt(0)
                 .putLong(word0)
                 .putLong(word1)
                 .putLong(0)

@@ -16,6 +16,9 @@ final class Tape implements Stream {
     private int position;
     boolean ends = true;
 
+    /** How many more bytes it takes. */
+    int room = Integer.MAX_VALUE;
+
     Tape(Random random) {
         this.random = random;
     }
@@ -37,8 +40,14 @@ final class Tape implements Stream {
 
     @Override
     public int write(long first, int firstBytes, long second, int secondBytes) {
-        written.writeBytes(Raw.ALL.asSlice(first, firstBytes).toArray(JAVA_BYTE));
-        return firstBytes;
+        return take(first, firstBytes) + take(second, secondBytes);
+    }
+
+    private int take(long address, int bytes) {
+        int taken = Math.min(bytes, room);
+        room -= taken;
+        written.writeBytes(Raw.ALL.asSlice(address, taken).toArray(JAVA_BYTE));
+        return taken;
     }
 
     @Override

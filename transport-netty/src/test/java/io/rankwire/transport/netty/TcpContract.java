@@ -2,13 +2,22 @@ package io.rankwire.transport.netty;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.Communicator;
+import io.rankwire.DataType;
+import io.rankwire.Span;
 import io.rankwire.internal.memory.ArrayRegion;
+import io.rankwire.internal.memory.SegmentRegion;
+import io.rankwire.spi.Endpoint;
+import io.rankwire.spi.Lane;
+import io.rankwire.spi.RemoteMemory;
 import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportContract;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -18,12 +27,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** The shared contract, and what TCP promises besides, for one kind of socket. */
 abstract class TcpContract extends TransportContract {
     private final boolean epoll;
     private final Map<String, String> settings = new HashMap<>();
+    private Relay relay;
 
     TcpContract(boolean epoll, boolean tls) {
         this.epoll = epoll;
@@ -69,7 +82,8 @@ abstract class TcpContract extends TransportContract {
 
             @Override
             public Transport open(TransportContext context) throws TransportUnavailableException {
-                return TcpTransport.open(context, epoll, allowsBoringSsl(context.rank()));
+                Transport transport = TcpTransport.open(context, epoll, allowsBoringSsl(context.rank()));
+                return relay == null ? transport : relay.before(transport);
             }
         };
     }
@@ -82,6 +96,118 @@ abstract class TcpContract extends TransportContract {
         until("the break", () -> !ranks.get(1).breaks.isEmpty());
         assertThat(ranks.get(1).frames).hasSize(2);
         assertThat(ranks.get(1).breaks).singleElement().asString().startsWith("0: tcp to 127.0.0.1");
+    }
+
+    @AfterEach
+    void closeRelay() {
+        if (relay != null) relay.close();
+    }
+
+    @Test
+    @Timeout(60)
+    void aJobLosesNothingWhereverItsConnectionsAreReset() {
+        relay = new Relay();
+        relay.maxBytes = 1 << 20;
+        runJob(2, TcpContract::exchangeEverySize);
+        assertThat(relay.resets).hasValueGreaterThan(5);
+    }
+
+    private static void exchangeEverySize(Communicator world) {
+        var sizes = new Random(1);
+        int other = 1 - world.rank();
+        for (int round = 0; round < 60; round++) {
+            int bytes = sizes.nextInt(round % 6 < 2 ? 1 << 20 : 1 << sizes.nextInt(18));
+            Span out = pattern(bytes, 2 * round + world.rank(), round % 2 == 0);
+            Span in = pattern(bytes, -1, round % 2 == 0);
+            world.sendRecv(out, other, in, other, 0);
+            out.segment().fill((byte) 0); // What is sent again must not come from here.
+            assertThat(in.segment()
+                            .mismatch(pattern(bytes, 2 * round + other, true).segment()))
+                    .as("round %d", round)
+                    .isEqualTo(-1);
+        }
+    }
+
+    private static Span pattern(int bytes, int seed, boolean onHeap) {
+        byte[] data = new byte[bytes];
+        new Random(seed).nextBytes(data);
+        return onHeap
+                ? Span.of(data)
+                : Span.of(Arena.ofAuto().allocate(bytes).copyFrom(MemorySegment.ofArray(data)), DataType.BYTE);
+    }
+
+    @Test
+    void withoutAcknowledgementsALaneFillsUpAndThenSendsAllAgain() throws Exception {
+        relay = new Relay();
+        greet();
+        relay.swallows = true;
+        var payload = new ArrayRegion(new byte[4000], 1);
+        Lane lane = ranks.get(0).lane(1);
+        long[] next = {1};
+        int[] refusals = {0};
+        until("a full lane", () -> {
+            if (lane.send(next[0], 0, 0, payload, 0, 4000) == Lane.FULL) refusals[0]++;
+            else next[0]++;
+            assertThat(4000 * next[0]).isLessThanOrEqualTo(8 << 20);
+            return 4000 * next[0] > 7 << 20 && refusals[0] > 2000;
+        });
+        assertThat(ranks.get(0).transport.drained()).isFalse();
+        relay.resetAll();
+        relay.swallows = false;
+        until("all frames", () -> ranks.get(1).frames.size() >= next[0]);
+        assertThat(ranks.get(1).frames.stream().map(Endpoint.Frame::word0).toList())
+                .isEqualTo(LongStream.range(0, next[0]).boxed().toList());
+        assertThat(lane.resumptions()).isPositive();
+        assertThat(ranks).allMatch(rank -> rank.breaks.isEmpty());
+    }
+
+    @Test
+    void aRemoteWriteCompletesOnlyOnceThePeerHasIt() throws Exception {
+        relay = new Relay();
+        greet();
+        var source = new SegmentRegion(Arena.ofAuto().allocate(50_000).fill((byte) 7));
+        var target = new SegmentRegion(Arena.ofAuto().allocate(50_000));
+        long key = ranks.get(1).lane(0).remoteMemory().orElseThrow().expose(target, 0, 50_000);
+        RemoteMemory memory = ranks.get(0).lane(1).remoteMemory().orElseThrow();
+        List<Long> mismatches = new ArrayList<>();
+        relay.swallows = true;
+        assertThat(memory.write(
+                        source,
+                        0,
+                        50_000,
+                        target.address(),
+                        key,
+                        (_, _, _) -> mismatches.add(target.segment().mismatch(source.segment()))))
+                .isEqualTo(50_000);
+        relay.resetAll();
+        relay.swallows = false;
+        until("the completion", () -> !mismatches.isEmpty());
+        assertThat(mismatches).containsExactly(-1L);
+    }
+
+    @Test
+    void aRankThatWasGivenUpIsToldSoWhenItComesBack() throws Exception {
+        relay = new Relay();
+        greet();
+        relay.swallows = true;
+        send(0, 1, 1, new ArrayRegion(new byte[9], 1), 0, 9);
+        relay.resetAll();
+        ranks.get(1).transport.disconnect(0);
+        relay.swallows = false;
+        until("the news", () -> !ranks.get(0).breaks.isEmpty());
+        assertThat(ranks.get(0).breaks).singleElement().asString().endsWith("the peer has given up on this rank");
+        assertThat(ranks.get(1).frames).hasSize(1);
+    }
+
+    @Test
+    void aLaneThatCannotBeResumedBreaksOnBothEnds() throws Exception {
+        settings.put("RANKWIRE_HOST_TIMEOUT", "100ms");
+        relay = new Relay();
+        greet();
+        relay.close();
+        until("the breaks", () -> ranks.stream().noneMatch(rank -> rank.breaks.isEmpty()));
+        for (Endpoint rank : ranks)
+            assertThat(rank.breaks).singleElement().asString().contains("cannot connect again");
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,10 +21,12 @@ class TlsTest extends TcpContract {
     }
 
     @ParameterizedTest
-    @CsvSource({"true, ACCEPTED", "false, dropped"})
-    void notEvenTheSecretGetsALaneWithoutTls(boolean encrypted, String expected) throws Exception {
+    @CsvSource({"true, 0, ACCEPTED", "false, 0, dropped", "true, 1, dropped"})
+    void notEvenTheSecretGetsALaneWithoutTlsOrForAnotherProcess(boolean encrypted, int otherProcess, String expected)
+            throws Exception {
         connect(2);
         byte[] secret = ranks.get(0).secret();
+        var hello = new Handshake.Hello(0, 1, 0, incarnationOf(0) ^ incarnationOf(1) ^ otherProcess, 1, 0);
         var outcome = new AtomicReference<String>();
         try (var sockets = new NioSockets(Duration.ofSeconds(30), () -> {})) {
             var opening = new Opening(
@@ -34,8 +37,8 @@ class TlsTest extends TcpContract {
             until("an answer", () -> {
                 try {
                     Handshake handshake = opening.announce();
-                    var verdict = handshake == null ? null : handshake.awaitVerdict(new Handshake.Hello(0, 1, 0));
-                    if (verdict != null) outcome.set(verdict.name());
+                    var answer = handshake == null ? null : handshake.awaitAnswer(() -> hello);
+                    if (answer != null) outcome.set(answer.verdict().name());
                 } catch (IOException e) {
                     outcome.set("dropped");
                 }
@@ -44,5 +47,10 @@ class TlsTest extends TcpContract {
             opening.stream().close();
         }
         assertThat(outcome).hasValue(expected);
+    }
+
+    private int incarnationOf(int rank) {
+        byte[] address = ranks.get(rank).transport.address();
+        return ByteBuffer.wrap(address).getInt(address.length - Integer.BYTES);
     }
 }

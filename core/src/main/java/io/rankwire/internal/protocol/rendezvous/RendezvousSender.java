@@ -67,6 +67,11 @@ public final class RendezvousSender extends Pump {
         }
 
         @Override
+        public void passed(RemoteMemory memory, long bytes, @Nullable String error) {
+            sender.report(this, memory, bytes, error == null);
+        }
+
+        @Override
         public void moved(RemoteMemory memory, long bytes, @Nullable String error) {
             if (error != null) send.fail(new Failure(Failure.Kind.OTHER, -1, error));
             sender.onWritten(this, memory, bytes, error == null);
@@ -266,10 +271,16 @@ public final class RendezvousSender extends Pump {
                 0, send.handTo(to.rails[rail].lane(), Wire.DATA, leg.remoteId, send.position, rest, to.scratch));
     }
 
-    private void onWritten(Outgoing leg, RemoteMemory memory, long bytes, boolean intact) {
+    /** Tells the receiver of written bytes, behind them. */
+    private void report(Outgoing leg, RemoteMemory memory, long bytes, boolean intact) {
         for (Rail rail : to.rails) {
             if (rail.owns(memory)) to.control(rail, intact ? Wire.WROTE : Wire.FAILED, leg.remoteId, bytes, 0);
         }
+    }
+
+    private void onWritten(Outgoing leg, RemoteMemory memory, long bytes, boolean intact) {
+        // A stream has reported already, which saves the receiver a round trip.
+        if (memory.mover() != RemoteMemory.Mover.STREAM) report(leg, memory, bytes, intact);
         leg.writing -= bytes;
         finishIfOver(leg);
     }

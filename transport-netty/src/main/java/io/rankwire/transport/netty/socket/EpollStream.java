@@ -30,6 +30,9 @@ final class EpollStream implements ArrayStream {
     private static final int LAST_ACK_RECEIVED = 56;
     private static final int INFO_BYTES = 64;
 
+    /** Longer than the first three retransmissions take, which a congested switch may well drop. */
+    private static final long SILENT_MS = 1_500;
+
     private static final MemorySegment IOCTL = Libc.function("ioctl");
     private static final MemorySegment GETSOCKOPT = Libc.function("getsockopt");
 
@@ -42,6 +45,11 @@ final class EpollStream implements ArrayStream {
     private final Silence silence;
     private boolean connected;
     private boolean awaitsRoom;
+
+    /** The first look since the last answer, and how many packets were unanswered then. */
+    private long doubtNs;
+
+    private int unansweredAtDoubt;
 
     EpollStream(EpollSockets sockets, LinuxSocket socket, boolean connected, Duration hostTimeout) throws IOException {
         this.sockets = sockets;
@@ -136,15 +144,21 @@ final class EpollStream implements ArrayStream {
      * whose paused reader keeps its window shut. That reader's kernel does answer, which clears both counts.
      */
     @Override
-    public boolean isCutOff(long nowNs) {
+    public Health health(long nowNs) {
         long length = scratch + INFO_BYTES;
         Raw.putInt(length, INFO_BYTES);
         if ((int) Libc.call(GETSOCKOPT, socket.intValue(), IPPROTO_TCP, TCP_INFO, scratch, length, 0) != 0)
-            return false;
+            return Health.ANSWERING;
         int unanswered =
                 Math.max(Raw.ALL.get(JAVA_BYTE, scratch + RETRANSMITS), Raw.ALL.get(JAVA_BYTE, scratch + PROBES));
-        return silence.isCutOff(unanswered, nowNs)
-                && Integer.toUnsignedLong(Raw.getInt(scratch + LAST_ACK_RECEIVED)) > timeoutMs;
+        long unheardMs = Integer.toUnsignedLong(Raw.getInt(scratch + LAST_ACK_RECEIVED));
+        if (silence.isCutOff(unanswered, nowNs) && unheardMs > timeoutMs) return Health.CUT_OFF;
+        long doubtMs = (nowNs - doubtNs) / 1_000_000;
+        if (unansweredAtDoubt > 0 && unanswered > 0 && unheardMs >= doubtMs)
+            return unanswered > unansweredAtDoubt && doubtMs >= SILENT_MS ? Health.SILENT : Health.ANSWERING;
+        doubtNs = nowNs;
+        unansweredAtDoubt = unanswered;
+        return Health.ANSWERING;
     }
 
     @Override

@@ -171,6 +171,7 @@ public final class NioSockets implements Sockets {
 
         @Override
         public int write(long first, int firstBytes, long second, int secondBytes) throws IOException {
+            if (struck) throw new IOException("a stack overflow has struck this connection");
             try {
                 if (secondBytes == 0) return channel.write(firstView.of(first, firstBytes));
                 if (firstBytes == 0) return channel.write(secondView.of(second, secondBytes));

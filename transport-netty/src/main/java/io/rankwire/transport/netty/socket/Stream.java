@@ -7,6 +7,16 @@ public interface Stream {
     /** From {@link #read}: the other end has closed. */
     int END = -1;
 
+    /** What the kernel knows of the other end's. */
+    enum Health {
+        /** Or the system does not tell. */
+        ANSWERING,
+        /** It has left packets unanswered for some seconds. */
+        SILENT,
+        /** It has done so for the host time-out. */
+        CUT_OFF
+    }
+
     /** Names what runs when the stream is ready for what it waits for, or has failed. */
     void onReady(Runnable handler);
 
@@ -40,9 +50,9 @@ public interface Stream {
         return -1;
     }
 
-    /** Whether the kernel has tried in vain, for the host time-out, to reach the other end's. Ask it regularly. */
-    default boolean isCutOff(long nowNs) {
-        return false;
+    /** Ask it regularly. */
+    default Health health(long nowNs) {
+        return Health.ANSWERING;
     }
 
     void close();

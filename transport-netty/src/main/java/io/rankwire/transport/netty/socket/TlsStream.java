@@ -66,8 +66,8 @@ abstract class TlsStream implements Stream {
     }
 
     @Override
-    public final boolean isCutOff(long nowNs) {
-        return inner.isCutOff(nowNs);
+    public final Health health(long nowNs) {
+        return inner.health(nowNs);
     }
 
     /** Sends no closing alert: the library's own goodbye frame tells a whole stream from one that was cut. */
