@@ -49,6 +49,11 @@ final class AeronLane implements Lane, ControlledFragmentHandler {
     private @Nullable String failure;
     private boolean closed;
 
+    /** Whether the lane was ended by the peer, which then needs no word of that. */
+    private boolean peerKnows;
+
+    private boolean sentEnd;
+
     /** Whether the driver has been shown the peer's stream. */
     boolean admitted;
 
@@ -113,11 +118,19 @@ final class AeronLane implements Lane, ControlledFragmentHandler {
         sink = to;
         int work = image == null ? 0 : image.controlledPoll(this, FRAGMENTS_PER_POLL);
         if (parser.damaged) fail("the peer sent a frame that makes no sense");
-        if (image != null && image.isClosed()) fail("the peer has ended its stream");
-        if (publication == null || failure != null) return work;
-        if (outlet.refused) fail("the peer's socket is closed");
+        if (parser.ended) onPeerGone("the peer has given up on this rank");
+        if (image != null && image.isClosed()) onPeerGone("the peer has ended its stream");
+        if (publication == null) return work;
+        if (outlet.refused) onPeerGone("the peer's socket is closed");
+        if (peerKnows) {
+            if (closed && !publication.isClosed()) publication.revoke();
+            return work;
+        }
         if (!greeted && greet()) work++;
         if (parser.queried != answered && sendOwn(FrameParser.RECEIPT, parser.queried)) answered = parser.queried;
+        // The driver goes on answering the peer, which would take this rank for paused. It repeats this through a
+        // partition.
+        if ((failure != null || parser.dropped) && !sentEnd) sentEnd = sendOwn(FrameParser.END, 0);
         outlet.nudge(publication);
         return work;
     }
@@ -135,6 +148,11 @@ final class AeronLane implements Lane, ControlledFragmentHandler {
 
     boolean isConnecting() {
         return failure == null && !greeted && !parser.muted;
+    }
+
+    /** One that is given up needs a publication only to say so, to a peer that has called. */
+    boolean wantsPublication() {
+        return publication == null && !peerKnows && (isConnecting() || admitted);
     }
 
     /** Only this process can repeat a lost datagram, so it must stay until the peer says that it has all. */
@@ -164,7 +182,6 @@ final class AeronLane implements Lane, ControlledFragmentHandler {
         if (failure == null || closed) return false;
         closed = true;
         watch.close();
-        if (publication != null) publication.revoke();
         if (!parser.muted) to.onBroken(peer, this + ": " + failure);
         mute();
         return true;
@@ -173,6 +190,11 @@ final class AeronLane implements Lane, ControlledFragmentHandler {
     @Override
     public String toString() {
         return "aeron to " + address.getAddress().getHostAddress() + " port " + address.getPort();
+    }
+
+    private void onPeerGone(String reason) {
+        peerKnows = true;
+        fail(reason);
     }
 
     private boolean greet() {

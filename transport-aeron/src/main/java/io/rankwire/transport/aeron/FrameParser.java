@@ -27,12 +27,21 @@ final class FrameParser {
 
     static final int RECEIPT = 4;
 
+    /** Says that its sender has given up on the receiver. */
+    static final int END = 5;
+
     private final int peer;
     private final byte[] proof;
     private boolean proved;
 
     /** Drops the library's frames from now on. */
     boolean muted;
+
+    /** Whether it has dropped one. */
+    boolean dropped;
+
+    /** Whether the peer has sent {@link #END}. */
+    boolean ended;
 
     /** Set for good by a frame that makes no sense. */
     boolean damaged;
@@ -59,6 +68,7 @@ final class FrameParser {
                             proof, Raw.ALL.asSlice(payload, bytes).toArray(ValueLayout.JAVA_BYTE));
             damaged = !proved;
         } else if (kind == DATA) {
+            dropped = muted;
             return muted
                     || sink.onFrame(
                             peer,
@@ -71,6 +81,8 @@ final class FrameParser {
             queried = Raw.getLong(address);
         } else if (kind == RECEIPT) {
             receipted = Raw.getLong(address);
+        } else if (kind == END) {
+            ended = true;
         } else {
             damaged = true;
         }

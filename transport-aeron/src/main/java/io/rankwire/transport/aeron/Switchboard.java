@@ -93,7 +93,7 @@ final class Switchboard implements Inlet.Gate {
             }
         }
         for (AeronLane lane = unpublished.poll(); lane != null; lane = unpublished.poll()) {
-            if (lane.isConnecting() && !postpone(lane)) publish(lane);
+            if (lane.wantsPublication() && !postpone(lane)) publish(lane);
         }
         driver.tidy();
     }
@@ -107,6 +107,7 @@ final class Switchboard implements Inlet.Gate {
         if (lane.admitted) return false;
         lane.admitted = true;
         unseen.add(lane);
+        if (!unpublished.contains(lane) && !unrouted.contains(lane)) unpublished.add(lane);
         return true;
     }
 

@@ -31,6 +31,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AeronTest extends TransportContract {
     private static final ArrayRegion EMPTY = new ArrayRegion(new byte[0], 1);
@@ -191,6 +193,26 @@ class AeronTest extends TransportContract {
         ranks.get(0).close();
         until("the break", () -> !ranks.get(1).breaks.isEmpty());
         assertThat(ranks.get(1).breaks).singleElement().asString().startsWith("0: aeron to 127.0.0.1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRankThatWasGivenUpIsToldSo(boolean connected) throws Exception {
+        if (connected) greet();
+        else connect(2);
+        ranks.get(1).transport.disconnect(0);
+        send(0, 1, 1, EMPTY, 0, 0);
+        until("the news", () -> !ranks.get(0).breaks.isEmpty());
+        assertThat(ranks.get(0).breaks).singleElement().asString().endsWith("the peer has given up on this rank");
+        assertThat(ranks.get(1).frames).hasSize(connected ? 1 : 0);
+    }
+
+    @Test
+    void aLaneThatFailsAtOneEndFailsAtTheOther() throws Exception {
+        greet();
+        ((AeronLane) ranks.get(0).lane(1)).fail("its host has not answered");
+        until("both breaks", () -> ranks.stream().noneMatch(rank -> rank.breaks.isEmpty()));
+        assertThat(ranks.get(1).breaks).singleElement().asString().endsWith("the peer has given up on this rank");
     }
 
     @Test

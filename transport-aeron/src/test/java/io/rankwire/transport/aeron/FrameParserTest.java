@@ -33,7 +33,7 @@ class FrameParserTest implements FrameSink {
         for (int i = 0; i < 10; i++) {
             int kind = random.nextInt(4) == 0 ? random.nextInt(-1, 7) : FrameParser.DATA;
             int length = random.nextInt((int) frame.byteSize());
-            sound &= length >= FrameParser.HEADER_BYTES && kind >= FrameParser.DATA && kind <= FrameParser.RECEIPT;
+            sound &= length >= FrameParser.HEADER_BYTES && kind >= FrameParser.DATA && kind <= FrameParser.END;
             if (sound && kind == FrameParser.DATA) expected.add(length - FrameParser.HEADER_BYTES);
             parser.parse(kind, frame.address(), length, this);
         }

@@ -85,6 +85,7 @@ final class Responder {
 
     private CompletionStatus execute(Work work) {
         if (work.opcode == WorkRequest.Opcode.SEND) return receive(work, 0);
+        if (work.bytes == 0 && !work.fetches()) return CompletionStatus.SUCCESS; // Its key is not looked at.
         long address = work.remoteAddress;
         int access = work.fetches() ? ProtectionDomain.REMOTE_READ : ProtectionDomain.REMOTE_WRITE;
         if (!pair.domain.allowsPeer(work.remoteKey, address, work.bytes, access))

@@ -133,6 +133,41 @@ class SimTransportTest extends RdmaContract {
     }
 
     @Test
+    void aLaneThatFailsAtOneEndFailsAtTheOtherThoughThatOnlyReceives() throws Exception {
+        settings = Map.of("RANKWIRE_HOST_TIMEOUT", "50ms");
+        greet();
+        breakTheLane();
+        subnet.adapter(0, 0).silent = false;
+        until("the other end's failure", () -> !ranks.get(1).breaks.isEmpty());
+        assertThat(ranks.get(1).breaks).singleElement().asString().contains("rank 0", "IBV_WC_RETRY_EXC_ERR");
+    }
+
+    @Test
+    void aRankThatWasGivenUpFindsOut() throws Exception {
+        settings = Map.of("RANKWIRE_HOST_TIMEOUT", "50ms");
+        greet();
+        ranks.get(1).transport.disconnect(0);
+        send(0, 1, 1, BYTES, 0, 8);
+        until("the failure", () -> !ranks.get(0).breaks.isEmpty());
+        assertThat(ranks.get(1).frames).hasSize(1);
+    }
+
+    @Test
+    void keepAlivesNeedNothingOfAPausedPeer() throws Exception {
+        settings = Map.of("RANKWIRE_HOST_TIMEOUT", "1ms");
+        greet();
+        for (int round = 0; round < 200; round++) {
+            Thread.sleep(1);
+            ranks.get(0).transport.arm();
+            pass();
+            ranks.get(0).transport.poll(ranks.get(0));
+        }
+        assertThat(ranks.get(0).transport.drained()).isTrue();
+        assertThat(ranks.get(0).breaks).isEmpty();
+        assertThat(subnet.adapter(2, 0).receiverNotReady).isZero();
+    }
+
+    @Test
     void aPortThatStaysDownEndsItsHellos() throws Exception {
         settings = Map.of("RANKWIRE_HOST_TIMEOUT", "100ms");
         connect(2);

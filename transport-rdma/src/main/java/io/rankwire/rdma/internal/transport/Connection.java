@@ -74,6 +74,7 @@ final class Connection implements Lane {
     private int granted;
 
     private int owed;
+    private boolean longMuted;
 
     Connection(Port port, int peer) {
         this.port = port;
@@ -180,6 +181,21 @@ final class Connection implements Lane {
         return posted == completed;
     }
 
+    /**
+     * Once in each host time-out. A queue pair that only receives never learns that the other end's has failed, so it
+     * writes no bytes. That takes neither a key nor a receive, and a paused peer's device answers it.
+     */
+    void keepAlive() {
+        if (hasRoom()) {
+            WorkRequest request = port.request.of(Opcode.WRITE, port.buffers.address(0), 0, port.buffers.key);
+            post(request.remote(0, 0), Buffers.NONE, null);
+        } else if (state == State.MUTED) {
+            // A peer that has not closed by now is to find out in the same way.
+            if (longMuted) end();
+            longMuted = true;
+        }
+    }
+
     /** The buffer, if any, is given back and the sequel run once the request has ended, however it does. */
     void post(WorkRequest request, int buffer, @Nullable Sequel sequel) {
         buffers[posted & (DEPTH - 1)] = buffer;
@@ -220,8 +236,7 @@ final class Connection implements Lane {
             state = State.MUTED;
             return;
         }
-        stop();
-        retire(posted, "the peer is gone", false);
+        end();
     }
 
     void destroy() {
@@ -234,6 +249,11 @@ final class Connection implements Lane {
         queuePair = null;
         if (granted > 0) port.receives.revoke(granted);
         granted = 0;
+    }
+
+    private void end() {
+        stop();
+        retire(posted, "the peer is gone", false);
     }
 
     /** Only a queue pair that is destroyed is sure to leave memory alone. */

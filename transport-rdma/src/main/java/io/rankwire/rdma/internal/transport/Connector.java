@@ -2,8 +2,6 @@ package io.rankwire.rdma.internal.transport;
 
 import io.rankwire.internal.control.Secrets;
 import io.rankwire.internal.memory.Raw;
-import io.rankwire.internal.settings.JobSettings;
-import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.transport.Provable;
 import io.rankwire.rdma.internal.verbs.Path;
 import io.rankwire.rdma.internal.verbs.ProtectionDomain;
@@ -53,7 +51,6 @@ final class Connector {
     private final Port port;
     private final TransportContext context;
     private final QueuePair socket;
-    private final long hostTimeoutNs;
     private final Map<Far, ProtectionDomain.AddressHandle> handles = new HashMap<>();
     private final Set<Far> ponged = new HashSet<>();
     private final List<Dial> dials = new ArrayList<>();
@@ -81,10 +78,6 @@ final class Connector {
         this.port = port;
         this.context = context;
         this.socket = socket;
-        hostTimeoutNs = Settings.defaults()
-                .withAll(context.settings())
-                .get(JobSettings.HOST_TIMEOUT)
-                .toNanos();
     }
 
     void listen() {
@@ -190,7 +183,7 @@ final class Connector {
     private void checkPort(Dial dial, long nowNs) {
         port.checkDevice();
         if (!port.events.isPortDown()) dial.upNs = nowNs;
-        else if (nowNs - dial.upNs > hostTimeoutNs) dial.connection.fail("cannot connect: the port stays down");
+        else if (nowNs - dial.upNs > port.hostTimeoutNs) dial.connection.fail("cannot connect: the port stays down");
     }
 
     private void send(int kind, Connection connection) {

@@ -1,6 +1,8 @@
 package io.rankwire.rdma.internal.transport;
 
 import io.rankwire.internal.memory.Raw;
+import io.rankwire.internal.settings.JobSettings;
+import io.rankwire.internal.settings.Settings;
 import io.rankwire.rdma.internal.verbs.AsyncEvent;
 import io.rankwire.rdma.internal.verbs.CompletionQueue;
 import io.rankwire.rdma.internal.verbs.CompletionStatus;
@@ -43,7 +45,9 @@ final class Port {
     final Connector connector;
     final WorkRequest request = new WorkRequest();
     final int rank;
+    final long hostTimeoutNs;
 
+    private final TransportContext context;
     private final Device device;
     private final Budget budget;
     private final CompletionQueue completions;
@@ -65,13 +69,20 @@ final class Port {
     private final ArrayDeque<Runnable> closers = new ArrayDeque<>();
 
     private int polls;
+    private long keptAliveNs;
 
     Port(Device device, int index, Budget budget, TransportContext context, Runnable onEvent) {
         this.device = device;
         this.index = index;
         this.budget = budget;
         facts = device.facts();
+        this.context = context;
         rank = context.rank();
+        hostTimeoutNs = Settings.defaults()
+                .withAll(context.settings())
+                .get(JobSettings.HOST_TIMEOUT)
+                .toNanos();
+        keptAliveNs = context.nanoTime();
         events = new Events(device);
         connections = new Connection[context.size()];
         try {
@@ -201,6 +212,12 @@ final class Port {
     private void sweep() {
         registrations.sweep();
         checkDevice();
+        long nowNs = context.nanoTime();
+        if (nowNs - keptAliveNs < hostTimeoutNs) return;
+        keptAliveNs = nowNs;
+        for (Connection connection : connections) {
+            if (connection != null) connection.keepAlive();
+        }
     }
 
     private boolean pollQueue() {
