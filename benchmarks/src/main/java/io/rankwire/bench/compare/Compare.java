@@ -88,7 +88,8 @@ public final class Compare implements Callable<Integer> {
                 table = part == Part.CURVE ? "Drawn in warm-up.svg.\n" : ratios.format();
             } else {
                 boolean overlap = part == Part.OVERLAP;
-                table = Commands.run(jrun(overlap ? 2 : 1, List.of(), overlap ? Overlap.class : Growth.class));
+                table = Commands.run(
+                        jrun(checkout, overlap ? 2 : 1, List.of(), overlap ? Overlap.class : Growth.class));
             }
             System.out.println("## " + part.title + "\n\n" + table);
             System.err.println(part + " took " + (System.nanoTime() - startNs) / 1_000_000_000 + " s");
@@ -154,7 +155,7 @@ public final class Compare implements Callable<Integer> {
         sides(part, count).forEach((name, options) -> {
             options.addAll(properties);
             if (mixed) options.addAll(List.of("-Dmixed=true", "-Drankwire.advertised.address=127.0.0.1"));
-            programs.put(name, jrun(count, options, main));
+            programs.put(name, jrun(checkout, count, options, main));
         });
         return new Match(programs, count, scope.rounds(part), ratios);
     }
@@ -194,7 +195,7 @@ public final class Compare implements Callable<Integer> {
         if (part == Part.CURVE) Files.writeString(folder.resolve("warm-up.svg"), CurvePlot.of(ratios));
     }
 
-    private List<String> jrun(int count, List<String> options, Class<?> main) {
+    static List<String> jrun(Path checkout, int count, List<String> options, Class<?> main) {
         List<String> command =
                 new ArrayList<>(List.of(checkout.resolve("jrun").toString(), "-n", Integer.toString(count)));
         command.addAll(options);
