@@ -19,6 +19,7 @@
 
   <modules>
     <module>core</module>
+    <module>io</module>
     <module>benchmarks</module>
     <module>transport-netty</module>
     <module>transport-aeron</module>

@@ -25,6 +25,11 @@
       <artifactId>rankwire-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-io</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

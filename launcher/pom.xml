@@ -25,6 +25,12 @@
     </dependency>
     <dependency>
       <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-io</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.rankwire</groupId>
       <artifactId>rankwire-benchmarks</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -10,12 +10,17 @@
 
   <artifactId>rankwire</artifactId>
   <name>Rankwire with all transports</name>
-  <description>The one dependency that a program needs: core and all transports. It has no classes of its own.</description>
+  <description>The one dependency that a program needs: core, files and all transports. It has no classes of its own.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.rankwire</groupId>
       <artifactId>rankwire-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-io</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
