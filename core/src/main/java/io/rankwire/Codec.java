@@ -1,10 +1,12 @@
 package io.rankwire;
 
 import io.rankwire.internal.api.codec.Serialization;
+import io.rankwire.internal.api.codec.Structure;
 import io.rankwire.internal.api.codec.ValueCodec;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
-import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
 
 /**
  * How values of one type travel, when the receiver does not know their size. A value is never null, and takes at most
@@ -14,8 +16,31 @@ import java.nio.charset.StandardCharsets;
  */
 public sealed interface Codec<T> permits ValueCodec {
     /** Text, as UTF-8. */
-    Codec<String> STRING =
-            of(text -> text.getBytes(StandardCharsets.UTF_8), bytes -> new String(bytes, StandardCharsets.UTF_8));
+    Codec<String> STRING = ValueCodec.ofStrings();
+
+    /** One boxed value, as for the values of {@link #mapOf}. */
+    Codec<Long> LONG = Structure.ofBox(Long.class);
+
+    /** As {@link #LONG}. */
+    Codec<Boolean> BOOLEAN = Structure.ofBox(Boolean.class);
+
+    /** As {@link #LONG}. */
+    Codec<Byte> BYTE = Structure.ofBox(Byte.class);
+
+    /** As {@link #LONG}. */
+    Codec<Short> SHORT = Structure.ofBox(Short.class);
+
+    /** As {@link #LONG}. */
+    Codec<Character> CHAR = Structure.ofBox(Character.class);
+
+    /** As {@link #LONG}. */
+    Codec<Integer> INT = Structure.ofBox(Integer.class);
+
+    /** As {@link #LONG}. */
+    Codec<Float> FLOAT = Structure.ofBox(Float.class);
+
+    /** As {@link #LONG}. */
+    Codec<Double> DOUBLE = Structure.ofBox(Double.class);
 
     /** Arrays, which like those of the other primitive types are neither encoded nor copied. */
     Codec<byte[]> BYTES = ValueCodec.ofArray(byte[]::new, Span::of);
@@ -73,6 +98,47 @@ public sealed interface Codec<T> permits ValueCodec {
          * @throws IOException if it cannot, which the caller gets as {@link RankwireException}
          */
         T decode(byte[] bytes) throws IOException;
+    }
+
+    /**
+     * Makes the codec of a record, or of a sealed interface of records. Their components may be primitives and their boxes,
+     * strings, enums, arrays, lists, sets, maps, and such records and interfaces, to a depth of 1,000. Any may be null.
+     *
+     * <p>It builds only the declared types, through their canonical constructors. Lists, sets and maps arrive as {@code
+     * ArrayList}, {@code LinkedHashSet} and {@code LinkedHashMap}, in the sender's order. An object that a value holds twice
+     * arrives as two. Ranks whose definitions differ get an exception that says so.
+     *
+     * @param <T> the type
+     * @param type in a named module, its package must be open to {@code io.rankwire}
+     * @return the codec, which is quick to ask for again
+     * @throws IllegalArgumentException if a component has another type
+     */
+    static <T> Codec<T> record(Class<T> type) {
+        return Structure.ofClass(type);
+    }
+
+    /**
+     * Makes a codec of lists, which arrive as {@code ArrayList}s. Its limit is for a whole list, in place of the element's.
+     *
+     * @param <T> the type of the elements, which may be null
+     * @param element any codec
+     * @return the codec
+     */
+    static <T> Codec<List<T>> listOf(Codec<T> element) {
+        return Structure.listOf(element);
+    }
+
+    /**
+     * Makes a codec of maps, which arrive as {@code LinkedHashMap}s in the sender's order. Its limit is for a whole map.
+     *
+     * @param <K> the type of the keys
+     * @param <V> the type of the values, which may be null
+     * @param key any codec
+     * @param value any codec
+     * @return the codec
+     */
+    static <K, V> Codec<Map<K, V>> mapOf(Codec<K> key, Codec<V> value) {
+        return Structure.mapOf(key, value);
     }
 
     /**

@@ -80,6 +80,49 @@ public sealed interface Grid extends Graph permits RankGrid {
     int shift(int dimension, int distance);
 
     /**
+     * Fills the halo around each rank's block of an array from its neighbours' inner cells. It fills the faces, and leaves
+     * alone the corners and whatever lies past an edge of the grid that is not periodic. It is a collective.
+     *
+     * @param cells this rank's array with its halo, last index fastest
+     * @param shape its length in each dimension, halo included; dimensions past the grid's have no halo, and may hold a
+     *     cell's components
+     * @param width of the halo, the same on all ranks
+     */
+    void exchangeHalo(Span cells, long[] shape, int width);
+
+    /**
+     * Does as {@link #exchangeHalo(Span, long[], int)}, with the corners on request.
+     *
+     * @param cells this rank's array with its halo, last index fastest
+     * @param shape its length in each dimension, halo included
+     * @param width of the halo, the same on all ranks
+     * @param corners whether to fill the edges and corners too, as a 9-point or 27-point stencil needs; the same on all ranks
+     */
+    void exchangeHalo(Span cells, long[] shape, int width, boolean corners);
+
+    /**
+     * Starts {@link #exchangeHalo(Span, long[], int)}. Meanwhile the program may read all inner cells, and change those that
+     * are more than {@code width} from the halo.
+     *
+     * @param cells this rank's array with its halo, last index fastest
+     * @param shape its length in each dimension, halo included
+     * @param width of the halo, the same on all ranks
+     * @return the request
+     */
+    Request exchangeHaloAsync(Span cells, long[] shape, int width);
+
+    /**
+     * Starts {@link #exchangeHalo(Span, long[], int, boolean)}.
+     *
+     * @param cells this rank's array with its halo, last index fastest
+     * @param shape its length in each dimension, halo included
+     * @param width of the halo, the same on all ranks
+     * @param corners whether to fill the edges and corners too, as a 9-point or 27-point stencil needs; the same on all ranks
+     * @return the request
+     */
+    Request exchangeHaloAsync(Span cells, long[] shape, int width, boolean corners);
+
+    /**
      * Cuts the grid into smaller ones, such as its rows. It is a collective.
      *
      * @param kept the dimensions of the new grid, in its order

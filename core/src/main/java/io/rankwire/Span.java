@@ -225,9 +225,10 @@ public sealed interface Span permits RegionSpan {
     }
 
     /**
-     * Views all rows of a matrix, one after another. The span keeps the row arrays that the matrix has now.
+     * Views all rows of a nested array, one after another. The span keeps the row arrays that it has now.
      *
-     * @param matrix a {@code double[][]} or its like for any primitive type, whose rows may differ in length
+     * @param matrix a {@code double[][]}, a {@code double[][][]} or their like for any primitive type and depth, whose rows
+     *     may differ in length
      * @return a span of its elements' type
      */
     static Span ofRows(Object[] matrix) {
@@ -293,6 +294,16 @@ public sealed interface Span permits RegionSpan {
      * @return the blocks' elements
      */
     Span strided(long blocks, long blockCount, long stride);
+
+    /**
+     * Views a box of this span, taken as an array of any number of dimensions with the last index fastest.
+     *
+     * @param shape the array's length in each dimension; their product is {@link #count()}
+     * @param start the box's first index in each
+     * @param count the box's length in each
+     * @return the box's elements, with the last index fastest
+     */
+    Span box(long[] shape, long[] start, long[] count);
 
     /**
      * Views blocks that lie anywhere in this span.

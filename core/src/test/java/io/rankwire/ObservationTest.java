@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -79,6 +80,54 @@ class ObservationTest {
                 .containsExactly("send 12 world", "bcast 40 world");
         assertThat(events.getFirst().getInt("tag")).isEqualTo(7);
         assertThat(events.getLast().getInt("number")).isEqualTo(2);
+    }
+
+    @Test
+    void eachCallOfTheProgramsIsOneEventUnderItsOwnName(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("recording.jfr");
+        try (var recording = new Recording()) {
+            for (String kind : List.of("Message", "Collective", "Region"))
+                recording.enable("io.rankwire." + kind).withoutThreshold();
+            recording.start();
+            Rankwire.run(2, world -> {
+                int other = 1 - world.rank();
+                try (var _ = world.job().region("all of it");
+                        Grid ring = Grid.of(world, new int[1], true);
+                        Window window = Window.of(world, Span.of(new int[1]))) {
+                    ring.allToAll(Span.of(new int[2]), Span.of(new int[2]));
+                    ring.exchangeHaloAsync(Span.of(new int[3]), new long[] {3}, 1)
+                            .await();
+                    world.sendRecv(Span.of(new int[1]), other, Span.of(new int[1]), other, 0);
+                    world.send("text", Codec.STRING, other, 0);
+                    world.recv(Codec.STRING, other, 0);
+                    world.allToAll(List.of("a", "bc"), Codec.STRING);
+                    world.dup().close();
+                    window.fence();
+                    window.put(Span.of(new int[1]), other, 0);
+                }
+            });
+            recording.dump(file);
+        }
+        assertThat(RecordingFile.readAllEvents(file).stream()
+                        .filter(event -> event.hasField("rank") && event.getInt("rank") == 0)
+                        .sorted(Comparator.comparing(RecordedEvent::getStartTime)))
+                .map(event -> event.hasField("call")
+                        ? event.getString("call") + " " + event.getLong("bytes")
+                        : event.getString("name"))
+                .containsExactly(
+                        "all of it",
+                        "Grid.of 0",
+                        "Window.of 0",
+                        "Grid.allToAll 8",
+                        "Grid.exchangeHaloAsync 8",
+                        "sendRecv 4",
+                        "send 4",
+                        "recv 4",
+                        "allToAll 3",
+                        "dup 0",
+                        "Window.fence 0",
+                        "Window.put 4",
+                        "Window.close 0");
     }
 
     @Test

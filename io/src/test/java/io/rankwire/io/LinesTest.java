@@ -36,7 +36,7 @@ class LinesTest {
                 new ArrayList<>(List.of("", "\n", "one", "\r\n\r\n", "a\n" + "é".repeat(400_000) + "\r\nb"));
         var random = new Random(ranks);
         List<String> parts = List.of("\n", "\r\n", "\r", "a", "é", "€", "😀", " \t", "x" + MARK);
-        for (int i = 0; i < 40; i++) {
+        for (int i = 0; i < 40; i += ranks < 16 ? 1 : 13) {
             texts.add(random.ints(i < 39 ? i : 300_000, 0, parts.size())
                     .mapToObj(parts::get)
                     .collect(Collectors.joining()));

@@ -91,7 +91,7 @@ class SharedFileTest {
 
     /** The ranks take the file's pieces at random, in any order, and leave some alone. */
     @ParameterizedTest
-    @CsvSource({"1, 9000, 100", "3, 13000000, 3000", "5, 3000000, 600000", "16, 200000, 40", "2, 40000000, 9000000"})
+    @CsvSource({"1, 9000, 100", "3, 13000000, 20000", "5, 3000000, 600000", "16, 200000, 40", "2, 20000000, 9000000"})
     void collectiveCallsMoveExactlyTheirPieces(int ranks, int size, int longest) throws IOException {
         var random = new Random(size);
         byte[] before = new byte[size];

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** A region whose bytes lie in runs of other regions. It is as closeable and as confined as the worst of those. */
-public abstract sealed class CompositeRegion extends Region permits StridedRegion, PiecedRegion {
+public abstract sealed class CompositeRegion extends Region permits StridedRegion, BoxRegion, PiecedRegion {
     /** The users' segments that it reaches, one for each arena. */
     private final SegmentRegion[] segments;
 

@@ -24,8 +24,13 @@ public final class StridedRegion extends CompositeRegion {
 
     @Override
     void visit(long offset, long bytes, Runs runs) {
+        visit(0, offset, bytes, runs);
+    }
+
+    /** As if it began {@code shift} bytes further into its base. */
+    void visit(long shift, long offset, long bytes, Runs runs) {
         long within = offset % blockBytes;
-        for (long block = startOf(offset), left = bytes; left > 0; block += strideBytes, within = 0) {
+        for (long block = shift + startOf(offset), left = bytes; left > 0; block += strideBytes, within = 0) {
             long run = Math.min(left, blockBytes - within);
             visit(base, block + within, run, runs);
             left -= run;
@@ -34,9 +39,14 @@ public final class StridedRegion extends CompositeRegion {
 
     @Override
     void copy(long offset, long address, long bytes, boolean inwards) {
-        if (blockBytes <= FEW_BYTES && copyElements(offset, address, bytes, inwards)) return;
+        copy(0, offset, address, bytes, inwards);
+    }
+
+    /** As if it began {@code shift} bytes further into its base. */
+    void copy(long shift, long offset, long address, long bytes, boolean inwards) {
+        if (blockBytes <= FEW_BYTES && copyElements(shift, offset, address, bytes, inwards)) return;
         long within = offset % blockBytes;
-        for (long block = startOf(offset), done = 0; done < bytes; block += strideBytes, within = 0) {
+        for (long block = shift + startOf(offset), done = 0; done < bytes; block += strideBytes, within = 0) {
             long run = Math.min(bytes - done, blockBytes - within);
             if (inwards) base.copyFrom(block + within, address + done, run);
             else base.copyTo(block + within, address + done, run);
@@ -45,9 +55,9 @@ public final class StridedRegion extends CompositeRegion {
     }
 
     /** Copies a column of a numeric array, if this is one. */
-    private boolean copyElements(long offset, long address, long bytes, boolean inwards) {
-        if ((offset | bytes | start | strideBytes) % blockBytes != 0) return false;
-        int index = (int) (startOf(offset) / blockBytes);
+    private boolean copyElements(long shift, long offset, long address, long bytes, boolean inwards) {
+        if ((shift | offset | bytes | start | strideBytes) % blockBytes != 0) return false;
+        int index = (int) ((shift + startOf(offset)) / blockBytes);
         int step = (int) (strideBytes / blockBytes);
         long end = address + bytes;
         Object array = base.array();

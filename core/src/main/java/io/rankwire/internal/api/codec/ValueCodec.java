@@ -6,6 +6,9 @@ import io.rankwire.RankwireException;
 import io.rankwire.Span;
 import io.rankwire.internal.api.span.Arguments;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -16,15 +19,19 @@ import org.jspecify.annotations.Nullable;
  * Turns values into spans of one type and back. An array is sent from where it lies, and received where it will.
  *
  * @param room makes the memory for a value of so many elements
+ * @param format of a value as an element of a list or a map
+ * @param fingerprint differs between codecs that cannot read each other's values
  */
-public record ValueCodec<T>(DataType type, Viewer<T> viewer, IntFunction<Room<T>> room, long limitBytes)
+public record ValueCodec<T>(
+        DataType type, Viewer<T> viewer, IntFunction<Room<T>> room, Format format, long fingerprint, long limitBytes)
         implements Codec<T> {
-    private static final long DEFAULT_LIMIT = 1 << 30;
+    static final long DEFAULT_LIMIT = 1 << 30;
+
     private static final int MAX_ELEMENTS = Integer.MAX_VALUE - 8;
 
-    /** Gives the span that stands for a value. */
+    /** Gives the span that stands for a value. It may give up once it is past the limit. */
     public interface Viewer<T> {
-        Span view(T value) throws IOException;
+        Span view(T value, long limitBytes) throws IOException;
     }
 
     /** Memory to receive into, and the way from there to the value. */
@@ -39,14 +46,27 @@ public record ValueCodec<T>(DataType type, Viewer<T> viewer, IntFunction<Room<T>
         }
     }
 
+    public static Codec<String> ofStrings() {
+        return ofBytes(
+                text -> text.getBytes(StandardCharsets.UTF_8),
+                bytes -> new String(bytes, StandardCharsets.UTF_8),
+                new Leaves.Text());
+    }
+
     public static <T> Codec<T> ofBytes(Encoder<T> encoder, Decoder<T> decoder) {
         Arguments.required(encoder, "encoder");
         Arguments.required(decoder, "decoder");
+        return ofBytes(encoder, decoder, new Leaves.Opaque<>(encoder, decoder));
+    }
+
+    private static <T> Codec<T> ofBytes(Encoder<T> encoder, Decoder<T> decoder, Format format) {
         IntFunction<Room<T>> room = count -> {
             byte[] bytes = new byte[count];
             return new Room<>(Span.of(bytes), () -> decoder.decode(bytes));
         };
-        return new ValueCodec<>(DataType.BYTE, value -> Span.of(encoder.encode(value)), room, DEFAULT_LIMIT);
+        DataType type = DataType.BYTE;
+        return new ValueCodec<>(
+                type, (value, _) -> Span.of(encoder.encode(value)), room, format, type.hashCode(), DEFAULT_LIMIT);
     }
 
     public static <T> Codec<T> ofArray(IntFunction<T> create, Function<T, Span> view) {
@@ -54,7 +74,11 @@ public record ValueCodec<T>(DataType type, Viewer<T> viewer, IntFunction<Room<T>
             T array = create.apply(count);
             return new Room<>(view.apply(array), () -> array);
         };
-        return new ValueCodec<>(view.apply(create.apply(0)).type(), view::apply, room, DEFAULT_LIMIT);
+        T empty = create.apply(0);
+        DataType type = view.apply(empty).type();
+        var format = new Leaves.PrimitiveArray(
+                Objects.requireNonNull(Primitive.of(empty.getClass().componentType())));
+        return new ValueCodec<>(type, (value, _) -> view.apply(value), room, format, type.hashCode(), DEFAULT_LIMIT);
     }
 
     public static <T> ValueCodec<T> of(@Nullable Codec<T> codec) {
@@ -64,18 +88,20 @@ public record ValueCodec<T>(DataType type, Viewer<T> viewer, IntFunction<Room<T>
     @Override
     public Codec<T> withLimit(long bytes) {
         if (bytes < 0) throw new IllegalArgumentException("the limit is " + bytes + "; it must be from 0");
-        return new ValueCodec<>(type, viewer, room, Math.min(bytes, (long) MAX_ELEMENTS * type.bytes()));
+        long usable = Math.min(bytes, (long) MAX_ELEMENTS * type.bytes());
+        return new ValueCodec<>(type, viewer, room, format, fingerprint, usable);
     }
 
     public Span encode(@Nullable T value, Arguments arguments, String call) {
         if (value == null) throw arguments.wrong(call, "the value is null");
         try {
-            Span span = viewer.view(value);
+            Span span = viewer.view(value, limitBytes);
             if (span.bytes() > limitBytes) throw arguments.wrong(call, tooLong("the value", span.bytes(), limitBytes));
             return span;
         } catch (IOException e) {
-            throw new IllegalArgumentException(
-                    arguments.wrong(call, "cannot encode the value: " + e).getMessage(), e);
+            IllegalArgumentException thrown = arguments.wrong(call, "cannot encode the value: " + e);
+            thrown.initCause(e);
+            throw thrown;
         }
     }
 
@@ -83,14 +109,15 @@ public record ValueCodec<T>(DataType type, Viewer<T> viewer, IntFunction<Room<T>
         return room.apply((int) (bytes / type.bytes()));
     }
 
-    /** Differs between codecs that cannot read each other's values. */
-    public long fingerprint() {
-        return type.hashCode();
+    /** What its values are, such as {@code List<Point(int x, int y)>}. */
+    public String definition() {
+        return definitionOf(format);
     }
 
-    /** What its values are. */
-    public String definition() {
-        return type.toString();
+    static String definitionOf(Format format) {
+        var text = new StringBuilder();
+        format.define(text, new HashSet<>());
+        return text.toString();
     }
 
     public static String tooLong(String what, long bytes, long limitBytes) {
@@ -99,6 +126,6 @@ public record ValueCodec<T>(DataType type, Viewer<T> viewer, IntFunction<Room<T>
 
     @Override
     public String toString() {
-        return "Codec[" + type + ", up to " + limitBytes + " bytes]";
+        return "Codec[" + definition() + ", up to " + limitBytes + " bytes]";
     }
 }

@@ -2,6 +2,8 @@ package io.rankwire.internal.api.comm;
 
 import io.rankwire.Communicator;
 import io.rankwire.Grid;
+import io.rankwire.Request;
+import io.rankwire.Span;
 import io.rankwire.internal.api.span.Arguments;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -107,6 +109,26 @@ public final class RankGrid extends RankGraph implements Grid {
     @Override
     public int shift(int dimension, int distance) {
         return shape.rankAt(own, checked("shift", dimension), distance);
+    }
+
+    @Override
+    public void exchangeHalo(Span cells, long[] extents, int width) {
+        exchangeHalo(cells, extents, width, false);
+    }
+
+    @Override
+    public void exchangeHalo(Span cells, long[] extents, int width, boolean corners) {
+        finish(new Halo(this, cells, extents, width).start(corners, true));
+    }
+
+    @Override
+    public Request exchangeHaloAsync(Span cells, long[] extents, int width) {
+        return exchangeHaloAsync(cells, extents, width, false);
+    }
+
+    @Override
+    public Request exchangeHaloAsync(Span cells, long[] extents, int width, boolean corners) {
+        return new Halo(this, cells, extents, width).start(corners, false);
     }
 
     @Override

@@ -64,14 +64,22 @@ public final class CompositeSpans {
         return readOnly || !whole.footprint().repeats() ? whole : of(pieces, type, true);
     }
 
-    public static Span rows(Object[] matrix) {
-        DataType type = typeOf(matrix);
-        List<Span> rows = new ArrayList<>(matrix.length);
-        for (int row = 0; row < matrix.length; row++) {
-            int length = lengthOf(matrix, row);
-            rows.add(Spans.ofArray(matrix[row], length, 0, length, type));
-        }
+    public static Span rows(Object[] array) {
+        Class<?> plane = Arguments.required(array, "matrix").getClass();
+        while (plane.componentType().isArray()
+                && plane.componentType().componentType().isArray()) plane = plane.componentType();
+        DataType type = typeOf((Object[]) Array.newInstance(plane.componentType(), 0));
+        List<Span> rows = new ArrayList<>(array.length);
+        addRows(array, type, rows);
         return rows.isEmpty() ? empty(type) : concat(rows);
+    }
+
+    private static void addRows(Object[] array, DataType type, List<Span> rows) {
+        for (int row = 0; row < array.length; row++) {
+            int length = lengthOf(array, row);
+            if (array[row] instanceof Object[] deeper) addRows(deeper, type, rows);
+            else rows.add(Spans.ofArray(array[row], length, 0, length, type));
+        }
     }
 
     public static Span column(Object[] matrix, int column) {

@@ -73,6 +73,11 @@ public final class RegionSpan implements Span {
     }
 
     @Override
+    public Span box(long[] shape, long[] start, long[] count) {
+        return Boxes.of(this, shape, start, count);
+    }
+
+    @Override
     public Span indexed(Blocks blocks) {
         return CompositeSpans.indexed(this, blocks);
     }
