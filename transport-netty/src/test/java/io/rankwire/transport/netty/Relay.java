@@ -70,7 +70,8 @@ final class Relay implements AutoCloseable {
     private void serve(ServerSocket listener, int target) {
         Socket caller = null;
         try {
-            Socket from = caller = listener.accept();
+            Socket from = listener.accept();
+            caller = from;
             var to = new Socket(InetAddress.getLoopbackAddress(), target);
             for (Socket socket : Set.of(from, to)) {
                 socket.setTcpNoDelay(true);
