@@ -29,7 +29,8 @@ module io.rankwire {
             io.rankwire.simulator,
             io.rankwire.transport.rdma;
     exports io.rankwire.internal.job to
-            io.rankwire.simulator;
+            io.rankwire.simulator,
+            io.rankwire.testkit;
     exports io.rankwire.internal.memory to
             io.rankwire.launcher,
             io.rankwire.simulator,

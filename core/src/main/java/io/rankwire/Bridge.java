@@ -3,7 +3,7 @@ package io.rankwire;
 import io.rankwire.internal.api.comm.RankBridge;
 
 /**
- * Messages between two groups, from {@link Communicator#bridge}. Every source and destination is a rank of the other
+ * Messages between two groups, from {@link Communicator#bridge} or a {@link Port}. Every source and destination is a rank of the other
  * group. MPI calls it an intercommunicator.
  */
 public sealed interface Bridge extends PointToPoint, AutoCloseable permits RankBridge {

@@ -1,6 +1,9 @@
 package io.rankwire;
 
 import io.rankwire.internal.api.comm.RankCommunicator;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks, numbered from 0, with a message space of its own. Its operations are those of {@link PointToPoint},
@@ -78,7 +81,7 @@ public sealed interface Communicator extends PointToPoint, DataMovement, Reducti
 
     /**
      * Fails this communicator on all ranks, so that those which wait on a survivor hear of a loss too. Pending and later
-     * operations throw {@link RankFailedException}, except {@link #agree} and {@link #shrink}. So do those of its graphs and windows. One rank's call is enough,
+     * operations throw {@link RankFailedException}, except {@link #agree}, {@link #shrink} and {@link #repair}. So do those of its graphs and windows. One rank's call is enough,
      * and it does not wait.
      */
     void revoke();
@@ -99,6 +102,60 @@ public sealed interface Communicator extends PointToPoint, DataMovement, Reducti
      * @return the new communicator
      */
     Communicator shrink();
+
+    /**
+     * Makes a communicator of the same size, with the survivors at their old ranks and new processes in the places of the lost.
+     * Those come from {@code jrun --on-failure replace}, from a restart, or from among the newcomers that wait. It is a
+     * collective that works on a failed communicator, and ends alike on all survivors whoever dies in it.
+     *
+     * @param timeout how long to wait for the new processes
+     * @return the new communicator, which is {@link Job#world()} in those
+     * @throws WaitTimeoutException if some have not come; this one can still be repaired or shrunk
+     */
+    Communicator repair(Duration timeout);
+
+    /**
+     * Appends the processes that wait to join the job. It is a collective, and ends alike on all ranks whoever dies in it.
+     *
+     * @param timeout how long to wait for the first, which may be zero
+     * @return a new communicator, which is {@link Job#world()} in the newcomers, or this one if nobody came
+     * @throws RankFailedException if this one has lost a rank; repair or shrink it first
+     */
+    Communicator grow(Duration timeout);
+
+    /**
+     * Waits for the ranks of one {@link #connect}. It is a collective.
+     *
+     * @param port one that the root has opened; ignored on other ranks
+     * @param root the rank that has the port
+     * @param timeout the root's counts
+     * @return the bridge to those ranks
+     * @throws WaitTimeoutException if nobody has connected
+     */
+    Bridge accept(@Nullable Port port, int root, Duration timeout);
+
+    /**
+     * Connects to the ranks that {@link #accept} on a port. It is a collective.
+     *
+     * @param name the port's {@link Port#name()}; ignored on other ranks than the root
+     * @param root the rank that has the name
+     * @param timeout the root's counts
+     * @return the bridge to those ranks
+     * @throws WaitTimeoutException if the port is open, but nobody has accepted
+     */
+    Bridge connect(@Nullable String name, int root, Duration timeout);
+
+    /**
+     * Has {@code jrun} start another job on the same hosts, and connects to it. That job finds the bridge in {@link
+     * Job#parent()}. It is a collective.
+     *
+     * @param programs the words of each, as on a line of {@code jrun --app}: {@code List.of(List.of("-n", "4", "Worker.java"))};
+     *     ignored on other ranks than the root
+     * @param root the rank that names the programs
+     * @param timeout how long they may take to join; the root's counts
+     * @return the bridge to their ranks
+     */
+    Bridge spawn(@Nullable List<List<String>> programs, int root, Duration timeout);
 
     /**
      * Ends all ranks of the job at once. It does not return: in {@link Rankwire#run} it throws.

@@ -3,6 +3,7 @@ package io.rankwire;
 import io.rankwire.internal.api.profile.MarkedRegion;
 import io.rankwire.internal.job.RankJob;
 import java.util.List;
+import java.util.Optional;
 
 /** One rank's membership of a job. */
 public sealed interface Job extends AutoCloseable permits RankJob {
@@ -13,8 +14,25 @@ public sealed interface Job extends AutoCloseable permits RankJob {
         void close();
     }
 
-    /** {@return the communicator of all ranks} */
+    /**
+     * {@return the communicator of all ranks} In a rank that {@link #joinedLate()}, it is the one that the others got from
+     * {@link Communicator#repair} or {@link Communicator#grow}.
+     */
     Communicator world();
+
+    /** {@return whether this process came to a job that was under way, as a replacement or to grow it} */
+    boolean joinedLate();
+
+    /** {@return the bridge to the ranks that started this job with {@link Communicator#spawn}, if any did} */
+    Optional<Bridge> parent();
+
+    /**
+     * Opens a port in this process, for {@link Communicator#accept}. If the whole job is on one machine, only that machine
+     * can reach it, unless {@code RANKWIRE_ADVERTISED_ADDRESS} is set.
+     *
+     * @return the port, which closes with the job at the latest
+     */
+    Port openPort();
 
     /** {@return this rank's number among those on its host, from 0} */
     int localRank();

@@ -1,5 +1,6 @@
 package io.rankwire;
 
+import io.rankwire.internal.control.Arrival;
 import io.rankwire.internal.hosting.HostedRank;
 import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.settings.Catalog;
@@ -60,9 +61,21 @@ public final class JoinOptions {
         return new JoinOptions(values, new Seat(token, rank, size));
     }
 
+    /**
+     * Joins the job of a token as a newcomer, once that calls {@link Communicator#grow} or {@link Communicator#repair}.
+     *
+     * @param token of a job that is under way, or soon will be
+     * @return these options with that token
+     */
+    public JoinOptions token(String token) {
+        return new JoinOptions(values, new Seat(token, Arrival.ANYWHERE, 0));
+    }
+
     Job join() {
         Settings settings = settings();
         if (seat != null) return RankJob.join(settings, seat.token(), seat.rank(), seat.size());
+        Job bound = RankJob.ofThread();
+        if (bound != null) return bound;
         HostedRank hosted = HostedRank.joining();
         return hosted != null ? hosted.join(settings) : RankJob.joinAsProcess(settings);
     }

@@ -39,11 +39,13 @@ public final class Rankwire {
 
     /**
      * Joins the job that this process was started in, and returns once all its ranks have. On its own, a program is a
-     * job of one rank.
+     * job of one rank. A process that comes to a job under way waits until that takes it in: see {@link Job#joinedLate()}.
      *
      * @return this process's job, which is the same object until it is closed
      */
     public static Job join() {
+        Job bound = RankJob.ofThread();
+        if (bound != null) return bound;
         HostedRank hosted = HostedRank.joining();
         if (hosted != null) return hosted.join(HostedRank.settings());
         JOINING.lock();

@@ -96,7 +96,7 @@ final class Script {
     }
 
     /** Several messages of mixed sizes to one peer must arrive in order, whenever their receives are posted. */
-    private static void exchange(Communicator comm, SplittableRandom random, int tag) {
+    static void exchange(Communicator comm, SplittableRandom random, int tag) {
         int distance = random.nextInt(comm.size());
         int source = (comm.rank() + comm.size() - distance) % comm.size();
         int destination = (comm.rank() + distance) % comm.size();
@@ -123,7 +123,7 @@ final class Script {
         Request.awaitAll(sends);
     }
 
-    private static void collective(Communicator comm, SplittableRandom random) {
+    static void collective(Communicator comm, SplittableRandom random) {
         int size = comm.size();
         int rank = comm.rank();
         int count = count(random);

@@ -66,7 +66,7 @@ final class SeededClock implements Scheduler {
         events.add(new Event(nowNs + delayNs, order++, action));
     }
 
-    /** Makes a thread that first runs in {@link #run}. */
+    /** Makes a thread, which runs no sooner than {@link #run}. */
     Thread spawn(String name, int rank, Runnable body) {
         var actor = new Actor();
         actor.name = name;
@@ -82,6 +82,7 @@ final class SeededClock implements Scheduler {
         });
         actors.put(actor.thread, actor);
         actor.thread.start();
+        if (started) wakeAfter(actor, delayNs());
         return actor.thread;
     }
 
@@ -141,7 +142,11 @@ final class SeededClock implements Scheduler {
 
     @Override
     public Thread startBackground(String name, Runnable loop) {
-        return spawn(name, Integer.parseInt(name.substring(name.lastIndexOf('-') + 1)), loop);
+        Actor starter = actors.get(Thread.currentThread());
+        return spawn(
+                name,
+                starter != null ? starter.rank : Integer.parseInt(name.substring(name.lastIndexOf('-') + 1)),
+                loop);
     }
 
     private void wakeAfter(Actor actor, long delayNs) {

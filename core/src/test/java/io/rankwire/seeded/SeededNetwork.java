@@ -255,7 +255,9 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
         public void close() {
             closed = true;
             NativeHeap.free(inbox);
-            for (End other : ends) other.wakeIfArmed();
+            for (End other : ends) {
+                if (other != null) other.wakeIfArmed();
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package io.rankwire.seeded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -34,6 +35,30 @@ class SeededTest {
         if (replay != null) return;
         assertThat(deaths).isGreaterThan((int) seeds / 2);
         assertThat(faults).containsKeys(SeededJob.Fault.values());
+    }
+
+    @Test
+    @Timeout(value = 60, unit = TimeUnit.MINUTES)
+    void noSeedHangsOrSplitsAJobThatRepairsAndGrows() {
+        Long replay = Long.getLong("seed");
+        long first = replay != null ? replay : Long.getLong("firstSeed", 1);
+        long seeds = replay != null ? 1 : Long.getLong("seeds", 300);
+        long[] deathsRepairsGrowthsLeftOut = new long[4];
+        for (long seed = first; seed < first + seeds; seed++) {
+            var job = new ElasticJob(seed);
+            try {
+                job.run();
+            } catch (Exception | AssertionError e) {
+                throw new AssertionError("replay with -Dseed=" + seed + ": " + e.getMessage(), e);
+            }
+            int[] counts = {job.deaths(), job.repairs, job.growths, job.leftOut};
+            for (int i = 0; i < counts.length; i++) deathsRepairsGrowthsLeftOut[i] += counts[i];
+        }
+        System.out.println(seeds + " seeds passed; deaths, repairs, growths and ranks left out: "
+                + Arrays.toString(deathsRepairsGrowthsLeftOut));
+        if (replay == null)
+            assertThat(Arrays.stream(deathsRepairsGrowthsLeftOut).min().orElseThrow())
+                    .isGreaterThan(seeds / 10);
     }
 
     @Test

@@ -20,10 +20,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * How {@code jrun status} finds the jobs of its user on this host, and asks one for its report.
+ * How {@code jrun status} and {@code jrun --join} find the jobs of their user on this host.
  *
  * <p>The process that watches a job holds open a private file which has no name any more. Linux lets only that user
  * reach it through {@code /proc}, and it goes with the process however that ends. It has three lines: the job's number,
@@ -81,6 +82,15 @@ public final class Beacon {
 
     public String description() {
         return description;
+    }
+
+    public byte[] secret() {
+        return token.secret();
+    }
+
+    /** A link to the job's lobby, which passes its answers to {@code receiver}. */
+    public LobbyLink lobby(Settings settings, Consumer<Frame> receiver) {
+        return new LobbyLink(token, settings, receiver);
     }
 
     /** Where the job's ranks are. */

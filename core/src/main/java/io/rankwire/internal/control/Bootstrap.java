@@ -1,6 +1,10 @@
 package io.rankwire.internal.control;
 
+import io.rankwire.RankwireException;
+import io.rankwire.internal.settings.Settings;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's channel to whatever started the job. One thread calls {@link #exchange}; any may call the rest. */
 public interface Bootstrap {
@@ -24,7 +28,7 @@ public interface Bootstrap {
 
     /**
      * Put, fence and get in one: every rank calls it the same number of times and gets all contributions, by rank.
-     * Throws, naming the rank, when one is lost first.
+     * Throws, naming the rank, when one is lost first. The first throws {@link JobUnderWay} in a process that comes late.
      */
     List<byte[]> exchange(byte[] contribution);
 
@@ -34,8 +38,11 @@ public interface Bootstrap {
     /** Tells the launcher that this rank was failed by another's end, so that its own exit is not the first cause. */
     void blame(int culprit);
 
-    /** Passes a {@code STALLED}, {@code TRACE} or {@code TOTALS} frame to whatever watches the job. */
+    /** Passes a {@code STALLED} or {@code TRACE} frame to whatever watches the job. */
     void tell(Frame.Kind kind, byte[] body);
+
+    /** Passes on totals, which replace the earlier ones of their series. */
+    default void tellTotals(int series, byte[] body) {}
 
     /**
      * Ends every rank of the job with this exit status. It returns only in a job that was joined by token, whose ranks get
@@ -51,4 +58,36 @@ public interface Bootstrap {
      * at least its own two in {@link JobEvents#closed}.
      */
     void close(byte[] note);
+
+    /** Says that the exchanges are over. All ranks call it together, and can then outlive their coordinator. */
+    default void joined() {}
+
+    /** A new line to the job's lobby, or under {@code jrun} the only one. */
+    default LobbyLine lobby() {
+        return new Lobby(Lobby.Keeper.PASSIVE).line();
+    }
+
+    default Venue venue(Settings settings) {
+        return Venue.of(settings, hostName());
+    }
+
+    /** Does what an abort does to the other ranks, for one that this rank has heard of in a meeting. */
+    default void obey(Frame abort) {
+        abort(abort.value(), abort.text());
+    }
+
+    /** Passes an abort on to the ranks of a meeting, and returns once it has. */
+    default void spread(Frame abort) {}
+
+    /** Leaves a meeting as the end of the process would. */
+    default void hangUp() {}
+
+    /** Has {@code jrun} start programs that connect to a port. */
+    default Spawn spawn(String port, List<List<String>> programs) {
+        throw new RankwireException(
+                "only jrun can start processes; start the other job yourself, and have it connect to a port");
+    }
+
+    /** Programs that {@code jrun} was asked to start. {@code failure} gives the reason once they have ended, and else null. */
+    record Spawn(Supplier<@Nullable String> failure, Runnable cancellation) {}
 }

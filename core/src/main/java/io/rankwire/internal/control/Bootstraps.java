@@ -45,14 +45,14 @@ public final class Bootstraps {
         return hosted.text();
     }
 
-    /** Joins the job of a token. */
+    /** Joins the job of a token. A newcomer has the rank {@link Arrival#ANYWHERE}. */
     public static Bootstrap connect(Settings settings, String text, int rank, int size) {
         long startNs = System.nanoTime();
-        checkRank(rank, size);
+        if (rank != Arrival.ANYWHERE) checkRank(rank, size);
         Token token = Token.parse(text);
         var seat = new Seat(rank, size, Machine.name(settings), token.isLoopback(), Seat.Origin.TOKEN);
         Link link = new Dialler(settings, rank, token, Handshake.Pass.of(token.secret()), true).dial(startNs);
-        return RendezvousClient.join(link, seat, settings, startNs);
+        return new RendezvousClient(link, seat, settings, token, null).takeSeat(startNs);
     }
 
     static RankwireException joinedAlready() {
@@ -75,12 +75,14 @@ public final class Bootstraps {
 
     private static Bootstrap meetAt(Endpoint endpoint, Settings settings) throws IOException {
         String because = "RANKWIRE_COORDINATOR is set";
-        int size = settings.find(JobSettings.SIZE).orElseThrow(() -> missing(because, "RANKWIRE_SIZE"));
-        int rank = settings.find(JobSettings.RANK)
+        Optional<Integer> given = settings.find(JobSettings.RANK)
                 .or(() -> Optional.ofNullable(System.getenv("JOB_COMPLETION_INDEX"))
-                        .map(JobSettings.RANK::parse))
-                .orElseThrow(() -> missing(because, "RANKWIRE_RANK"));
-        checkRank(rank, size);
+                        .map(JobSettings.RANK::parse));
+        // With neither a rank nor a size, it is a newcomer to a job that is under way.
+        boolean newcomer = given.isEmpty() && settings.find(JobSettings.SIZE).isEmpty();
+        int size = newcomer ? 0 : settings.find(JobSettings.SIZE).orElseThrow(() -> missing(because, "RANKWIRE_SIZE"));
+        int rank = newcomer ? Arrival.ANYWHERE : given.orElseThrow(() -> missing(because, "RANKWIRE_RANK"));
+        if (!newcomer) checkRank(rank, size);
         byte[] secret = secret(settings);
         String host = endpoint.host();
         boolean loopback = Machine.isLoopback(host);
@@ -95,7 +97,7 @@ public final class Bootstraps {
         }
         Link link = new Dialler(settings, rank, token, Handshake.Pass.of(secret), false).dial(startNs);
         var seat = new Seat(rank, size, Machine.name(settings), loopback, Seat.Origin.RANK_ZERO);
-        return RendezvousClient.join(link, seat, settings, startNs);
+        return new RendezvousClient(link, seat, settings, token, null).takeSeat(startNs);
     }
 
     static byte[] secret(Settings settings) throws IOException {
@@ -108,7 +110,7 @@ public final class Bootstraps {
             // Latin-1 takes any bytes, and a secret may well be random ones.
             text = Files.readString(file.get(), StandardCharsets.ISO_8859_1).strip();
         } else if (text.isEmpty()) {
-            throw missing("RANKWIRE_COORDINATOR is set", "RANKWIRE_SECRET or RANKWIRE_SECRET_FILE");
+            throw missing("a coordinator is named", "RANKWIRE_SECRET or RANKWIRE_SECRET_FILE");
         }
         if (text.length() < MIN_SECRET_CHARS) {
             throw new RankwireException("join: the secret needs at least " + MIN_SECRET_CHARS

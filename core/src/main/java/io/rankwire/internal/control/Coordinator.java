@@ -10,6 +10,7 @@ import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.internal.status.RankSets;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -18,38 +19,65 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves a {@link Rendezvous} from inside a user's process, for jobs that {@code jrun} did not start.
- *
- * <p>The others need it after this process's own rank has closed, so the JVM then waits for them as it exits.
+ * Serves a {@link Rendezvous} from inside a user's process: for a job that {@code jrun} did not start, or for a meeting at a
+ * {@link Venue}. A job's first coordinator also keeps its {@link Lobby}. {@link Uplink} is the other half.
  *
  * <p>The user's code may fill the heap for a while, so each step can be repeated: see {@link Shortage}. Any other error in
  * one of its threads ends the job, as its first cause.
  */
-final class Coordinator {
-    private static final long FLUSH_TIMEOUT_MS = 2_000;
+final class Coordinator implements Lobby.Keeper {
+    /** The value of a {@code PUT} whose body is a {@link Standby}'s entry. */
+    static final int LAST_EXCHANGE = 1;
+
+    static final String GIVEN_UP = "this rank was given up for lost, and the others may have gone on without it";
+
+    /** Ranks mostly close together. So long an exiting JVM waits for the others, to spare them a succession. */
+    private static final long LINGER_MS = 1_000;
+
+    /**
+     * What a rank knows when it takes over.
+     *
+     * @param predecessor the rank whose process had the coordinator, or -1
+     * @param died whether that process is known to have ended, which also shows that the network is whole
+     */
+    record Succession(
+            Seat seat,
+            IntFunction<@Nullable InetSocketAddress> standbys,
+            List<Frame> ends,
+            int predecessor,
+            boolean died) {}
 
     private final Listener listener;
     private final Duration joinTimeout;
     private final Duration hostTimeout;
-    private final BitSet joined = new BitSet();
+    private final Duration stallWarning;
     private final BitSet own = new BitSet();
     private final BitSet closed = new BitSet();
     private final CountDownLatch finished = new CountDownLatch(1);
     private final Thread exitHook = new Thread(this::linger, "rankwire-coordinator-exit");
-    private final Duration stallWarning;
     private final Switchboard switchboard;
+    private final Lobby lobby = new Lobby(this);
+
+    /** For a meeting: how long it waits for each next rank. Otherwise 0. */
+    private final long patienceNs;
+
     private @Nullable Rendezvous rendezvous;
     private @Nullable CoordinatorLookout lookout;
-
-    /** By rank. An array, since walking it allocates nothing. */
-    private @Nullable Line[] members = {};
-
-    private int size;
+    private Attendance ranks;
     private long firstJoinNs;
+    private long lastJoinNs;
+    private int standbys;
+
+    /** Whether the job has joined: here, at a predecessor, or before this process replaced rank 0. */
+    private boolean underWay;
+
+    private boolean successor;
+    private boolean lobbyOnly;
 
     /** For a caller that was accepted while the listener closed. */
     private String endReason = "the job has ended";
@@ -81,17 +109,28 @@ final class Coordinator {
         }
     }
 
-    /** Starts to serve. {@code size} is 0 when the first rank to arrive will say it. */
+    /** Starts to serve a job. {@code size} is 0 when the first rank to arrive will say it. */
     static Coordinator open(Settings settings, Listener listener, int size) throws IOException {
-        var coordinator = new Coordinator(settings, listener);
-        if (size > 0) coordinator.rendezvous(size);
-        Runtime.getRuntime().addShutdownHook(coordinator.exitHook);
-        coordinator.switchboard.start();
-        listener.start(coordinator::serve);
+        return new Coordinator(settings, listener, 0).listen(size);
+    }
+
+    static Coordinator openMeeting(Settings settings, Listener listener, int size, long patienceNs) throws IOException {
+        return new Coordinator(settings, listener, patienceNs).listen(size);
+    }
+
+    /** Takes over from a coordinator that is gone. The caller passes the listener's links to {@link #serve}. */
+    static Coordinator succeed(Settings settings, Listener listener, Succession succession) throws IOException {
+        var coordinator = new Coordinator(settings, listener, succession.seat.origin() == Seat.Origin.MEETING ? 1 : 0);
+        coordinator.takeOver(succession);
+        coordinator.start();
         return coordinator;
     }
 
-    private Coordinator(Settings settings, Listener listener) throws IOException {
+    static String processIdentity() {
+        return Machine.name() + "/" + ProcessHandle.current().pid() + "/" + System.identityHashCode(Coordinator.class);
+    }
+
+    private Coordinator(Settings settings, Listener listener, long patienceNs) throws IOException {
         try {
             switchboard = new Switchboard(this::crash);
         } catch (IOException e) {
@@ -99,139 +138,250 @@ final class Coordinator {
             throw e;
         }
         this.listener = listener;
-        this.joinTimeout = settings.get(JobSettings.JOIN_TIMEOUT);
-        this.hostTimeout = settings.get(JobSettings.HOST_TIMEOUT);
-        this.stallWarning = settings.get(JobSettings.STALL_WARNING);
+        this.patienceNs = patienceNs;
+        joinTimeout = settings.get(JobSettings.JOIN_TIMEOUT);
+        hostTimeout = settings.get(JobSettings.HOST_TIMEOUT);
+        stallWarning = settings.get(JobSettings.STALL_WARNING);
+        ranks = new Attendance(0, hostTimeout);
     }
 
-    private void serve(Link link) {
+    private Coordinator listen(int size) {
+        if (size > 0) rendezvous(size);
+        start();
+        listener.start(this::serve);
+        return this;
+    }
+
+    private void start() {
+        try {
+            Runtime.getRuntime().addShutdownHook(exitHook);
+        } catch (IllegalStateException exiting) {
+            // Another rank will take over.
+        }
+        switchboard.start();
+    }
+
+    private synchronized void takeOver(Succession succession) {
+        underWay = true;
+        successor = true;
+        lobby.close("the job's coordinator has moved, and this one takes no newcomers");
+        Rendezvous meeting = rendezvous(succession.seat.size());
+        for (Frame end : succession.ends) {
+            if (end.kind() == Kind.CLOSED)
+                meeting.accept(new Frame(Kind.CLOSED, end.rank(), 0, Packing.pack(new byte[0])));
+            else if (end.kind() == Kind.DIED) meeting.died(end.rank(), end.text());
+            else meeting.unreachable(end.rank(), end.text());
+            closed.set(end.rank(), end.kind() == Kind.CLOSED);
+        }
+        if (succession.predecessor >= 0 && succession.died) died(succession.predecessor);
+        else if (succession.predecessor >= 0) cutOff(succession.predecessor);
+        for (int rank = 0; rank < ranks.size(); rank++) {
+            ranks.noteStandby(rank, succession.standbys.apply(rank));
+            if (!meeting.hasEnded(rank)) ranks.noteAbsent(rank, succession.died);
+        }
+        tick(System.nanoTime());
+    }
+
+    boolean isMeeting() {
+        return patienceNs != 0;
+    }
+
+    void serve(Link link) {
         try {
             Frame first = link.receive();
+            if (first != null && first.kind() == Kind.RESUME) {
+                watch(link);
+                if (resume(link, first)) return;
+                first = link.receive();
+            }
             if (first == null) link.close();
             else if (first.kind() == Kind.HELLO) serveRank(link, first);
-            else answer(link, first);
+            else if (first.kind() == Kind.REPORT) report(link);
+            else lobby.serve(watch(link), first);
+        } catch (OutOfMemoryError e) {
+            link.cutOff(); // The caller tries again.
         } catch (RuntimeException | Error e) {
             crash(e);
             link.cutOff();
         }
     }
 
-    private void serveRank(Link link, Frame hello) {
+    private Link watch(Link link) {
         try {
             link.watchHost(hostTimeout);
         } catch (IOException broken) {
             // Receiving finds that too.
         }
-        String refusal = admit(link, hello);
-        if (refusal == null) return;
-        link.send(Frame.of(Kind.REFUSED, -1, 0, refusal));
+        return link;
+    }
+
+    private void serveRank(Link link, Frame hello) {
+        Frame answer = admit(watch(link), hello);
+        if (answer == null) return;
+        link.send(answer);
         link.close();
     }
 
-    /** Hears from one rank, and announces its end when its link ends. {@link LostLink} is the other half. */
-    private final class Member implements Switchboard.Handler {
-        private final int rank;
-
-        Member(int rank) {
-            this.rank = rank;
+    /** Returns false if the link's very first frame was lost, and comes now. */
+    private synchronized boolean resume(Link link, Frame theirs) {
+        Attendee attendee = ranks.of(theirs.rank());
+        boolean known = attendee != null && attendee.name == Replay.nameIn(theirs);
+        if (!known && Replay.countIn(theirs) == 0) {
+            link.send(new Replay().resume(theirs.rank(), 0));
+            return false;
         }
-
-        @Override
-        public void onFrame(Frame frame) {
-            if (frame.rank() == rank) handle(frame);
+        if (attendee == null || !known) {
+            link.send(Frame.of(Kind.RESUME, theirs.rank(), 0));
+        } else if (!attendee.replay.covers(theirs)
+                || (rendezvous(0).hasEnded(attendee.rank) && !closed.get(attendee.rank))) {
+            link.send(Frame.of(Kind.REFUSED, -1, 0, GIVEN_UP));
+        } else {
+            link.send(attendee.replay.resume(attendee.rank, attendee.name));
+            if (hasFinished()) attendee.replay.repeat(theirs, link::send);
+            else attendee.replay.repeat(theirs, attach(attendee, link)::send);
+            if (!hasFinished()) return true;
         }
-
-        @Override
-        public long graceMs(Link link) {
-            return link.ending() == Link.Ending.RESET && absence(rank) == null ? LostLink.GRACE_MS : 0;
-        }
-
-        @Override
-        public void onEnd(Link link) {
-            if (link.ending() == Link.Ending.LOST) cutOff(rank, "its connection to the coordinator was lost");
-            else handle(Frame.of(Kind.DIED, rank, 0));
-        }
+        link.close();
+        return true;
     }
 
-    /** Serves a caller that has one question. It asks again or gives up if there is no room to answer. */
-    private void answer(Link link, Frame question) {
-        try {
-            if (question.kind() == Kind.REPORT) {
-                report(link);
-                return;
+    private Line attach(Attendee attendee, Link link) {
+        Line line = switchboard.add(link, new Switchboard.Handler() {
+            @Override
+            public void onFrame(Frame frame) {
+                hear(attendee, link, frame);
             }
-            if (question.kind() == Kind.UNREACHABLE
-                    && cutOff(question.rank(), "its connection to the coordinator was reset")) link.send(question);
-        } catch (OutOfMemoryError e) {
-            Shortage.pause(e, 0);
-        }
-        link.close();
+
+            @Override
+            public void onEnd(Link ended) {
+                linkEnded(attendee, link);
+            }
+        });
+        if (attendee.line != null) attendee.line.cutOff();
+        attendee.line = line;
+        attendee.link = link;
+        ranks.noteSettled(attendee.rank);
+        return line;
     }
 
-    /** Returns whether the others take the rank for unreachable, and not for dead. */
-    private synchronized boolean cutOff(int rank, String cause) {
-        if (rank < 0 || !joined.get(rank)) return false;
-        Rendezvous meeting = rendezvous(size);
-        if (!meeting.hasEnded(rank) && !hasFinished()) {
-            System.err.println("rankwire: rank " + rank + " is unreachable: " + cause);
-            meeting.unreachable(rank, cause);
+    private synchronized void hear(Attendee attendee, Link link, Frame frame) {
+        if (!link.equals(attendee.link)) return;
+        if (frame.rank() == attendee.rank) handle(frame, link);
+        attendee.replay.received();
+    }
+
+    private synchronized void linkEnded(Attendee attendee, Link link) {
+        if (!link.equals(attendee.link)
+                || hasFinished()
+                || lobbyOnly
+                || rendezvous(0).hasEnded(attendee.rank)) return;
+        switch (link.ending()) {
+            case CLOSED -> died(attendee.rank);
+            case LOST -> cutOff(attendee.rank);
+            case RESET -> ranks.noteAbsent(attendee.rank, !link.leavesMachine());
         }
-        meeting.announce(System.nanoTime());
-        if (meeting.allEnded()) finish();
-        return meeting.isUnreachable(rank);
+        announce();
+    }
+
+    private void died(int rank) {
+        rendezvous(0).died(rank, "its process ended, or it left the job");
+    }
+
+    private void cutOff(int rank) {
+        if (rendezvous(0).hasEnded(rank)) return;
+        String cause = "its connection to the coordinator was lost";
+        if (!isMeeting()) System.err.println("rankwire: rank " + rank + " is unreachable: " + cause);
+        rendezvous(0).unreachable(rank, cause);
+    }
+
+    private void announce() {
+        rendezvous(0).announce(System.nanoTime());
+        if (rendezvous(0).allEnded() && !lobby.hasAdmitted()) finish();
     }
 
     private synchronized void report(Link link) {
-        if (lookout == null) link.answer("  no rank has joined yet\n");
+        if (lobbyOnly) link.answer("  this process has replaced rank 0, and cannot see where the ranks are\n");
+        else if (lookout == null) link.answer("  no rank has joined yet\n");
         else lookout.monitor().report(link::answer);
     }
 
     synchronized @Nullable String absence(int rank) {
-        if (!joined.get(rank)) return "has not joined";
-        if (rendezvous(size).isUnreachable(rank)) return "is unreachable";
-        return closed.get(rank) ? "has closed its Job" : rendezvous(size).hasEnded(rank) ? "has ended" : null;
+        if (rendezvous(0).isUnreachable(rank)) return "is unreachable";
+        if (closed.get(rank)) return "has closed its Job";
+        return rendezvous(0).hasEnded(rank) ? "has ended" : ranks.of(rank) == null ? "has not joined" : null;
     }
 
     boolean hasFinished() {
         return finished.getCount() == 0;
     }
 
-    private synchronized @Nullable String admit(Link link, Frame hello) {
+    /** Returns null, or the only frame that the caller gets. */
+    private synchronized @Nullable Frame admit(Link link, Frame hello) {
         int rank = hello.rank();
-        if (hasFinished()) return endReason;
-        if (rank < 0 || rank >= hello.value() || hello.value() > Rendezvous.MAX_RANKS) return "no such rank: " + rank;
+        String[] lines = hello.text().split("\n", 3);
+        if (hasFinished()) return refusal(endReason);
+        if (rank == Arrival.ANYWHERE) return Frame.of(Kind.LATE, rank, 0);
+        if (rank < 0 || rank >= hello.value() || hello.value() > Rendezvous.MAX_RANKS || lines.length < 3)
+            return refusal("no such rank: " + rank);
         Rendezvous meeting = rendezvous(hello.value());
-        if (hello.value() != size) {
-            return "rank " + rank + " expects " + hello.value() + " ranks, but the job has " + size;
+        if (hello.value() != ranks.size())
+            return refusal("rank " + rank + " expects " + hello.value() + " ranks, but the job has " + ranks.size());
+        if (successor && meeting.hasEnded(rank)) return refusal(GIVEN_UP);
+        if (lobbyOnly || (underWay && !successor && (meeting.hasEnded(rank) || ranks.isAbsent(rank))))
+            return Frame.of(Kind.LATE, rank, 0);
+        if (ranks.of(rank) != null) {
+            return refusal(
+                    "rank " + rank + " has joined this job before: either two processes have the same rank, or this"
+                            + " one was restarted before all ranks had joined, and then the whole job must be");
         }
-        if (joined.get(rank)) {
-            return "rank " + rank + " has joined this job before: either two processes have the same rank, or this"
-                    + " one was restarted, and then the whole job must be";
-        }
-        Line line = switchboard.add(link, new Member(rank));
-        joined.set(rank);
-        members[rank] = line;
-        byte[] timeout =
-                ByteBuffer.allocate(Long.BYTES).putLong(joinTimeout.toNanos()).array();
-        line.send(new Frame(Kind.WELCOME, rank, 0, timeout));
-        String[] processAndHost = hello.text().split("\n", 2);
-        if (processAndHost[0].equals(RendezvousClient.processIdentity())) own.set(rank);
-        if (lookout != null) lookout.met(rank, processAndHost[processAndHost.length - 1]);
-        meeting.catchUp(line::send);
+        var attendee = new Attendee(rank, Long.parseLong(lines[0]));
+        attendee.replay.received();
+        attach(attendee, link);
+        ranks.add(attendee);
+        lastJoinNs = System.nanoTime();
+        attendee.send(new Frame(
+                Kind.WELCOME,
+                rank,
+                0,
+                ByteBuffer.allocate(Long.BYTES).putLong(joinTimeout.toNanos()).array()));
+        if (lines[1].equals(processIdentity())) own.set(rank);
+        if (lookout != null) lookout.met(rank, lines[2]);
+        meeting.catchUp(attendee::send);
         return null;
     }
 
-    private synchronized Rendezvous rendezvous(int ranks) {
+    private static Frame refusal(String reason) {
+        return Frame.of(Kind.REFUSED, -1, 0, reason);
+    }
+
+    /** Only a rank of a job that is under way looks for guests. So if no job has joined here, these ranks were restarted. */
+    @Override
+    public synchronized boolean onLook(int[] vacant) {
+        if (underWay || hasFinished()) return false;
+        underWay = true;
+        lobbyOnly = true;
+        ranks.broadcast(Frame.of(Kind.LATE, -1, 0));
+        ranks.finish();
+        return false;
+    }
+
+    @Override
+    public synchronized void onDeserted() {
+        if (lobbyOnly || (rendezvous != null && rendezvous.allEnded())) finish();
+    }
+
+    /** {@code size} counts only for the first call. */
+    private synchronized Rendezvous rendezvous(int size) {
         if (rendezvous == null) {
-            size = ranks;
-            members = new Line[ranks];
+            ranks = new Attendance(size, hostTimeout);
             firstJoinNs = System.nanoTime();
-            rendezvous = new Rendezvous(IntStream.range(0, ranks).toArray(), this::send);
-            var watcher = new CoordinatorLookout(this, ranks, stallWarning);
+            lastJoinNs = firstJoinNs;
+            rendezvous = new Rendezvous(IntStream.range(0, size).toArray(), ranks::send);
+            var watcher = new CoordinatorLookout(this, size, stallWarning);
             lookout = watcher;
             Daemons.start("rankwire-lookout", () -> {
                 try {
-                    watcher.run(listener, ranks);
+                    watcher.run(listener, size);
                 } catch (RuntimeException | Error e) {
                     crash(e);
                 }
@@ -240,26 +390,29 @@ final class Coordinator {
         return rendezvous;
     }
 
-    private synchronized void handle(Frame frame) {
-        if (hasFinished()) return;
-        Rendezvous meeting = rendezvous(size);
+    private void handle(Frame frame, Link link) {
+        if (hasFinished() || lobbyOnly) return;
+        Rendezvous meeting = rendezvous(0);
         if (lookout != null) lookout.observe(frame);
-
+        if (frame.kind() == Kind.PUT && frame.value() == LAST_EXCHANGE) {
+            ranks.noteStandby(
+                    frame.rank(),
+                    Standby.decode(frame.body(), link.remoteAddress().getAddress()));
+            underWay |= ++standbys >= ranks.size();
+        }
         if (frame.kind() == Kind.ABORT) abort(frame);
         else if (frame.kind() == Kind.OVERDUE) refuseAll(meeting.awaited(), frame);
-        else if (frame.kind() == Kind.DIED) meeting.died(frame.rank(), "its process ended, or it left the job");
-        else if (frame.kind() == Kind.FAILED) meeting.died(frame.rank(), "it failed: " + firstLine(frame));
+        else if (frame.kind() == Kind.FAILED)
+            meeting.died(
+                    frame.rank(),
+                    "it failed: " + frame.text().lines().findFirst().orElse(""));
         else meeting.accept(frame);
         meeting.announce(System.nanoTime());
         if (frame.kind() == Kind.CLOSED) {
             closed.set(frame.rank());
-            send(Frame.of(Kind.CLOSED, frame.rank(), 0), frame.rank());
+            ranks.send(Frame.of(Kind.CLOSED, frame.rank(), 0), frame.rank());
         }
-        if (meeting.allEnded()) finish();
-    }
-
-    private static String firstLine(Frame frame) {
-        return frame.text().lines().findFirst().orElse("");
+        announce();
     }
 
     /** Ends the job, if it still runs. */
@@ -269,19 +422,25 @@ final class Coordinator {
         abort(Frame.of(Kind.ABORT, -1, 1, reason));
     }
 
+    /** Breaks up a meeting that has not joined. */
+    synchronized void dismiss() {
+        if (hasFinished()) return;
+        ranks.broadcast(refusal("not all ranks came to the meeting"));
+        finish();
+    }
+
     /** This process's ranks hear last, since they may halt it. */
     synchronized void abort(Frame frame) {
-        for (int rank = 0; rank < size; rank++) {
-            Line line = members[rank];
-            if (line == null || own.get(rank)) continue;
-            line.send(frame);
-            line.finish();
+        for (int rank = own.nextClearBit(0); rank < ranks.size(); rank = own.nextClearBit(rank + 1)) {
+            Attendee attendee = ranks.of(rank);
+            if (attendee == null) continue;
+            attendee.send(frame);
+            attendee.finish();
         }
-        for (int rank = 0; rank < size; rank++) {
-            Line line = members[rank];
-            if (line != null && !own.isEmpty() && !own.get(rank)) line.await(FLUSH_TIMEOUT_MS);
-        }
-        broadcast(frame);
+        for (int rank = own.nextClearBit(0); rank < ranks.size() && !own.isEmpty(); rank = own.nextClearBit(rank + 1))
+            ranks.flush(rank);
+        lobby.tellAdmitted(frame);
+        for (int rank = own.nextSetBit(0); rank >= 0; rank = own.nextSetBit(rank + 1)) ranks.send(frame, rank);
         finish();
     }
 
@@ -302,54 +461,39 @@ final class Coordinator {
     /** Ends a join for which one rank has waited long enough, unless its result is on its way. */
     private void refuseAll(BitSet missing, Frame overdue) {
         if (missing.get(overdue.rank())) return;
-        String reason = RankSets.describe(missing) + " of " + size + " did not join within " + overdue.value()
-                + " s; see that they start, or raise RANKWIRE_JOIN_TIMEOUT";
-        broadcast(Frame.of(Kind.REFUSED, -1, 0, reason));
+        ranks.broadcast(refusal(RankSets.describe(missing) + " of " + ranks.size() + " did not join within "
+                + overdue.value() + " s; see that they start, or raise RANKWIRE_JOIN_TIMEOUT"));
         finish();
     }
 
     synchronized void tick(long nowNs) {
-        if (hasFinished()) return;
-        rendezvous(size).announce(nowNs);
-        finishIfAbandoned();
-    }
-
-    /** Ranks enforce the join's time-out. This is for when all that came have gone again. */
-    private void finishIfAbandoned() {
-        if (joined.cardinality() == size || System.nanoTime() - firstJoinNs < joinTimeout.toNanos()) return;
-        if (joined.stream().allMatch(rendezvous(size)::hasEnded)) finish();
+        if (hasFinished() || lobbyOnly) return;
+        ranks.lookForAbsent(nowNs, this::died, this::cutOff);
+        announce();
+        if (underWay || ranks.count() == ranks.size()) return;
+        if (isMeeting() && nowNs - lastJoinNs > patienceNs) dismiss();
+        // Ranks enforce the join's time-out. This is for when all that came have gone again.
+        if (nowNs - firstJoinNs > joinTimeout.toNanos()
+                && IntStream.range(0, ranks.size()).allMatch(rank -> absence(rank) != null)) finish();
     }
 
     void finishIfUnusedAfter(Duration lifetime) {
-        try {
-            if (finished.await(lifetime.toNanos(), TimeUnit.NANOSECONDS)) return;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return;
-        }
+        if (awaitFinish(lifetime.toNanos())) return;
         synchronized (this) {
-            if (joined.isEmpty()) close("its token has expired");
+            if (ranks.count() == 0) close("its token has expired");
         }
     }
 
     synchronized void broadcast(Frame frame) {
-        for (Line line : members) {
-            if (line != null) line.send(frame);
-        }
-    }
-
-    private void send(Frame frame, int rank) {
-        Line line = members[rank];
-        if (line != null) line.send(frame);
+        ranks.broadcast(frame);
     }
 
     private void finish() {
         if (hasFinished()) return;
         listener.close();
         switchboard.close();
-        for (Line line : members) {
-            if (line != null) line.finish();
-        }
+        ranks.finish();
+        lobby.close(endReason);
         finished.countDown();
         Daemons.start("rankwire-coordinator-end", () -> {
             flush();
@@ -361,27 +505,34 @@ final class Coordinator {
         });
     }
 
+    /** After its own ranks have closed, an exiting JVM waits for the others: briefly if one of them can take over. */
     private void linger() {
+        long patience;
         synchronized (this) {
             if (rendezvous != null && !hasFinished()) rendezvous.announceNow();
             boolean leftInGoodOrder = !own.isEmpty() && own.stream().allMatch(closed::get);
-            if (!leftInGoodOrder && finished.getCount() > 0) return;
+            if (!leftInGoodOrder && !hasFinished()) return;
+            patience = underWay && (successor || ranks.allStandBy())
+                    ? TimeUnit.MILLISECONDS.toNanos(LINGER_MS)
+                    : Long.MAX_VALUE;
         }
+        awaitFinish(patience);
+        synchronized (this) {
+            if (rendezvous != null && !hasFinished()) rendezvous.announceNow();
+            flush();
+        }
+    }
+
+    private boolean awaitFinish(long timeoutNs) {
         try {
-            finished.await();
+            return finished.await(timeoutNs, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+            return true;
         }
-        flush();
     }
 
     private void flush() {
-        @Nullable Line[] lines;
-        synchronized (this) {
-            lines = members.clone();
-        }
-        for (Line line : lines) {
-            if (line != null) line.await(FLUSH_TIMEOUT_MS);
-        }
+        for (int rank = 0; rank < ranks.size(); rank++) ranks.flush(rank);
     }
 }

@@ -28,8 +28,11 @@ final class CoordinatorLookout extends Lookout {
     void run(Listener listener, int size) {
         Closeable beacon = () -> {};
         try {
-            beacon = Beacon.light(
-                    ProcessHandle.current().pid(), listener, size + " ranks, coordinated on port " + listener.port());
+            if (!coordinator.isMeeting())
+                beacon = Beacon.light(
+                        ProcessHandle.current().pid(),
+                        listener,
+                        size + " ranks, coordinated on port " + listener.port());
         } catch (IOException noTemporaryFolder) {
             // jrun status can still be given the address.
         }
@@ -80,7 +83,8 @@ final class CoordinatorLookout extends Lookout {
 
     @Override
     public void deadlocked(String report) {
-        System.err.print("rankwire: " + report);
+        // The ranks of a meeting pass it on to whatever started them.
+        if (!coordinator.isMeeting()) System.err.print("rankwire: " + report);
         coordinator.abort(Frame.of(Frame.Kind.ABORT, -1, Monitor.DEADLOCKED, report.stripTrailing()));
     }
 }

@@ -64,13 +64,13 @@ final class Dialler {
         } catch (ExecutionException e) {
             if (e.getCause() instanceof Error error) throw error;
             throw new RankwireException(
-                    "join: rank " + rank + " could not join the coordinator"
+                    "join: " + who() + " could not join the coordinator"
                             + (e.getCause() instanceof GaveUp gaveUp ? gaveUp.getMessage() : ": " + e.getCause())
                             + tried(),
                     e.getCause() instanceof GaveUp ? null : e.getCause());
         } catch (TimeoutException e) {
             abandon();
-            throw new RankwireException("join: rank " + rank + " could not join the coordinator within "
+            throw new RankwireException("join: " + who() + " could not join the coordinator within "
                     + timeout.toSeconds() + " s (RANKWIRE_JOIN_TIMEOUT)" + tried());
         } catch (InterruptedException e) {
             abandon();
@@ -82,6 +82,10 @@ final class Dialler {
     private void abandon() {
         if (!result.cancel(false) && result.state() == CompletableFuture.State.SUCCESS)
             result.resultNow().close();
+    }
+
+    private String who() {
+        return rank < 0 ? "a newcomer" : "rank " + rank;
     }
 
     private String tried() {
@@ -119,7 +123,7 @@ final class Dialler {
             long waitedNs = System.nanoTime() - startNs;
             if (waitedNs > warnAtNs && !result.isDone()) {
                 warnAtNs = 2 * waitedNs;
-                System.err.println("rankwire: warning: rank " + rank + " has not reached the coordinator for "
+                System.err.println("rankwire: warning: " + who() + " has not reached the coordinator for "
                         + waitedNs / 1_000_000_000 + " s" + tried());
             }
         }

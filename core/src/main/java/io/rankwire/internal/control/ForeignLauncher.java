@@ -28,7 +28,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class ForeignLauncher {
     private static final AtomicBoolean JOINED = new AtomicBoolean();
 
-    record Invitation(Token token, Handshake.Pass pass, int rank, int size) {}
+    record Ticket(Token token, Handshake.Pass pass, int rank, int size) {}
 
     private ForeignLauncher() {}
 
@@ -41,12 +41,12 @@ final class ForeignLauncher {
         if (JOINED.getAndSet(true)) throw Bootstraps.joinedAlready();
         long startNs = System.nanoTime();
         // Neither protocol has a time-out that all launchers honour.
-        var task = new FutureTask<>(() -> invitation(settings, openStore()));
+        var task = new FutureTask<>(() -> ticket(settings, openStore()));
         Daemons.start("rankwire-pmi", task);
         Duration timeout = settings.get(JobSettings.JOIN_TIMEOUT);
         try {
-            Invitation invitation = task.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
-            return accept(invitation, settings, startNs);
+            Ticket ticket = task.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            return accept(ticket, settings, startNs);
         } catch (ExecutionException e) {
             throw new RankwireException("join: " + e.getMessage(), e.getCause());
         } catch (TimeoutException e) {
@@ -68,19 +68,19 @@ final class ForeignLauncher {
                         + " runs as a job of its own. If this one is the rank, set RANKWIRE_SIZE to the number of ranks");
     }
 
-    static Bootstrap accept(Invitation invitation, Settings settings, long startNs) {
-        int rank = invitation.rank;
-        Token token = invitation.token;
-        var seat = new Seat(rank, invitation.size, Machine.name(settings), token.isLoopback(), Seat.Origin.RANK_ZERO);
-        Link link = new Dialler(settings, rank, token, invitation.pass, false).dial(startNs);
-        return RendezvousClient.join(link, seat, settings, startNs);
+    static Bootstrap accept(Ticket ticket, Settings settings, long startNs) {
+        int rank = ticket.rank;
+        Token token = ticket.token;
+        var seat = new Seat(rank, ticket.size, Machine.name(settings), token.isLoopback(), Seat.Origin.RANK_ZERO);
+        Link link = new Dialler(settings, rank, token, ticket.pass, false).dial(startNs);
+        return new RendezvousClient(link, seat, settings, token, null).takeSeat(startNs);
     }
 
     private static KeyValueStore openStore() throws IOException {
         return PmiClient.isPresent(System.getenv()) ? PmiClient.open(System.getenv()) : PmixClient.open();
     }
 
-    static Invitation invitation(Settings settings, KeyValueStore store) throws IOException {
+    static Ticket ticket(Settings settings, KeyValueStore store) throws IOException {
         var keys = new KeyExchange();
         store.put("key", HexFormat.of().formatHex(keys.publicKey()));
         store.put("machine", Machine.loopbackIdentity());
@@ -92,7 +92,7 @@ final class ForeignLauncher {
         store.fence();
         store.finish();
         var pass = own != null ? Handshake.Pass.of(own.secret()) : new Handshake.Pass(token.secret(), store.rank());
-        return new Invitation(token, pass, store.rank(), store.size());
+        return new Ticket(token, pass, store.rank(), store.size());
     }
 
     private static Token host(Settings settings, KeyValueStore store, KeyExchange keys) throws IOException {

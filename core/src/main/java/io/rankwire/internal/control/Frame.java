@@ -21,13 +21,13 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
     public static final int MAX_BODY_BYTES = 256 << 20;
 
     /** The version of everything that ranks, agents and the rendezvous say to each other. */
-    public static final int VERSION = 4;
+    public static final int VERSION = 5;
 
     static final int HEADER_BYTES = 13;
 
     /** The order is part of the format: add at the end. */
     public enum Kind {
-        /** From a rank, first. Value: the job's size. Body: the identity of its process and its host's name, on two lines, or an agent's build. */
+        /** From a rank, first. Value: the job's size. Body: the name of its link, its process and its host, a line each, or an agent's build. */
         HELLO,
         /** From a rank: its contribution to an exchange. */
         PUT,
@@ -75,10 +75,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         TOTALS,
         /** To all ranks: those of them that must give up a wait, to break a cycle. */
         BREAK_CYCLE,
-        /**
-         * Among {@link Ends}: a rank that may be alive is cut off. Body: the cause. From a rank, first: it has lost its link, but
-         * lives. To that rank: the others are told so.
-         */
+        /** Among {@link Ends}: a rank that may be alive is cut off. Body: the cause. */
         UNREACHABLE,
         /** From a coordinator, first: the rank is admitted. Body: the coordinator's join time-out in nanoseconds. */
         WELCOME,
@@ -93,7 +90,19 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         /** From an agent to its ranks: the file in which {@link HostShare} has put a frame. Value: that frame's kind. */
         SHARED,
         /** To an agent: the name of a signal for its ranks. */
-        SIGNAL
+        SIGNAL,
+        /** From a rank on a new link, first, and back to it: see {@link Replay}. Value: 0 in an answer that knows no such link. */
+        RESUME,
+        /** From a coordinator: the job is under way, so this process must wait in its lobby. */
+        LATE,
+        /** Between a process and a {@link Lobby}. Value: the {@link Lobby.Word}. */
+        LOBBY,
+        /** From a process that came late: the job has taken it in. */
+        ADMITTED,
+        /** From a rank: the job was ended where {@code jrun} cannot see. Value: the exit status. Body: the cause. */
+        ENDED,
+        /** From a rank: a port and programs, as {@link Fields}, or nothing to cancel. To it: why they failed. Value: its number. */
+        SPAWN
     }
 
     public static Frame of(Kind kind, int rank, int value) {

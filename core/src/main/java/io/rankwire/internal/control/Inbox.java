@@ -24,12 +24,14 @@ import org.jspecify.annotations.Nullable;
 final class Inbox {
     /** A rank's end. */
     private static final class End {
+        final Frame.Kind kind;
         final int rank;
         final String cause;
         final Consumer<JobEvents> telling;
         volatile boolean told;
 
-        End(int rank, String cause, Consumer<JobEvents> telling) {
+        End(Frame.Kind kind, int rank, String cause, Consumer<JobEvents> telling) {
+            this.kind = kind;
             this.rank = rank;
             this.cause = cause;
             this.telling = telling;
@@ -51,6 +53,7 @@ final class Inbox {
     private @Nullable JobEvents events;
     private @Nullable String refusal;
     private @Nullable Throwable failure;
+    private @Nullable Arrival late;
     private boolean deaf;
     private long awaitedSinceNs = System.nanoTime();
 
@@ -65,21 +68,39 @@ final class Inbox {
     }
 
     void died(int rank, String cause) {
-        ended(new End(rank, cause, listener -> listener.died(rank, cause)));
+        ended(new End(Frame.Kind.DIED, rank, cause, listener -> listener.died(rank, cause)));
     }
 
     void unreachable(int rank, String cause) {
-        ended(new End(rank, cause, listener -> listener.unreachable(rank, cause)));
+        ended(new End(Frame.Kind.UNREACHABLE, rank, cause, listener -> listener.unreachable(rank, cause)));
     }
 
     void closed(int rank, byte[] note) {
-        ended(new End(rank, "it closed its Job", listener -> listener.closed(rank, note)));
+        ended(new End(Frame.Kind.CLOSED, rank, "it closed its Job", listener -> listener.closed(rank, note)));
+    }
+
+    /** The job has joined without this process. */
+    synchronized void late(Arrival arrival) {
+        late = arrival;
+        notifyAll();
+    }
+
+    synchronized boolean hasEnded(int rank) {
+        return ends.containsKey(rank);
+    }
+
+    /** The other ranks' ends, in their order. */
+    synchronized List<Frame> ends() {
+        return ends.values().stream()
+                .filter(end -> end.rank != SELF)
+                .map(end -> Frame.of(end.kind, end.rank, 0, end.cause))
+                .toList();
     }
 
     /** The job is over for this rank. */
     void end(String reason) {
         refused(reason);
-        ended(new End(SELF, reason, listener -> listener.ended(reason)));
+        ended(new End(Frame.Kind.ABORT, SELF, reason, listener -> listener.ended(reason)));
     }
 
     /** This rank can hear no more, because of an error in the thread that listens for it. Allocates nothing. */
@@ -103,6 +124,7 @@ final class Inbox {
         awaitedSinceNs = System.nanoTime();
         while (results.isEmpty()) {
             if (failure != null) throw new RankwireException("join: " + failure, failure);
+            if (late != null) throw new JobUnderWay(late);
             if (refusal != null) throw new RankwireException("join: " + refusal);
             if (!ends.isEmpty()) {
                 End first = ends.values().iterator().next();

@@ -15,14 +15,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rank's one link to the {@code jrun} agent that started it, which lasts as long as the rank does.
  *
- * <p>The agent passes a ticket in the environment: {@code port,rank,size,single machine,secret in hex,process id}.
+ * <p>The agent passes a ticket in the environment: {@code port,rank,size,single machine,secret in hex,process id,party}. The party is
+ * {@link #FIRST}, {@link #REPLACEMENT}, or any other number for the ranks of a {@code jrun --join}.
  */
 public final class LaunchedRank {
     /** Spelt out, so that a rank need not load the settings before its main method. */
     public static final String TICKET_VARIABLE = "RANKWIRE_AGENT";
 
+    /** In place of a party: for a rank that starts with its job, and for one that replaces another. */
+    public static final long FIRST = 0;
+
+    public static final long REPLACEMENT = 1;
+
+    /** Likewise, for one that replaces a rank of a {@code jrun --join}, which has no place of its own. */
+    public static final long SPARE = 2;
+
     /** For the threads of a link: whether its rank has joined. */
     private static final InheritableThreadLocal<AtomicBoolean> JOINED = new InheritableThreadLocal<>();
+
+    private static final int CALLS = 5;
 
     private static @Nullable LaunchedRank ofProcess;
 
@@ -49,14 +60,21 @@ public final class LaunchedRank {
                 Seat.Origin.JRUN);
         this.exit = exit;
         JOINED.set(joined);
-        client = new RendezvousClient(dial(fields), seat);
+        client = new RendezvousClient(dial(fields), seat, arrivalOf(Long.parseLong(fields[6]), seat));
         client.exit = exit;
     }
 
-    public static String ticket(int port, int rank, int size, boolean singleMachine, byte[] secret) {
+    private static @Nullable Arrival arrivalOf(long party, Seat seat) {
+        if (party == FIRST) return null;
+        if (party == REPLACEMENT || party == SPARE)
+            return Arrival.alone(party == SPARE ? Arrival.ANYWHERE : seat.rank());
+        return new Arrival(Arrival.ANYWHERE, party, seat.rank(), seat.size());
+    }
+
+    public static String ticket(int port, int rank, int size, boolean singleMachine, byte[] secret, long party) {
         return port + "," + rank + "," + size + "," + singleMachine + ","
                 + HexFormat.of().formatHex(secret) + ","
-                + ProcessHandle.current().pid();
+                + ProcessHandle.current().pid() + "," + party;
     }
 
     /** The address on which an agent listens. Fixed, since JVMs differ on which loopback address they prefer. */
@@ -145,17 +163,22 @@ public final class LaunchedRank {
 
     private static String[] fieldsOf(String ticket) {
         String[] fields = ticket.split(",", -1);
-        if (fields.length != 6)
+        if (fields.length != 7)
             throw new RankwireException("jrun and this program have different versions of Rankwire");
         return fields;
     }
 
+    /** It tries again after a reset. */
     private static Link dial(String[] fields) {
-        try {
-            var agent = new InetSocketAddress(agentAddress(), Integer.parseInt(fields[0]));
-            return Link.dial(agent, HexFormat.of().parseHex(fields[4]), Encryption.NEVER, 0);
-        } catch (IOException e) {
-            throw new RankwireException("cannot reach the jrun that started this process: " + e.getMessage(), e);
+        for (int attempt = 1; ; attempt++) {
+            try {
+                var agent = new InetSocketAddress(agentAddress(), Integer.parseInt(fields[0]));
+                return Link.dial(agent, HexFormat.of().parseHex(fields[4]), Encryption.NEVER, 0);
+            } catch (IOException e) {
+                if (attempt == CALLS || Link.isRefusal(e))
+                    throw new RankwireException(
+                            "cannot reach the jrun that started this process: " + e.getMessage(), e);
+            }
         }
     }
 }

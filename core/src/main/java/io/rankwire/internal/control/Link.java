@@ -1,8 +1,11 @@
 package io.rankwire.internal.control;
 
+import io.rankwire.internal.os.Platform;
 import io.rankwire.internal.settings.Encryption;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.ConnectException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.Socket;
@@ -86,19 +89,32 @@ public final class Link implements AutoCloseable {
         return encrypted;
     }
 
+    InetAddress localAddress() {
+        return plain.getLocalAddress();
+    }
+
+    boolean leavesMachine() {
+        return Handshake.leavesMachine(plain);
+    }
+
     InetSocketAddress remoteAddress() {
         return new InetSocketAddress(plain.getInetAddress(), plain.getPort());
     }
 
     /** Breaks the link when the other host is silent this long. Kernels do the answering, so a paused JVM is safe. */
     void watchHost(Duration timeout) throws IOException {
-        plain.setKeepAlive(true);
-        if (!plain.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) return;
+        keepAlive(plain, timeout);
+        if (Platform.LINUX && leavesMachine()) LinkWatch.add(this, timeout);
+    }
+
+    /** The same, for as long as nothing is sent. */
+    static void keepAlive(Socket socket, Duration timeout) throws IOException {
+        socket.setKeepAlive(true);
+        if (!socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) return;
         var keepAlive = Silence.KeepAlive.of(timeout);
-        plain.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, keepAlive.idleSeconds());
-        plain.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, keepAlive.intervalSeconds());
-        plain.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, keepAlive.probes());
-        if (Handshake.leavesMachine(plain)) LinkWatch.add(this, timeout);
+        socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, keepAlive.idleSeconds());
+        socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, keepAlive.intervalSeconds());
+        socket.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, keepAlive.probes());
     }
 
     /**
@@ -177,7 +193,15 @@ public final class Link implements AutoCloseable {
         if (cause == null || cause instanceof ProtocolException) return Ending.CLOSED;
         // Java has no types for these. An unknown text is taken for the ending that claims least.
         String text = String.valueOf(cause.getMessage());
-        return text.contains("Connection reset") || text.contains("Broken pipe") ? Ending.RESET : Ending.LOST;
+        boolean reset =
+                text.contains("Connection reset") || text.contains("Broken pipe") || text.contains("connection abort");
+        return reset ? Ending.RESET : Ending.LOST;
+    }
+
+    /** Whether a call was answered with "nobody listens", for which Java has no type of its own. */
+    static boolean isRefusal(IOException failure) {
+        return failure instanceof ConnectException
+                && String.valueOf(failure.getMessage()).contains("refused");
     }
 
     /** Counts the beginnings and the ends of sends. */
@@ -190,7 +214,7 @@ public final class Link implements AutoCloseable {
     }
 
     /** Ends the link with a reset. An orderly close would reach the other end after the partition, and look like a death. */
-    void cutOff() {
+    public void cutOff() {
         cutOff = true;
         try {
             plain.setSoLinger(true, 0);

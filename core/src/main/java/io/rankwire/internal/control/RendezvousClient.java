@@ -1,20 +1,29 @@
 package io.rankwire.internal.control;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rankwire.RankFailedException;
 import io.rankwire.RankwireException;
 import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.internal.status.Census;
 import io.rankwire.internal.status.Snapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +31,13 @@ import org.jspecify.annotations.Nullable;
 final class RendezvousClient implements Bootstrap, Runnable {
     private static final long CONFIRM_TIMEOUT_MS = 10_000;
 
+    /** How long an agent, which is on loopback, may be out of reach. */
+    private static final Duration AGENT_TIMEOUT = Duration.ofSeconds(30);
+
     /** How long an overdue rank waits to be told which ranks are missing. */
     private static final long EXPLANATION_NS = 500_000_000;
 
-    private final Link link;
+    private final Uplink link;
     private final Seat seat;
     private final Inbox inbox = new Inbox();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -35,46 +47,63 @@ final class RendezvousClient implements Bootstrap, Runnable {
     /** Set before the start, for a rank that is not a whole process. */
     LaunchedRank.@Nullable Exit exit;
 
-    /** Whether the link's end is expected, and so is no news. */
-    private volatile boolean leaving;
+    /** Null under {@code jrun}, where a rank connects before it loads them. */
+    private final @Nullable Settings settings;
+
+    /** Where the job's lobby is, unless it is {@code jrun}'s. */
+    private final @Nullable Token address;
+
+    private final @Nullable Consumer<Frame> onAbort;
+    private volatile @Nullable LobbyLine lobby;
+
+    /** By number: why spawned programs have ended. */
+    private final Map<Integer, String> spawnFailures = new ConcurrentHashMap<>();
+
+    private final AtomicInteger spawns = new AtomicInteger();
+    private volatile boolean joined;
 
     /** When the join began, and how long it may take. {@code jrun} has a time-out of its own. */
     private long joinStartNs;
 
     private @Nullable Duration joinTimeout;
 
-    RendezvousClient(Link link, Seat seat) {
-        this.link = link;
+    /** For a rank under {@code jrun}. {@code late} is null unless its job is under way. */
+    RendezvousClient(Link link, Seat seat, @Nullable Arrival late) {
+        this.link = new Uplink(link, seat, inbox, AGENT_TIMEOUT, Encryption.NEVER);
         this.seat = seat;
+        settings = null;
+        address = null;
+        onAbort = null;
+        if (late != null) inbox.late(late);
+    }
+
+    /** For a rank at a coordinator. */
+    RendezvousClient(Link link, Seat seat, Settings settings, Token address, @Nullable Consumer<Frame> onAbort) {
+        this.link = new Uplink(
+                link, seat, inbox, settings.get(JobSettings.HOST_TIMEOUT), settings.get(TransportSettings.TLS));
+        this.seat = seat;
+        this.settings = settings;
+        this.address = new Token(link.secret(), address.port(), address.hosts());
+        this.onAbort = onAbort;
     }
 
     /** Takes a seat at a coordinator. The join's time-out counts from {@code startNs}. */
-    static RendezvousClient join(Link link, Seat seat, Settings settings, long startNs) {
-        var client = new RendezvousClient(link, seat);
-        client.joinStartNs = startNs;
-        client.joinTimeout = settings.get(JobSettings.JOIN_TIMEOUT);
+    RendezvousClient takeSeat(long startNs) {
+        Settings given = requireNonNull(settings);
+        joinStartNs = startNs;
+        joinTimeout = given.get(JobSettings.JOIN_TIMEOUT);
         try {
-            link.watchHost(settings.get(JobSettings.HOST_TIMEOUT));
-        } catch (IOException broken) {
-            // The reader finds that too.
+            byte[] welcome = start().awaitResult().getFirst();
+            if (!given.isGiven(JobSettings.JOIN_TIMEOUT))
+                joinTimeout = Duration.ofNanos(ByteBuffer.wrap(welcome).getLong());
+        } catch (JobUnderWay late) {
+            // The first exchange says so again.
         }
-        byte[] welcome = client.start().awaitResult().getFirst();
-        if (!settings.isGiven(JobSettings.JOIN_TIMEOUT))
-            client.joinTimeout = Duration.ofNanos(ByteBuffer.wrap(welcome).getLong());
-        return client;
-    }
-
-    static String processIdentity() {
-        ProcessHandle self = ProcessHandle.current();
-        return Machine.name() + "/" + self.pid() + "/" + System.identityHashCode(RendezvousClient.class);
+        return this;
     }
 
     RendezvousClient start() {
-        link.send(Frame.of(
-                Kind.HELLO,
-                seat.rank(),
-                seat.size(),
-                seat.launched() ? "" : processIdentity() + "\n" + seat.hostName()));
+        link.greet();
         reader.setDaemon(true);
         reader.start();
         return this;
@@ -123,7 +152,9 @@ final class RendezvousClient implements Bootstrap, Runnable {
             if (e instanceof RankFailedException lost) blame(lost.ranks().getFirst());
             // This rank will never close a Job, so leaving is how the others hear of it.
             if (!seat.launched()) leave();
-            throw e;
+            throw seat.origin() == Seat.Origin.MEETING && !(e instanceof RankFailedException)
+                    ? new RankFailedException(String.valueOf(e.getMessage()))
+                    : e;
         }
     }
 
@@ -138,8 +169,54 @@ final class RendezvousClient implements Bootstrap, Runnable {
     }
 
     void leave() {
-        leaving = true;
         link.close();
+    }
+
+    @Override
+    public void hangUp() {
+        inbox.stopListening();
+        if (!closed.getAndSet(true) && !seat.launched()) leave();
+    }
+
+    @Override
+    public void joined() {
+        if (settings != null) {
+            Standby standby = link.standBy(settings);
+            link.send(new Frame(Kind.PUT, seat.rank(), Coordinator.LAST_EXCHANGE, standby.entry()));
+            standby.meet(awaitResult());
+        }
+        joined = true;
+    }
+
+    @Override
+    public synchronized LobbyLine lobby() {
+        if (address != null) {
+            return new LobbyLine(line -> new LobbyLink(address, requireNonNull(settings), frame -> {
+                if (frame.kind() == Kind.ABORT) obey(frame);
+                else line.deliver(frame);
+            }));
+        }
+        LobbyLine line = lobby;
+        if (line == null)
+            lobby = line = new LobbyLine(
+                    _ -> frame -> link.send(new Frame(frame.kind(), seat.rank(), frame.value(), frame.body())));
+        return line;
+    }
+
+    @Override
+    public Spawn spawn(String port, List<List<String>> programs) {
+        if (!seat.launched()) return Bootstrap.super.spawn(port, programs);
+        int number = spawns.incrementAndGet();
+        List<byte[]> fields = new ArrayList<>(List.of(port.getBytes(StandardCharsets.UTF_8)));
+        for (List<String> words : programs) fields.add(Fields.joinText(words));
+        link.send(new Frame(Kind.SPAWN, seat.rank(), number, Fields.join(fields)));
+        return new Spawn(() -> spawnFailures.get(number), () -> link.send(Frame.of(Kind.SPAWN, seat.rank(), number)));
+    }
+
+    @Override
+    public void spread(Frame abort) {
+        link.send(new Frame(Kind.ABORT, seat.rank(), abort.value(), abort.body()));
+        awaitReader();
     }
 
     @Override
@@ -159,6 +236,11 @@ final class RendezvousClient implements Bootstrap, Runnable {
         link.send(new Frame(kind, seat.rank(), 0, body));
     }
 
+    @Override
+    public void tellTotals(int series, byte[] body) {
+        link.send(new Frame(Kind.TOTALS, seat.rank(), series, body));
+    }
+
     /** Hands the launcher the text that explains this rank's coming exit. Returns false if it is out of reach. */
     boolean failed(int status, String text) {
         return link.send(Frame.of(Kind.FAILED, seat.rank(), status, text));
@@ -168,9 +250,10 @@ final class RendezvousClient implements Bootstrap, Runnable {
     public void fail(Throwable cause) {
         Shortage.dropReserve();
         String trace = Shortage.describe("", cause);
-        leaving = true;
         boolean sent = failed(1, trace);
-        if (!seat.launched() || !sent) System.err.print("rankwire: rank " + seat.rank() + " failed: " + trace);
+        link.expectEnd();
+        if (seat.origin() != Seat.Origin.MEETING && (!seat.launched() || !sent))
+            System.err.print("rankwire: rank " + seat.rank() + " failed: " + trace);
         closed.set(true);
         inbox.stopListening();
         if (!seat.launched()) link.close();
@@ -184,19 +267,18 @@ final class RendezvousClient implements Bootstrap, Runnable {
         // A coordinator echoes the frame, and the reader acts on it.
         if (!seat.launched()) awaitReader();
         if (!sent && seat.launched()) System.err.println("rankwire: " + describe(abort));
-        obey(abort);
+        hear(abort);
     }
 
     @Override
     public void close(byte[] note) {
         if (closed.getAndSet(true)) return;
         inbox.stopListening();
-        leaving = true;
-        link.send(new Frame(Kind.CLOSED, seat.rank(), 0, Packing.pack(note)));
+        link.closing = true;
+        boolean sent = link.send(new Frame(Kind.CLOSED, seat.rank(), 0, Packing.pack(note)));
         // The agent reads to the end of the link before it reports an exit, and the link serves until then.
-        if (seat.launched()) return;
-        awaitReader();
-        link.close();
+        if (!seat.launched() || !sent) awaitReader();
+        if (!seat.launched()) link.close();
     }
 
     private void awaitReader() {
@@ -223,15 +305,6 @@ final class RendezvousClient implements Bootstrap, Runnable {
             if (frame.kind() == Kind.CLOSED && frame.rank() == seat.rank()) return;
             Shortage.persist(handler, frame);
         }
-        for (int attempt = 0; !leaving; attempt++) {
-            try {
-                LostLink.settle(link, seat, inbox);
-                link.cutOff();
-                return;
-            } catch (OutOfMemoryError e) {
-                Shortage.pause(e, attempt);
-            }
-        }
     }
 
     /** May be repeated after an {@link OutOfMemoryError}. */
@@ -248,8 +321,19 @@ final class RendezvousClient implements Bootstrap, Runnable {
             case WELCOME -> inbox.gathered(List.of(frame.body()));
             case GATHERED -> inbox.gathered(Rendezvous.contributions(frame));
             case REFUSED -> {
-                leaving = true;
-                inbox.refused(frame.text());
+                link.expectEnd();
+                if (joined) inbox.end(frame.text());
+                else inbox.refused(frame.text());
+            }
+            case LATE -> {
+                link.close();
+                inbox.late(Arrival.alone(seat.rank()));
+            }
+            case LOBBY -> {
+                if (frame.rank() == seat.rank()) lobby().deliver(frame);
+            }
+            case SPAWN -> {
+                if (frame.rank() == seat.rank()) spawnFailures.put(frame.value(), frame.text());
             }
             case STATUS -> {
                 if (BitSet.valueOf(frame.body()).get(seat.rank()))
@@ -258,7 +342,7 @@ final class RendezvousClient implements Bootstrap, Runnable {
             case BREAK_CYCLE -> {
                 if (BitSet.valueOf(frame.body()).get(seat.rank())) inbox.breakCycle();
             }
-            case ABORT -> obey(frame);
+            case ABORT -> hear(frame);
             case ENDS -> Ends.deliver(frame, seat.rank(), inbox);
             case SHARED -> {
                 if (HostShare.isTable(frame)) inbox.gathered(HostShare.table(frame));
@@ -273,8 +357,26 @@ final class RendezvousClient implements Bootstrap, Runnable {
         return Snapshot.of("has not called Rankwire.join()", new Census(Set.of(), _ -> true).places());
     }
 
-    private void obey(Frame abort) {
-        if (seat.origin() == Seat.Origin.TOKEN) {
+    @Override
+    public void obey(Frame abort) {
+        if (seat.launched()) {
+            link.send(Frame.of(
+                    Kind.ENDED, seat.rank(), abort.value(), abort.rank() < 0 ? abort.text() : describe(abort)));
+        } else if (seat.origin() == Seat.Origin.TOKEN) {
+            hear(abort);
+        } else {
+            System.err.println("rankwire: rank " + seat.rank() + " exits: " + describe(abort));
+            Runtime.getRuntime().halt(abort.value());
+        }
+    }
+
+    private void hear(Frame abort) {
+        if (onAbort != null) {
+            link.expectEnd();
+            onAbort.accept(abort);
+            return;
+        }
+        if (seat.origin() == Seat.Origin.TOKEN || seat.origin() == Seat.Origin.MEETING) {
             inbox.end(describe(abort));
             leave();
             return;

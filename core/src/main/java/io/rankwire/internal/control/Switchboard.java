@@ -20,9 +20,6 @@ final class Switchboard {
     interface Handler {
         void onFrame(Frame frame);
 
-        /** The link has ended. Returns how long to wait before {@link #onEnd}. */
-        long graceMs(Link link);
-
         void onEnd(Link link);
     }
 
@@ -111,10 +108,21 @@ final class Switchboard {
         boolean open = !closing;
         for (Line line = newest; line != null; line = line.older) {
             if (line.settled) continue;
-            if (line.fresh || line.ended || line.link.isClosed()) serve(line);
+            if (line.fresh || line.link.isClosed()) serve(line);
             open |= !line.settled;
         }
+        dropSettled();
         return open;
+    }
+
+    /** Each reset leaves a line behind. */
+    private synchronized void dropSettled() {
+        Line first = newest;
+        while (first != null && first.settled) first = first.older;
+        newest = first;
+        for (Line line = first; line != null; line = line.older) {
+            while (line.older != null && line.older.settled) line.older = line.older.older;
+        }
     }
 
     private void serve(Line line) {
@@ -136,18 +144,17 @@ final class Switchboard {
         private final Handler handler;
         private final Consumer<Frame> receiver;
         private final Consumer<Frame> sender;
-        private final Consumer<Link> startGrace = this::startGrace;
+
         private final Consumer<Link> end;
-        private final @Nullable Line older;
+        private volatile @Nullable Line older;
         private volatile boolean finishing;
 
         // The switchboard's thread owns these.
         private @Nullable Line nextReady;
         private boolean listed;
         private boolean fresh = true;
-        private boolean ended;
+
         private boolean settled;
-        private long settleNs;
 
         private Line(Link link, Handler handler, @Nullable Line older) {
             this.link = link;
@@ -170,6 +177,12 @@ final class Switchboard {
             flush();
         }
 
+        /** Drops a link that a new one has replaced. */
+        void cutOff() {
+            finishing = true;
+            link.cutOff();
+        }
+
         /** Waits until the frames are out. */
         void await(long timeoutMs) {
             for (long waitedMs = 0; !flush() && waitedMs < timeoutMs; waitedMs++) {
@@ -186,27 +199,17 @@ final class Switchboard {
 
         private void serve() {
             if (settled) return;
-            if (!ended) {
-                flush();
-                try {
-                    for (Frame frame = link.poll(); frame != null; frame = link.poll())
-                        Shortage.persist(receiver, frame);
-                } catch (PolledSocket.NoInput later) {
-                    return;
-                }
-                Shortage.persist(startGrace, link);
-                ended = true;
+            flush();
+            try {
+                for (Frame frame = link.poll(); frame != null; frame = link.poll()) Shortage.persist(receiver, frame);
+            } catch (PolledSocket.NoInput later) {
+                return;
             }
-            if (System.nanoTime() - settleNs < 0) return;
+            socket.unregister();
             Shortage.persist(end, link);
             settled = true;
             finishing = true;
             link.close();
-        }
-
-        private void startGrace(Link lost) {
-            settleNs = System.nanoTime() + handler.graceMs(lost) * 1_000_000;
-            socket.unregister();
         }
     }
 }

@@ -25,6 +25,7 @@ public final class ThreadBootstrap implements Bootstrap {
     private Consumer<Throwable> onFailure =
             cause -> System.getLogger("io.rankwire").log(System.Logger.Level.ERROR, "a rank has failed", cause);
     private @Nullable String simulatedHost;
+    private boolean late;
 
     private ThreadBootstrap(Group group, int rank) {
         this.group = group;
@@ -79,6 +80,7 @@ public final class ThreadBootstrap implements Bootstrap {
     @Override
     public List<byte[]> exchange(byte[] contribution) {
         group.ranksByThread.put(Thread.currentThread(), rank);
+        if (late) throw new JobUnderWay(Arrival.alone(rank));
         group.contribute(rank, contribution);
         return inbox.awaitResult();
     }
@@ -91,6 +93,33 @@ public final class ThreadBootstrap implements Bootstrap {
     @Override
     public void blame(int culprit) {
         if (blamed < 0) blamed = culprit;
+    }
+
+    /** The bootstrap of a thread that is to take this rank's place. */
+    public ThreadBootstrap replacement() {
+        var next = new ThreadBootstrap(group, rank);
+        next.late = true;
+        return next;
+    }
+
+    @Override
+    public LobbyLine lobby() {
+        return group.lobby().line();
+    }
+
+    /** Refuses the replacements that wait, or have yet to come. */
+    public void closeLobby(String reason) {
+        group.lobby().close(reason);
+    }
+
+    @Override
+    public void obey(Frame abort) {
+        group.onAbort.accept(abort.value(), abort.text());
+    }
+
+    @Override
+    public void hangUp() {
+        die("it was killed");
     }
 
     /** The first rank that this one blamed, or -1. */
@@ -165,11 +194,17 @@ public final class ThreadBootstrap implements Bootstrap {
         private final byte[][] round;
         private int arrived;
         private byte @Nullable [] secret;
+        private @Nullable Lobby lobby;
 
         Group(int size, String hostName, BiConsumer<Integer, String> onAbort) {
             this.round = new byte[size][];
             this.hostName = hostName;
             this.onAbort = onAbort;
+        }
+
+        synchronized Lobby lobby() {
+            if (lobby == null) lobby = new Lobby(Lobby.Keeper.PASSIVE);
+            return lobby;
         }
 
         synchronized byte[] secret() {

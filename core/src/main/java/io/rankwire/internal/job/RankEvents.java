@@ -2,24 +2,22 @@ package io.rankwire.internal.job;
 
 import io.rankwire.internal.control.JobEvents;
 import io.rankwire.internal.progress.Engine;
-import io.rankwire.internal.protocol.Messenger;
-import io.rankwire.internal.protocol.inspect.Inspector;
 import io.rankwire.internal.protocol.lifecycle.Departures;
 import io.rankwire.internal.status.Snapshot;
 import java.util.function.Predicate;
 
-/** Brings the launcher's news to a rank, from any thread. */
+/** Brings the news of a cohort's launcher or coordinator to a rank, from any thread. */
 final class RankEvents implements JobEvents {
-    private static final long SNAPSHOT_LOCK_NS = 1_000_000_000;
-
+    private final RankJob job;
+    private final Cohort cohort;
     private final Engine engine;
     private final Departures departures;
-    private final Inspector inspector;
 
-    RankEvents(Engine engine, Messenger messenger) {
-        this.engine = engine;
-        this.departures = messenger.departures();
-        this.inspector = messenger.inspector();
+    RankEvents(RankJob job, Cohort cohort, Departures departures) {
+        this.job = job;
+        this.cohort = cohort;
+        this.engine = cohort.engine;
+        this.departures = departures;
     }
 
     @Override
@@ -40,6 +38,7 @@ final class RankEvents implements JobEvents {
     @Override
     public void ended(String reason) {
         engine.ended(reason);
+        if (cohort.isFirst()) job.end(reason);
     }
 
     @Override
@@ -54,12 +53,6 @@ final class RankEvents implements JobEvents {
 
     @Override
     public Snapshot status(Predicate<Thread> ours) {
-        if (engine.halt().isSet()) return Snapshot.of(engine.halt().failure().detail());
-        if (!engine.tryEnter(SNAPSHOT_LOCK_NS)) return Inspector.busy(ours);
-        try {
-            return inspector.snapshot(ours);
-        } finally {
-            engine.leaveUnchanged();
-        }
+        return job.status(cohort, ours);
     }
 }

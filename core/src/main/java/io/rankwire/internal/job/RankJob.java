@@ -1,68 +1,71 @@
 package io.rankwire.internal.job;
 
+import io.rankwire.Bridge;
 import io.rankwire.Communicator;
 import io.rankwire.DataType;
 import io.rankwire.Job;
+import io.rankwire.Port;
 import io.rankwire.RankwireException;
 import io.rankwire.Span;
 import io.rankwire.Traffic;
-import io.rankwire.internal.api.comm.RankCommunicator;
 import io.rankwire.internal.api.profile.MarkedRegion;
-import io.rankwire.internal.api.rank.Rank;
 import io.rankwire.internal.api.span.Spans;
-import io.rankwire.internal.collective.plan.select.Cluster;
-import io.rankwire.internal.collective.shm.ControlBlock;
-import io.rankwire.internal.collective.shm.Segment;
+import io.rankwire.internal.control.Arrival;
 import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.control.Bootstraps;
 import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.control.JobUnderWay;
 import io.rankwire.internal.control.LaunchedRank;
 import io.rankwire.internal.control.ThreadBootstrap;
-import io.rankwire.internal.observe.Instruments;
-import io.rankwire.internal.progress.Alarm;
-import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.progress.Scheduler;
-import io.rankwire.internal.progress.SystemScheduler;
-import io.rankwire.internal.protocol.Messenger;
-import io.rankwire.internal.protocol.credit.Limits;
 import io.rankwire.internal.protocol.inspect.Tally;
-import io.rankwire.internal.protocol.lifecycle.Shutdown;
-import io.rankwire.internal.protocol.match.Context;
-import io.rankwire.internal.recovery.Agreements;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
-import io.rankwire.internal.settings.TransportSettings;
-import io.rankwire.internal.transport.CommonMemory;
-import io.rankwire.internal.transport.Network;
+import io.rankwire.internal.status.Snapshot;
 import io.rankwire.internal.transport.Providers;
-import io.rankwire.internal.transport.Wiring;
-import io.rankwire.internal.transport.endpoint.Endpoints;
 import io.rankwire.internal.transport.shm.ShmProvider;
-import io.rankwire.spi.Transport;
 import io.rankwire.spi.TransportProvider;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One rank of a job: puts the layers together, and takes them apart. */
+/** One process's part in a job: its {@link Cohort}s, and its link to whatever started it. */
 public final class RankJob implements Job {
+    /** The job that {@code join()} gives a thread of a test. */
+    private static volatile @Nullable InheritableThreadLocal<RankJob> bound;
 
-    private static final long EXIT_LOCK_NS = 2_000_000_000;
+    /** Leads to the launcher or the coordinator, for as long as the job is open. It is also that of the first cohort. */
+    final Bootstrap home;
 
-    private final Bootstrap bootstrap;
-    private final Roster roster;
-    private final Engine engine;
-    private final Messenger messenger;
-    private final Instruments instruments;
-    private final long closeTimeoutNs;
-    private final Optional<Path> sharedFolder;
-    private final RankCommunicator world;
+    final Settings settings;
+    final Surroundings surroundings;
+    final List<TransportProvider> providers;
+
+    /** Null unless this process came late. */
+    final @Nullable Arrival arrival;
+
+    /** By {@link System#nanoTime}; 0 without a trace. */
+    volatile long traceOriginNs;
+
+    /** Whether a test has killed it. */
+    volatile boolean killed;
+
+    /** The oldest first. */
+    private final List<Cohort> cohorts = new CopyOnWriteArrayList<>();
+
+    private final Cohort worldCohort;
+    private final Communicator world;
+    private final @Nullable Bridge parent;
     private final AtomicBoolean closed = new AtomicBoolean();
-    private final @Nullable ExitHook exitHook;
-    private volatile @Nullable RuntimeException exclusion;
+    private @Nullable Doorway doorway;
+    private volatile boolean aborting;
+    private volatile @Nullable RankwireException deferred;
 
     /** Joins whatever job this process was started in. */
     public static RankJob joinAsProcess(Settings settings) {
@@ -72,11 +75,15 @@ public final class RankJob implements Job {
 
     /** Joins {@code jrun}'s job, as one of several ranks in this JVM. */
     public static RankJob joinHosted(LaunchedRank launched, Settings settings) {
-        List<TransportProvider> providers = checkedProviders(settings);
+        List<TransportProvider> providers = sharingHeap(checkedProviders(settings));
+        return join(launched.join(), settings, providers);
+    }
+
+    static List<TransportProvider> sharingHeap(List<TransportProvider> providers) {
         for (int i = 0; i < providers.size(); i++) {
             if (providers.get(i) instanceof ShmProvider) providers.set(i, new ShmProvider(true));
         }
-        return join(launched.join(), settings, providers);
+        return providers;
     }
 
     /** Joins the job that a token stands for. */
@@ -108,92 +115,139 @@ public final class RankJob implements Job {
             System.getLogger("io.rankwire").log(System.Logger.Level.WARNING, warning);
     }
 
-    /**
-     * All ranks call this together.
-     *
-     * @param threads whether they are threads of this JVM
-     * @param clock the engine's way of waiting, or null for real time
-     */
+    /** The job of the calling thread, if a test has bound one to it. */
+    public static @Nullable RankJob ofThread() {
+        InheritableThreadLocal<RankJob> jobs = bound;
+        return jobs == null ? null : jobs.get();
+    }
+
+    void bindToThread() {
+        synchronized (RankJob.class) {
+            if (bound == null) bound = new InheritableThreadLocal<>();
+            bound.set(this);
+        }
+    }
+
+    /** All ranks call this together. For the last two arguments, see {@link Surroundings}. */
     RankJob(
             Bootstrap bootstrap,
             Settings settings,
             List<TransportProvider> providers,
             boolean threads,
             @Nullable Scheduler clock) {
-        this(bootstrap, settings, providers, threads, clock, null);
+        this(bootstrap, settings, providers, new Surroundings(threads, clock, null));
     }
 
-    RankJob(
-            Bootstrap bootstrap,
-            Settings settings,
-            List<TransportProvider> providers,
-            boolean threads,
-            @Nullable Scheduler clock,
-            @Nullable Simulation simulation) {
-
-        this.bootstrap = bootstrap;
-        this.closeTimeoutNs = settings.get(TransportSettings.CLOSE_TIMEOUT).toNanos();
-        sharedFolder = settings.find(TransportSettings.SHM_DIR);
-        var wiring = new Wiring(bootstrap, settings, providers);
-        roster = new Roster(bootstrap, settings, threads, wiring.offer());
-        Scheduler scheduler = clock != null ? clock : new SystemScheduler(roster.oversubscribed);
-        var alarm = new Alarm();
-        Network network = wiring.connect(new JobContext(bootstrap, settings, roster, scheduler, alarm), roster.offers);
-        Cluster cluster;
+    RankJob(Bootstrap home, Settings settings, List<TransportProvider> providers, Surroundings surroundings) {
+        this.home = home;
+        this.settings = settings;
+        this.providers = providers;
+        this.surroundings = surroundings;
+        Cohort first = null;
+        Arrival late = null;
         try {
-            cluster = ClusterSurvey.conduct(bootstrap, settings, roster, network, simulation);
+            first = new Cohort(this, home, settings, providers, surroundings, null);
+        } catch (JobUnderWay e) {
+            late = e.arrival();
+        }
+        arrival = late;
+        try {
+            Doorway.Entry entry = first == null ? Growth.awaitAdmission(this) : start(first, "world", settings);
+            worldCohort = entry.cohort();
+            world = entry.world();
+            if (first == null) home.listen(new LateEvents(this));
+            if (settings.get(JobSettings.JMX)) worldCohort.registerBean(this::tallies);
+            String port = first != null && home.launched() ? settings.get(JobSettings.PARENT) : "";
+            parent = port.isEmpty() ? null : world.connect(port, 0, settings.get(JobSettings.JOIN_TIMEOUT));
         } catch (RuntimeException | Error e) {
-            for (Transport transport : network.transports()) transport.close();
+            abandon();
             throw e;
         }
-        if (settings.get(JobSettings.VERBOSE)) {
-            System.err.println("rankwire: rank " + bootstrap.rank() + " on " + hostName() + ": " + network.describe());
-        }
-        var limits = Limits.of(
-                roster.unexpectedLimit,
-                bootstrap.size(),
-                roster.oversubscribed,
-                settings.find(TransportSettings.EAGER_LIMIT));
-        var endpoints = new Endpoints(bootstrap.rank(), network);
-        engine = new Engine(endpoints, scheduler, roster.oversubscribed);
-        messenger = new Messenger(engine, endpoints, limits);
-        CommonMemory memory = network.commonMemory().orElse(null);
-        var rank = new Rank(
-                new Surroundings(),
-                engine,
-                messenger,
-                cluster,
-                new Agreements(engine.agenda(), messenger, bootstrap.size(), roster::hostOf),
-                memory == null ? null : new Segment(memory, bootstrap.rank()),
-                simulation == null ? null : simulation.switches());
-        world = openWorld(rank);
-        messenger.inspector().watch(awaited -> bootstrap.tell(Frame.Kind.STALLED, awaited.toByteArray()));
-        instruments = new Instruments(engine, messenger.inspector(), bootstrap);
-        engine.start(alarm, bootstrap::fail);
-        // Shared memory and threads hold nothing back.
-        boolean buffered = !threads && simulation == null && bootstrap.size() > 1 && !network.isAllCommonMemory();
-        exitHook = buffered ? new ExitHook(this::onExit) : null;
-        bootstrap.listen(new RankEvents(engine, messenger));
-        startInstruments(settings);
     }
 
-    private void startInstruments(Settings settings) {
-        if (bootstrap.launched() && settings.get(JobSettings.SEND_TRACE)) {
-            instruments.trace(ClockSync.originNs(
-                    world, System::nanoTime, rank -> roster.hostOf(rank) == roster.hostOf(bootstrap.rank())));
+    Doorway.Entry start(Cohort cohort, String name, Settings own) {
+        cohorts.add(cohort);
+        return new Doorway.Entry(cohort, cohort.start(name, own));
+    }
+
+    void forget(Cohort cohort) {
+        cohorts.remove(cohort);
+    }
+
+    int openCohorts() {
+        return cohorts.size();
+    }
+
+    Cohort worldCohort() {
+        return worldCohort;
+    }
+
+    synchronized Doorway doorway() {
+        if (doorway == null) doorway = new Doorway(this);
+        return doorway;
+    }
+
+    /** Keeps what went wrong in closing a cohort for {@link #close}. */
+    void defer(RankwireException failure) {
+        if (deferred == null) deferred = failure;
+    }
+
+    /** Has all calls throw. */
+    void end(String reason) {
+        for (Cohort cohort : cohorts) cohort.engine.ended(reason);
+    }
+
+    /** Leaves the job as a rank that has failed. It may be repeated. */
+    void fail(Throwable cause) {
+        home.fail(cause);
+        for (Cohort cohort : cohorts) {
+            if (!cohort.isFirst()) cohort.bootstrap.fail(cause);
         }
-        if (bootstrap.launched() && settings.get(JobSettings.SEND_TOTALS)) instruments.total();
-        if (settings.get(JobSettings.JMX)) instruments.registerBean(this::tallies);
-        instruments.start();
+        if (cohorts.size() > 1) end("this rank has failed: " + cause);
+    }
+
+    /** Ranks that came late may have another launcher, or none, so the job's later cohorts are told too. */
+    void abort(int status, String reason) {
+        aborting = true;
+        for (Cohort cohort : cohorts.reversed()) {
+            if (!cohort.isFirst() && !cohort.isForeign())
+                cohort.bootstrap.spread(Frame.of(Kind.ABORT, -1, status, reason));
+        }
+        home.abort(status, reason);
+        end("this rank has aborted the job with status " + status + ": " + reason);
+    }
+
+    /** An abort or a deadlock in a later cohort. */
+    void obey(Frame abort) {
+        if (!aborting) home.obey(abort);
+    }
+
+    /**
+     * What this rank is doing, for whoever watches a cohort, or with null the launcher of a rank that came late. Only a rank
+     * whose other cohorts are idle can be part of a deadlock.
+     */
+    Snapshot status(@Nullable Cohort asking, Predicate<Thread> ours) {
+        Snapshot own = (asking != null ? asking : worldCohort).snapshot(ours);
+        for (Cohort other : cohorts.reversed()) {
+            if (other.equals(asking) || other.isIdle()) continue;
+            if (asking != null && !own.waits().isEmpty()) return own.forReport(rank -> rank);
+            Snapshot elsewhere = other.snapshot(ours);
+            if (!elsewhere.waits().isEmpty())
+                return elsewhere.forReport(asking == null || asking.isFirst() ? other::labelOf : _ -> -1);
+        }
+        return asking != null ? own : own.forReport(worldCohort::labelOf);
     }
 
     private List<Tally> tallies() {
-        engine.enter();
-        try {
-            return messenger.inspector().tallies();
-        } finally {
-            engine.leave();
+        List<Cohort> open = cohorts.isEmpty() ? List.of(worldCohort) : List.copyOf(cohorts);
+        Map<Integer, Tally> byPeer = new TreeMap<>();
+        for (Cohort cohort : open) {
+            for (Tally tally : cohort.tallies()) {
+                int peer = cohort.labelOf(tally.peer());
+                if (peer >= 0) byPeer.put(peer, tally.addTo(byPeer.get(peer), peer));
+            }
         }
+        return List.copyOf(byPeer.values());
     }
 
     @Override
@@ -203,23 +257,7 @@ public final class RankJob implements Job {
 
     @Override
     public Region region(String name) {
-        return MarkedRegion.open(engine, name);
-    }
-
-    private RankCommunicator openWorld(Rank self) {
-        Segment segment = self.segment;
-        int[] ranks = new int[bootstrap.size()];
-        for (int rank = 0; rank < ranks.length; rank++) ranks[rank] = rank;
-        // All ranks have the same first context id and the same first control block.
-        int[] zeros = new int[ranks.length];
-        int[] numbers = new int[ranks.length];
-        ControlBlock controlBlock = null;
-        if (segment != null) {
-            Arrays.fill(numbers, segment.reserve());
-            controlBlock = segment.open(ranks, bootstrap.rank(), numbers, segment.firstChunk());
-        }
-        var context = new Context("world", bootstrap.rank(), ranks, zeros);
-        return new RankCommunicator(self, context, ranks, controlBlock);
+        return MarkedRegion.open(worldCohort.engine, name);
     }
 
     @Override
@@ -228,18 +266,34 @@ public final class RankJob implements Job {
     }
 
     @Override
+    public boolean joinedLate() {
+        return arrival != null;
+    }
+
+    @Override
+    public Optional<Bridge> parent() {
+        return Optional.ofNullable(parent);
+    }
+
+    @Override
+    public Port openPort() {
+        if (isClosed()) throw new IllegalArgumentException("openPort: the job is closed");
+        return doorway().openPort(worldCohort.bootstrap.singleMachine());
+    }
+
+    @Override
     public int localRank() {
-        return roster.localRank;
+        return worldCohort.roster.localRank;
     }
 
     @Override
     public int localSize() {
-        return roster.localSize;
+        return worldCohort.roster.localSize;
     }
 
     @Override
     public String hostName() {
-        return bootstrap.hostName();
+        return home.hostName();
     }
 
     @Override
@@ -250,32 +304,20 @@ public final class RankJob implements Job {
     @Override
     public void close() {
         if (closed.getAndSet(true)) return;
-        if (exitHook != null) exitHook.remove();
-        Shutdown.Outcome outcome = Shutdown.Outcome.ABRUPT;
-        engine.enter();
         try {
-            outcome = shutDown();
-            instruments.close();
+            for (Cohort cohort : List.copyOf(cohorts).reversed()) {
+                try {
+                    cohort.close();
+                } catch (RankwireException e) {
+                    defer(e);
+                }
+            }
         } finally {
-            engine.leave();
-            reportExclusion();
-            bootstrap.close(outcome.note());
+            closeDoorway();
+            if (joinedLate()) home.close(new byte[0]);
         }
-        if (outcome.loss() != null) throw new RankwireException("close: " + outcome.loss());
-        engine.halt().checkWasShown("close");
-    }
-
-    private Shutdown.Outcome shutDown() {
-        try {
-            return engine.halt().isSet()
-                    ? Shutdown.Outcome.ABRUPT
-                    : messenger.shutdown().run(closeTimeoutNs);
-        } catch (Error e) {
-            throw engine.fail(e);
-        } finally {
-            engine.close();
-            messenger.pool().close();
-        }
+        RankwireException failure = deferred;
+        if (failure != null) throw failure;
     }
 
     /**
@@ -284,38 +326,12 @@ public final class RankJob implements Job {
      */
     public void abandon() {
         if (closed.getAndSet(true)) return;
-        if (exitHook != null) {
-            exitHook.remove();
-            onExit();
-        }
-        engine.ended("this rank has exited");
-        if (!engine.tryEnter(EXIT_LOCK_NS))
-            throw new IllegalStateException("a rank exited inside a reduction's operator");
-        try {
-            engine.close();
-            instruments.close();
-        } finally {
-            engine.leaveUnchanged();
-        }
+        for (Cohort cohort : cohorts) cohort.abandon();
+        closeDoorway();
     }
 
-    /** The job stays open, since the program's own hooks may still use it. */
-    private void onExit() {
-        if (!engine.tryEnter(EXIT_LOCK_NS)) return; // A reduction's operator has called System.exit.
-        String loss;
-        try {
-            loss = engine.agenda().isClosing() ? null : messenger.shutdown().flush(closeTimeoutNs);
-        } finally {
-            engine.leave();
-        }
-        if (loss != null) bootstrap.fail(new RankwireException("the JVM exited without closing its Job, and " + loss));
-        else reportExclusion();
-    }
-
-    /** A program may catch the exception, but the job must not end as if all its ranks had done their part. */
-    private void reportExclusion() {
-        RuntimeException cause = exclusion;
-        if (cause != null) bootstrap.fail(cause);
+    private synchronized void closeDoorway() {
+        if (doorway != null) doorway.close();
     }
 
     public boolean isClosed() {
@@ -324,40 +340,6 @@ public final class RankJob implements Job {
 
     @Override
     public String toString() {
-        return "Job[rank " + bootstrap.rank() + " of " + bootstrap.size() + " on " + hostName() + "]";
-    }
-
-    private final class Surroundings implements Rank.Owner {
-        @Override
-        public Job job() {
-            return RankJob.this;
-        }
-
-        @Override
-        public int hostOf(int rank) {
-            return roster.hostOf(rank);
-        }
-
-        @Override
-        public Optional<Path> sharedFolder() {
-            return sharedFolder;
-        }
-
-        @Override
-        public void blame(int culprit) {
-            bootstrap.blame(culprit);
-        }
-
-        @Override
-        public void excluded(RuntimeException cause) {
-            if (exclusion == null) exclusion = cause;
-        }
-
-        @Override
-        public void abort(int status, String reason) {
-            bootstrap.abort(status, reason);
-            engine.ended("this rank has aborted the job with status " + status + ": " + reason);
-            engine.halt().check("abort");
-        }
+        return "Job[rank " + world.rank() + " of " + world.size() + " on " + hostName() + "]";
     }
 }

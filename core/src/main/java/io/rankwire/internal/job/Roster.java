@@ -27,7 +27,7 @@ import java.util.Set;
  */
 final class Roster {
     /** Changes whenever a frame, a shared layout or an algorithm's messages do. */
-    private static final int PROTOCOL = 4;
+    static final int PROTOCOL = 5;
 
     private static final int NAME_BYTES_OFFSET = 20;
     private static final int NAME_OFFSET = 24;

@@ -23,6 +23,6 @@ public record Simulation(
         @Nullable Switches switches) {
     /** All ranks call this together. */
     public RankJob join(Bootstrap bootstrap, Settings settings) {
-        return new RankJob(bootstrap, settings, List.of(transport), false, scheduler, this);
+        return new RankJob(bootstrap, settings, List.of(transport), new Surroundings(false, scheduler, this));
     }
 }

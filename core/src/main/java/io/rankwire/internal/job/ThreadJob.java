@@ -2,6 +2,7 @@ package io.rankwire.internal.job;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankwire.Job;
 import io.rankwire.Rankwire;
 import io.rankwire.RankwireException;
 import io.rankwire.WaitInterruptedException;
@@ -13,6 +14,8 @@ import io.rankwire.internal.transport.threads.ThreadFabric;
 import io.rankwire.spi.TransportProvider;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,27 +32,79 @@ public final class ThreadJob {
     private final Rankwire.Body body;
     private final List<TransportProvider> providers;
     private final List<ThreadBootstrap> bootstraps;
-    private final List<Thread> threads = new ArrayList<>();
+    private final List<Thread> threads = new CopyOnWriteArrayList<>();
+
+    /** Null unless a test runs it. */
+    private final @Nullable TestRun test;
+
+    /** The ranks that run and have joined, or will with the first. */
+    private final AtomicInteger members;
+
+    private volatile boolean lobbyClosed;
+
     private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
     private final AtomicInteger running;
     private final CountDownLatch ended = new CountDownLatch(1);
     private final CountDownLatch endedOrFailed = new CountDownLatch(1);
     private Runnable afterLastRank = () -> {};
 
-    private ThreadJob(int ranks, Settings settings, List<TransportProvider> providers, Rankwire.Body body) {
+    /**
+     * What a job does for a test. Its threads get their job from {@link Rankwire#join()}, and can be {@link #kill}ed.
+     *
+     * @param replace whether a new thread takes the place of each that is killed
+     */
+    private record TestRun(boolean replace) {}
+
+    /** Unwinds the thread of a rank that was killed. */
+    private static final class Killed extends Error {
+        private static final long serialVersionUID = 1;
+
+        Killed() {
+            super("the test has killed this rank");
+        }
+    }
+
+    private ThreadJob(
+            int ranks,
+            Settings settings,
+            List<TransportProvider> providers,
+            @Nullable TestRun test,
+            Rankwire.Body body) {
+        this.test = test;
+        members = new AtomicInteger(ranks);
         settings.validate();
         this.settings = settings;
         this.body = Arguments.required(body, "body");
         this.providers = new ArrayList<>(providers);
-        this.bootstraps = ThreadBootstrap.group(
+        this.bootstraps = new CopyOnWriteArrayList<>(ThreadBootstrap.group(
                 ranks,
                 (status, reason) -> fail(new RankwireException(
-                        Thread.currentThread().getName() + " aborted the job with status " + status + ": " + reason)));
+                        Thread.currentThread().getName() + " aborted the job with status " + status + ": " + reason))));
         this.running = new AtomicInteger(ranks);
     }
 
     public static void run(int ranks, Settings settings, Rankwire.Body body) {
-        var job = new ThreadJob(ranks, settings.with(TransportSettings.TRANSPORTS, "all"), List.of(), body);
+        run(ranks, settings, (TestRun) null, body);
+    }
+
+    /** Ends the calling rank of a test's job as if its process had been killed. It never returns. */
+    public static void kill(Job job) {
+        var rank = (RankJob) job;
+        if (!rank.equals(RankJob.ofThread()))
+            throw new IllegalStateException("only a rank of a @RankTest can be killed, and only by itself");
+        rank.killed = true;
+        rank.abandon();
+        rank.home.hangUp();
+        throw new Killed();
+    }
+
+    /** Runs a job for a test, with {@code values} over the process's settings. */
+    public static void runTest(int ranks, Map<String, String> values, boolean replace, Rankwire.Body body) {
+        run(ranks, Settings.ofProcess().withAll(values), new TestRun(replace), body);
+    }
+
+    private static void run(int ranks, Settings settings, @Nullable TestRun test, Rankwire.Body body) {
+        var job = new ThreadJob(ranks, settings.with(TransportSettings.TRANSPORTS, "all"), List.of(), test, body);
         var fabric = new ThreadFabric(ranks);
         job.providers.add(fabric);
         job.afterLastRank = fabric::close;
@@ -58,21 +113,17 @@ public final class ThreadJob {
 
     /** Runs the ranks over other transports, which is how those are tested. */
     public static void run(int ranks, Settings settings, List<TransportProvider> providers, Rankwire.Body body) {
-        new ThreadJob(ranks, settings, providers, body).runToEnd();
+        new ThreadJob(ranks, settings, providers, null, body).runToEnd();
     }
 
     private void runToEnd() {
         var lookout = new ThreadLookout(bootstraps, settings, report -> fail(new RankwireException(report)));
-        for (ThreadBootstrap bootstrap : bootstraps) {
-            bootstrap.onFailure(cause -> fail(attributed(cause, bootstrap.rank())));
-            threads.add(Thread.ofPlatform()
-                    .name("rank-" + bootstrap.rank())
-                    .daemon()
-                    .unstarted(() -> runRank(bootstrap)));
-        }
+        List<Thread> first = bootstraps.stream()
+                .map(bootstrap -> threadFor(bootstrap, false))
+                .toList();
         boolean interrupted = false;
         try {
-            for (Thread thread : threads) thread.start();
+            for (Thread thread : first) thread.start();
             while (!endedOrFailed.await(ThreadLookout.TICK_MS, TimeUnit.MILLISECONDS)) lookout.tick();
         } catch (InterruptedException e) {
             interrupted = true;
@@ -103,32 +154,59 @@ public final class ThreadJob {
         }
     }
 
-    private void runRank(ThreadBootstrap bootstrap) {
+    private Thread threadFor(ThreadBootstrap bootstrap, boolean late) {
+        bootstrap.onFailure(cause -> fail(attributed(cause, bootstrap.rank())));
+        Thread thread =
+                Thread.ofPlatform().name("rank-" + bootstrap.rank()).daemon().unstarted(() -> runRank(bootstrap, late));
+        threads.add(thread);
+        return thread;
+    }
+
+    private void runRank(ThreadBootstrap bootstrap, boolean late) {
         RankJob job = null;
         try {
             job = new RankJob(bootstrap, settings, providers, true, null);
+            if (late) members.incrementAndGet();
+            if (test != null) job.bindToThread();
             body.run(job.world());
         } catch (Throwable thrown) {
             // Before the close, which may fail other ranks in turn.
-            Throwable failure = attributed(thrown, bootstrap.rank());
-            fail(failure);
-            if (firstFailure.get() instanceof RankwireException consequence
-                    && failedToClose(thrown)
-                    && firstFailure.compareAndSet(consequence, failure)) {
-                failure.addSuppressed(consequence);
-            }
+            if (job == null ? !(late && lobbyClosed) : !job.killed) failWith(thrown, bootstrap.rank());
         }
         try {
             if (job == null) bootstrap.die("it could not join");
             else job.close();
+            if (job != null && job.killed && test != null && test.replace() && firstFailure.get() == null)
+                replace(bootstrap);
         } catch (RuntimeException | Error thrown) {
             fail(thrown);
         } finally {
+            if ((job != null || !late) && members.decrementAndGet() == 0 && test != null) {
+                lobbyClosed = true;
+                bootstrap.closeLobby("the job has ended");
+            }
             if (running.decrementAndGet() == 0) {
                 afterLastRank.run();
                 ended.countDown();
                 endedOrFailed.countDown();
             }
+        }
+    }
+
+    private void replace(ThreadBootstrap killed) {
+        ThreadBootstrap next = killed.replacement();
+        bootstraps.set(next.rank(), next);
+        running.incrementAndGet();
+        threadFor(next, true).start();
+    }
+
+    private void failWith(Throwable thrown, int rank) {
+        Throwable failure = attributed(thrown, rank);
+        fail(failure);
+        if (firstFailure.get() instanceof RankwireException consequence
+                && failedToClose(thrown)
+                && firstFailure.compareAndSet(consequence, failure)) {
+            failure.addSuppressed(consequence);
         }
     }
 

@@ -18,6 +18,7 @@ public final class ThreadLookout implements Monitor.Owner {
 
     private final List<ThreadBootstrap> ranks;
     private final Consumer<String> onDeadlock;
+    private final boolean strict;
     private final Monitor monitor;
     private final Queue<Runnable> news = new ConcurrentLinkedQueue<>();
 
@@ -25,6 +26,7 @@ public final class ThreadLookout implements Monitor.Owner {
     public ThreadLookout(List<ThreadBootstrap> ranks, Settings settings, Consumer<String> onDeadlock) {
         this.ranks = ranks;
         this.onDeadlock = onDeadlock;
+        strict = settings.get(JobSettings.STRICT);
         this.monitor = new Monitor(ranks.size(), settings.get(JobSettings.STALL_WARNING), this, System.nanoTime());
         for (ThreadBootstrap rank : ranks) {
             rank.onStall(awaited -> news.add(() -> monitor.stalled(rank.rank(), awaited)));
@@ -82,7 +84,10 @@ public final class ThreadLookout implements Monitor.Owner {
 
     @Override
     public void warn(String report) {
-        System.getLogger("io.rankwire").log(System.Logger.Level.WARNING, report);
+        // A test runner always has threads that might still send.
+        if (strict && report.startsWith(Monitor.PROBABLE))
+            deadlocked(report.replace(Monitor.GOES_ON, "With RANKWIRE_STRICT, each send waits for its receive.\n"));
+        else System.getLogger("io.rankwire").log(System.Logger.Level.WARNING, report);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.rankwire.internal.observe;
 
 import io.rankwire.internal.control.Bootstrap;
-import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Observer;
@@ -12,6 +11,7 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.FlightRecorderListener;
@@ -27,6 +27,9 @@ public final class Instruments implements Observer, FlightRecorderListener {
     private @Nullable Totals totals;
     private @Nullable TrafficBean bean;
     private boolean recording;
+
+    /** Tells its totals from those of other cohorts and processes with the rank. */
+    private int series;
 
     /** The threads that are in a call which is recorded as a whole. */
     private final Set<Thread> inCalls = new HashSet<>();
@@ -45,6 +48,7 @@ public final class Instruments implements Observer, FlightRecorderListener {
     /** Has {@code jrun} get totals. */
     public void total() {
         totals = new Totals();
+        series = ThreadLocalRandom.current().nextInt();
     }
 
     public void registerBean(Supplier<List<Tally>> tallies) {
@@ -126,7 +130,7 @@ public final class Instruments implements Observer, FlightRecorderListener {
     @Override
     public void tick() {
         if (trace != null) trace.flush();
-        if (totals != null) bootstrap.tell(Frame.Kind.TOTALS, totals.encode(inspector.tallies()));
+        if (totals != null) bootstrap.tellTotals(series, totals.encode(inspector.tallies()));
     }
 
     private void update(boolean recorded) {

@@ -66,6 +66,11 @@ public final class Engine {
         return waits;
     }
 
+    /** Whether no thread waits, and no operation was left to the engine. */
+    public boolean isIdle() {
+        return waiters.count() == 0 && !agenda.hasDetachedOperations();
+    }
+
     public void enter() {
         if (lock.tryLock() || (halt.isSet() && lock.isHeldByThisThread())) return;
         lock.lock();

@@ -33,6 +33,7 @@ public final class Messenger {
 
     private final int rank;
     private final boolean oversubscribed;
+    private final boolean strict;
     private final Agenda agenda;
     private final Halt halt;
     private final Poller poller;
@@ -44,7 +45,9 @@ public final class Messenger {
     private final Shutdown shutdown;
     private final Inspector inspector;
 
-    public Messenger(Engine engine, Endpoints endpoints, Limits limits) {
+    /** With {@code strict}, each of the program's sends waits for its receive. */
+    public Messenger(Engine engine, Endpoints endpoints, Limits limits, boolean strict) {
+        this.strict = strict;
         rank = endpoints.self();
         oversubscribed = limits.oversubscribed();
         agenda = engine.agenda();
@@ -65,6 +68,10 @@ public final class Messenger {
 
     public boolean oversubscribed() {
         return oversubscribed;
+    }
+
+    public boolean isStrict() {
+        return strict;
     }
 
     public BufferPool pool() {
@@ -89,7 +96,11 @@ public final class Messenger {
 
     /** Sends a user's message at once if it is small and nothing is in its way, and otherwise returns false. */
     public boolean sendNow(Context context, int member, int tag, int label, Region region, long offset, long bytes) {
-        if (bytes > Lane.WHOLE_BYTES || context.failure != null || agenda.observer != null || region.closeable()) {
+        if (bytes > Lane.WHOLE_BYTES
+                || context.failure != null
+                || agenda.observer != null
+                || strict
+                || region.closeable()) {
             return false;
         }
         long key = Wire.key(context.channelAt(member), tag);
@@ -100,6 +111,7 @@ public final class Messenger {
     public void start(Send send) {
         try {
             if (!send.collective) agenda.starting(send);
+            if (strict && !send.collective) send.synchronous = true;
             peers.get(send.peer).outbound.start(send);
         } catch (RuntimeException | Error e) {
             halt.set(e);

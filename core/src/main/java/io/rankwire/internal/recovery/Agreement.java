@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Agreement extends Operation {
     /** The longest contribution. */
-    private static final int MAX_BYTES = Byte.MAX_VALUE;
+    private static final int MAX_BYTES = Short.MAX_VALUE;
 
     /** The launcher's word of a death can follow a broken lane by this much, and then restores a quorum. */
     private static final long NEWS_NS = 3_000_000_000L;
@@ -76,15 +76,16 @@ public final class Agreement extends Operation {
     @SuppressWarnings("ArrayRecordComponent")
     private record Offer(byte[] contribution, BitSet lost, int acceptedFrom, ByteBuffer accepted) {
         static Offer decode(ByteBuffer in) {
-            byte[] contribution = new byte[in.get()];
+            byte[] contribution = new byte[in.getShort()];
             in.get(contribution);
             return new Offer(contribution, Runs.readSet(in), in.getInt(), in.slice());
         }
 
         ByteBuffer encode() {
             byte[] runs = Runs.set(lost);
-            return ByteBuffer.allocate(5 + contribution.length + runs.length + accepted.remaining())
-                    .put((byte) contribution.length)
+            return ByteBuffer.allocate(
+                            Short.BYTES + Integer.BYTES + contribution.length + runs.length + accepted.remaining())
+                    .putShort((short) contribution.length)
                     .put(contribution)
                     .put(runs)
                     .putInt(acceptedFrom)

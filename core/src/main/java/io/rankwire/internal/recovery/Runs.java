@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * with their number.
  *
  * <pre>
- * list   | members 4 | bytes 1, or ABSENT | contribution |  for each run, from member 0 on
+ * list   | members 4 | bytes 2, or ABSENT | contribution |  for each run, from member 0 on
  * set    | runs 4 |  and then  | first 4 | end 4 |  for each
  * </pre>
  */
 final class Runs {
-    private static final byte ABSENT = -1;
+    private static final short ABSENT = -1;
 
     private Runs() {}
 
@@ -30,9 +30,10 @@ final class Runs {
         for (int first = 0, end = 1; first < size; first = end++) {
             byte[] contribution = contributionOf.apply(first);
             while (end < size && Arrays.equals(contribution, contributionOf.apply(end))) end++;
-            list.writeBytes(
-                    ByteBuffer.allocate(Integer.BYTES).putInt(end - first).array());
-            list.write(contribution == null ? ABSENT : contribution.length);
+            list.writeBytes(ByteBuffer.allocate(Integer.BYTES + Short.BYTES)
+                    .putInt(end - first)
+                    .putShort(contribution == null ? ABSENT : (short) contribution.length)
+                    .array());
             if (contribution != null) list.writeBytes(contribution);
         }
         return ByteBuffer.wrap(list.toByteArray());
@@ -88,7 +89,7 @@ final class Runs {
         ByteBuffer in = list.duplicate();
         for (int first = 0, end; in.hasRemaining(); first = end) {
             end = first + in.getInt();
-            int bytes = in.get();
+            int bytes = in.getShort();
             if (bytes == ABSENT) continue;
             action.accept(first, end, in.slice(in.position(), bytes));
             in.position(in.position() + bytes);

@@ -60,7 +60,10 @@ public final class JobSettings {
             "The address at which other hosts reach this one. By default they try those of all its interfaces.");
 
     public static final Setting<Duration> JOIN_TIMEOUT = new Setting<>(
-            "JOIN_TIMEOUT", "5m", Values::duration, "How long ranks that `jrun` did not start wait for each other.");
+            "JOIN_TIMEOUT",
+            "5m",
+            Values::duration,
+            "How long ranks that `jrun` did not start wait for each other, or to be taken in.");
     public static final Setting<Duration> TOKEN_LIFETIME = new Setting<>(
             "TOKEN_LIFETIME",
             "1h",
@@ -79,10 +82,19 @@ public final class JobSettings {
     public static final Setting<Boolean> JMX =
             new Setting<>("JMX", "false", Values::flag, "Shows each rank's traffic counters in JMX.");
 
+    public static final Setting<Boolean> STRICT = new Setting<>(
+            "STRICT",
+            "false",
+            Values::flag,
+            "For tests: each send waits for its receive, and `close()` throws if a message or a request was left behind.");
+
     /** Whether {@code jrun} wants a timeline, and totals. */
     public static final Setting<Boolean> SEND_TRACE = new Setting<>("SEND_TRACE", "false", Values::flag, "");
 
     public static final Setting<Boolean> SEND_TOTALS = new Setting<>("SEND_TOTALS", "false", Values::flag, "");
+
+    /** The port of the ranks that have spawned this job. */
+    public static final Setting<String> PARENT = new Setting<>("PARENT", "", text -> text, "");
 
     /** How a rank reaches the {@code jrun} agent that started it. */
     public static final Setting<String> AGENT = new Setting<>("AGENT", "", text -> text, "");
@@ -106,8 +118,10 @@ public final class JobSettings {
             HOST_TIMEOUT,
             STALL_WARNING,
             JMX,
+            STRICT,
             SEND_TRACE,
             SEND_TOTALS,
+            PARENT,
             AGENT);
 
     private JobSettings() {}

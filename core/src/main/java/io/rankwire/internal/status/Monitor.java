@@ -23,6 +23,11 @@ public final class Monitor {
     /** The exit status of a job that was ended for a deadlock. */
     public static final int DEADLOCKED = 125;
 
+    /** How the warning of a probable deadlock starts, and how it ends. */
+    public static final String PROBABLE = "probable ";
+
+    public static final String GOES_ON = "The job goes on, in case one does.\n";
+
     /** A first snapshot loads classes, on all ranks of a host at once. */
     private static final long PATIENCE_NS = 4_000_000_000L;
 
@@ -161,7 +166,7 @@ public final class Monitor {
         if (known && shortestNs < cycleWarnAfterNs) return;
         warnedOfCycle.or(ranks);
         cycleWarnAfterNs = 8 * shortestNs;
-        owner.warn("probable " + Deadlock.explain(ranks, round.answers) + "The job goes on, in case one does.\n");
+        owner.warn(PROBABLE + Deadlock.explain(ranks, round.answers) + GOES_ON);
     }
 
     private void warnIfStalled(Round round) {

@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +76,17 @@ public record Snapshot(
     /** A rank that waits for ranks which it cannot name. */
     public static Snapshot of(Wait wait) {
         return new Snapshot(List.of(wait), List.of(), new BitSet(), null, 0, Map.of());
+    }
+
+    /** The same for a report alone, in which each rank has another number. */
+    public Snapshot forReport(IntUnaryOperator renumbering) {
+        List<Wait> renumbered = new ArrayList<>();
+        for (Wait wait : waits) {
+            var ranks = new BitSet();
+            wait.awaited.stream().map(renumbering).filter(rank -> rank >= 0).forEach(ranks::set);
+            renumbered.add(new Wait(wait.call, wait.caller, wait.waitedNs, ranks));
+        }
+        return new Snapshot(renumbered, notes, new BitSet(), null, 0, Map.of());
     }
 
     boolean blocked() {

@@ -82,7 +82,6 @@ public final class Wiring {
         this.settings = settings;
         this.providers = providers;
         machine = machine();
-        reached.set(bootstrap.rank());
     }
 
     /**
@@ -105,6 +104,7 @@ public final class Wiring {
 
     /** Takes all ranks' {@link #offer}s. Throws on every rank if any pair has no lane. */
     public Network connect(TransportContext context, Set<String> offers) {
+        reached.set(bootstrap.rank());
         try {
             if (bootstrap.size() > 1) coverAllPairs(context, offers);
             if (bootstrap.rank() == 0) warnOfDetours(context);

@@ -98,7 +98,7 @@ class BootstrapTest {
         try (Link stopped = Link.dial(address, token.secret(), Encryption.NEVER, 0)) {
             byte[] large = new byte[16 << 20];
             new Random(1).nextBytes(large);
-            stopped.send(Frame.of(Frame.Kind.HELLO, 0, 2));
+            stopped.send(Frame.of(Frame.Kind.HELLO, 0, 2, "1\nprocess\nhost"));
             stopped.send(new Frame(Frame.Kind.PUT, 0, 0, large));
             Bootstrap other = Bootstraps.connect(LOOPBACK, text, 1, 2);
             assertThat(other.exchange(new byte[0]).getFirst()).isEqualTo(large);
@@ -117,7 +117,7 @@ class BootstrapTest {
         Bootstrap other = Bootstraps.connect(LOOPBACK, text, 1, 2);
         var address = new InetSocketAddress(LaunchedRank.agentAddress(), token.port());
         try (Link dying = Link.dial(address, token.secret(), encryption, 0)) {
-            dying.send(Frame.of(Frame.Kind.HELLO, 0, 2));
+            dying.send(Frame.of(Frame.Kind.HELLO, 0, 2, "1\nprocess\nhost"));
             assertThat(dying.receive().kind()).isEqualTo(Frame.Kind.WELCOME);
         }
         assertThat(Heard.by(other).next()).isEqualTo("died 0");
@@ -152,7 +152,10 @@ class BootstrapTest {
     @Test
     void mistakesNameTheirRemedy() {
         Settings meeting = LOOPBACK.with(JobSettings.COORDINATOR, "127.0.0.1:7000");
-        assertThatThrownBy(() -> Bootstraps.connect(meeting)).hasMessageContaining("RANKWIRE_SIZE");
+        assertThatThrownBy(() -> Bootstraps.connect(meeting.with(JobSettings.RANK, "1")))
+                .hasMessageContaining("RANKWIRE_SIZE");
+        assertThatThrownBy(() -> Bootstraps.connect(meeting.with(JobSettings.SIZE, "2")))
+                .hasMessageContaining("RANKWIRE_RANK");
         Settings seated = meeting.with(JobSettings.SIZE, "2").with(JobSettings.RANK, "1");
         assertThatThrownBy(() -> Bootstraps.connect(seated)).hasMessageContaining("RANKWIRE_SECRET");
         assertThatThrownBy(() -> Bootstraps.connect(seated.with(JobSettings.SECRET, "short")))

@@ -3,7 +3,7 @@ package io.rankwire.internal.control;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.rankwire.internal.control.ForeignLauncher.Invitation;
+import io.rankwire.internal.control.ForeignLauncher.Ticket;
 import io.rankwire.internal.control.pmi.KeyValueStore;
 import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.Settings;
@@ -29,8 +29,8 @@ class ForeignLauncherTest {
 
     @Test
     void allRanksGetOneSecretWhileTheStoreHoldsOnlyPublicKeysAndPlaces() throws Exception {
-        List<Invitation> invitations = invitations();
-        Token token = invitations.get(1).token();
+        List<Ticket> tickets = tickets();
+        Token token = tickets.get(1).token();
         var address = new InetSocketAddress(token.hosts().getFirst(), token.port());
         // Someone who has read the store knows the port and rank 0's public key, but has no key pair that is listed.
         byte[] guess = new KeyExchange().agree(HexFormat.of().parseHex(store.get("key/0")));
@@ -40,8 +40,8 @@ class ForeignLauncherTest {
                     .isInstanceOf(Handshake.Rejected.class);
         }
 
-        List<Bootstrap> ranks = invitations.stream()
-                .map(invitation -> ForeignLauncher.accept(invitation, Settings.defaults(), System.nanoTime()))
+        List<Bootstrap> ranks = tickets.stream()
+                .map(ticket -> ForeignLauncher.accept(ticket, Settings.defaults(), System.nanoTime()))
                 .toList();
         byte[] secret = ranks.getFirst().secret();
         for (Bootstrap rank : ranks) {
@@ -58,16 +58,15 @@ class ForeignLauncherTest {
         assertThat(store).isEmpty();
     }
 
-    private List<Invitation> invitations() throws Exception {
-        List<Callable<Invitation>> tasks = IntStream.range(0, RANKS)
-                .<Callable<Invitation>>mapToObj(
-                        rank -> () -> ForeignLauncher.invitation(Settings.defaults(), new Store(rank)))
+    private List<Ticket> tickets() throws Exception {
+        List<Callable<Ticket>> tasks = IntStream.range(0, RANKS)
+                .<Callable<Ticket>>mapToObj(rank -> () -> ForeignLauncher.ticket(Settings.defaults(), new Store(rank)))
                 .toList();
-        List<Invitation> invitations = new ArrayList<>();
+        List<Ticket> tickets = new ArrayList<>();
         try (var threads = Executors.newCachedThreadPool()) {
-            for (var result : threads.invokeAll(tasks)) invitations.add(result.get());
+            for (var result : threads.invokeAll(tasks)) tickets.add(result.get());
         }
-        return invitations;
+        return tickets;
     }
 
     private final class Store implements KeyValueStore {

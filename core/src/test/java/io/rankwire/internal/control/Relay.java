@@ -8,6 +8,7 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 
 /** Stands between a rank and its coordinator on loopback, as a network would: it records, changes and resets. */
 final class Relay implements AutoCloseable {
@@ -16,6 +17,7 @@ final class Relay implements AutoCloseable {
     private final ServerSocket server = new ServerSocket(0, 8, LOOPBACK);
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final Thread acceptor;
+    private final Semaphore gate = new Semaphore(1);
     private final ByteArrayOutputStream record = new ByteArrayOutputStream();
 
     /** The places in each direction at which a byte is set to zero. */
@@ -28,6 +30,8 @@ final class Relay implements AutoCloseable {
             try {
                 while (!server.isClosed()) {
                     Socket client = server.accept();
+                    gate.acquireUninterruptibly();
+                    gate.release();
                     Socket upstream = new Socket(LOOPBACK, target);
                     sockets.addAll(List.of(client, upstream));
                     Daemons.start("relay-up", () -> pump(client, upstream, zeroFromClientAt));
@@ -48,10 +52,19 @@ final class Relay implements AutoCloseable {
         return record.toString(StandardCharsets.ISO_8859_1);
     }
 
+    /** Has new connections wait until {@link #release}. */
+    void hold() {
+        gate.acquireUninterruptibly();
+    }
+
+    void release() {
+        gate.release();
+    }
+
     /** Resets the present connections at both ends. New ones pass. */
     void reset() throws IOException {
         List<Socket> present = List.copyOf(sockets);
-        sockets.clear();
+        sockets.removeAll(present);
         for (Socket socket : present) socket.setSoLinger(true, 0);
         for (Socket socket : present) socket.close();
     }

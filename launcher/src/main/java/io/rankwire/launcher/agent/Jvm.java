@@ -55,7 +55,7 @@ final class Jvm {
         }
         reaper.ended(process.pid());
         descendants.forEach(ProcessHandle::destroyForcibly);
-        ranks.values().forEach(RankLink::ended);
+
         // All links first: the rank that ended the process may have said why.
         ranks.values().forEach(RankLink::drain);
         Thread linkReader = reader;
@@ -74,15 +74,12 @@ final class Jvm {
     /** Takes over a link from one of its ranks, or from the JVM, and blocks until that ends. */
     void serve(Link link, Frame first) {
         RankLink rank = ranks.get(first.rank());
-        if (rank != null && first.kind() == Kind.HELLO) {
+        if (rank != null && (first.kind() == Kind.HELLO || first.kind() == Kind.RESUME)) {
             output.release();
             rank.serve(link, first);
             return;
         }
-        if (rank != null && first.kind() == Kind.UNREACHABLE) {
-            rank.reportLostLink();
-            link.send(first);
-        } else if (first.kind() == Kind.READY) {
+        if (first.kind() == Kind.READY) {
             // A JVM whose link has broken opens another, and what that brings comes later.
             Thread earlier = reader;
             reader = Thread.currentThread();
@@ -102,7 +99,7 @@ final class Jvm {
     }
 
     private void exited(RankLink rank, Frame exit) {
-        rank.ended();
+
         rank.drainConnected();
         synchronized (unreported) {
             if (unreported.size() == 1) lastStatus = exit.value();

@@ -16,12 +16,17 @@ import java.util.Map;
  *
  * @param machineRanks how many ranks share the machine, which is more than this host's when hosts are virtual
  * @param machineIndex the place of this host's first rank among those
+ * @param party how its ranks come to the job: see {@link LaunchedRank}
+ * @param only the one rank that is to be started, in the place of a lost one, or {@link #ALL}
  */
 @SuppressWarnings("serial")
-public record Order(Job job, String hostName, List<Rank> ranks, int machineRanks, int machineIndex)
+public record Order(
+        Job job, String hostName, List<Rank> ranks, int machineRanks, int machineIndex, long party, int only)
         implements Serializable {
     /** Stands for the agent's scratch folder in a command line. No real argument can hold this character. */
     public static final String SCRATCH = "\0";
+
+    public static final int ALL = -1;
 
     /** For the ranks per JVM: those that are pinned to one NUMA node. */
     public static final int BY_NUMA_NODE = 0;
@@ -63,6 +68,10 @@ public record Order(Job job, String hostName, List<Rank> ranks, int machineRanks
 
     /** A rank, and the user's options for its JVM. */
     public record Rank(int rank, List<String> jvmOptions, Start start) implements Serializable {}
+
+    public boolean starts(int rank) {
+        return only == ALL ? ranks.stream().anyMatch(each -> each.rank == rank) : only == rank;
+    }
 
     public byte[] encode() throws IOException {
         var bytes = new ByteArrayOutputStream();

@@ -33,6 +33,7 @@ final class RankCommands {
     private final RankCache cache = RankCache.installed();
     private final List<BitSet> bound = new ArrayList<>();
     private List<BitSet> numaNodes = List.of();
+    private int usedCores = hostCores;
 
     RankCommands(Order order, Path scratch, int port, boolean remote) throws IOException {
         this.order = order;
@@ -51,12 +52,17 @@ final class RankCommands {
         CpuLayout layout = CpuLayout.inherited();
         numaNodes = layout.domains(Binding.Level.NUMA);
         for (int i = 0; i < order.machineRanks(); i++) bound.add(job.binding().cpus(layout, i, order.machineRanks()));
+        var used = new BitSet();
+        bound.forEach(used::or);
+        usedCores = Math.min(hostCores, used.cardinality());
     }
 
     /** The ranks of each JVM, by their place among this host's. */
     Collection<List<Integer>> jvms() {
         Map<List<Integer>, List<Integer>> jvms = new LinkedHashMap<>();
         for (int local = 0; local < order.ranks().size(); local++) {
+            if (order.only() != Order.ALL
+                    && order.only() != order.ranks().get(local).rank()) continue;
             int jvm = job.ranksPerJvm() == Order.BY_NUMA_NODE ? numaNode(cpus(local)) : local / job.ranksPerJvm();
             int program = order.ranks().get(local).start().first();
             jvms.computeIfAbsent(List.of(jvm, program), _ -> new ArrayList<>()).add(local);
@@ -88,7 +94,7 @@ final class RankCommands {
                 localRanks.size(),
                 order.machineRanks(),
                 cores(cpus, localRanks.size()),
-                order.machineRanks() > usedCores());
+                order.machineRanks() > usedCores);
         command.addAll(JvmFlags.defaults(String.join(" ", first.jvmOptions()) + inherited, share, modular));
         String temporary = temporaryFolder(environment);
         if (!temporary.equals("/tmp") && inherited.indexOf("-Djava.io.tmpdir=") < 0)
@@ -169,12 +175,6 @@ final class RankCommands {
         return node;
     }
 
-    private int usedCores() {
-        BitSet used = new BitSet();
-        bound.forEach(used::or);
-        return bound.isEmpty() ? hostCores : Math.min(hostCores, used.cardinality());
-    }
-
     private void fill(Map<String, String> environment, int local) {
         int rank = order.ranks().get(local).rank();
         KeptVariables.restore(environment);
@@ -199,10 +199,10 @@ final class RankCommands {
         environment.remove(JobSettings.COORDINATOR.variable());
         environment.put(
                 JobSettings.AGENT.variable(),
-                LaunchedRank.ticket(port, rank, job.size(), job.singleMachine(), job.secret()));
+                LaunchedRank.ticket(port, rank, job.size(), job.singleMachine(), job.secret(), order.party()));
         environment.put(JobSettings.RANK.variable(), Integer.toString(rank));
         environment.put(JobSettings.SIZE.variable(), Integer.toString(job.size()));
         environment.put(JobSettings.HOST_NAME.variable(), order.hostName());
-        environment.putIfAbsent(JobSettings.HOST_CORES.variable(), Integer.toString(usedCores()));
+        environment.putIfAbsent(JobSettings.HOST_CORES.variable(), Integer.toString(usedCores));
     }
 }

@@ -6,6 +6,7 @@ import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.hosts.Host;
 import io.rankwire.launcher.job.AgentHandle;
 import io.rankwire.launcher.job.Attempts;
+import io.rankwire.launcher.job.Expansion;
 import io.rankwire.launcher.job.JobOutput;
 import io.rankwire.launcher.job.Recordings;
 import io.rankwire.launcher.job.Supervisor;
@@ -128,10 +129,11 @@ public final class Inspection {
             agents.add(new Captured(site.agent()));
             sites.add(new Site(site.name(), site.ranks(), agents.getLast()));
         }
-        var policy = new Supervisor.Policy(time, GRACE, false, time);
+        var policy = new Supervisor.Policy(time, GRACE, false, 0, time);
         int status = Attempts.run(
                 0,
-                _ -> new Supervisor(sites, policy, new JobOutput(sites.size(), false, null), new Recordings(null)),
+                _ -> new Supervisor(
+                        sites, policy, Expansion.NONE, new JobOutput(sites.size(), false, null), new Recordings(null)),
                 "jrun check, " + step);
         if (status > SIGNALLED) throw new LaunchException(status, "the check was cut short");
         if (status != 0) survey.unfinished.add(step);

@@ -1,9 +1,6 @@
 package io.rankwire.launcher.cli;
 
-import io.rankwire.internal.control.Machine;
-import io.rankwire.internal.control.Secrets;
-import io.rankwire.internal.settings.CollectiveSettings;
-import io.rankwire.internal.settings.Encryption;
+import io.rankwire.internal.control.Beacon;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportFilter;
@@ -14,12 +11,9 @@ import io.rankwire.launcher.Library;
 import io.rankwire.launcher.agent.Order;
 import io.rankwire.launcher.hosts.Host;
 import io.rankwire.launcher.hosts.Placement;
-import io.rankwire.launcher.job.AgentHandle;
 import io.rankwire.launcher.job.Attempts;
 import io.rankwire.launcher.job.JobOutput;
-import io.rankwire.launcher.job.LocalAgent;
 import io.rankwire.launcher.job.Recordings;
-import io.rankwire.launcher.job.RemoteAgent;
 import io.rankwire.launcher.job.Supervisor;
 import io.rankwire.launcher.job.Supervisor.Site;
 import io.rankwire.launcher.program.App;
@@ -32,8 +26,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +38,11 @@ import picocli.CommandLine.Option;
 
 /** All the options of a subcommand that starts a job, and the starting of it. */
 final class Launch {
-    /** Several times the hardware threads of the largest hosts. A typo beyond it would bring the machine down. */
-    private static final int MAX_MACHINE_RANKS = 4096;
+
+    private static final int DEFAULT_REPLACEMENTS = 100;
 
     /** One program of the job, ready to start. */
-    private record Part(Program program, Order.Start start) {
+    record Part(Program program, Order.Start start) {
         static Part of(Program program, int firstRank, Map<String, String> environment) {
             return new Part(program, new Order.Start(firstRank, program.modular(), program.launch(), environment));
         }
@@ -54,7 +50,8 @@ final class Launch {
 
     enum OnFailure {
         ABORT,
-        CONTINUE
+        CONTINUE,
+        REPLACE
     }
 
     @Mixin
@@ -106,8 +103,23 @@ final class Launch {
     @Option(
             names = "--on-failure",
             paramLabel = "WHAT",
-            description = "When a rank fails: abort the job (the default), or continue without it.")
+            description = "When a rank fails: abort the job (the default), continue without it, or replace it.")
     OnFailure onFailure = OnFailure.ABORT;
+
+    @Option(
+            names = "--max-replacements",
+            paramLabel = "N",
+            description = "The most processes that --on-failure replace starts. By default 100.")
+    @Nullable
+    Integer maxReplacements;
+
+    @Option(
+            names = "--join",
+            paramLabel = "JOB",
+            description =
+                    "Adds the ranks to a running job, when that calls grow: its number in jrun status, or its coordinator's HOST:PORT.")
+    @Nullable
+    String join;
 
     @Option(
             names = "--max-restarts",
@@ -129,6 +141,11 @@ final class Launch {
 
     private final Shipment shipment = new Shipment();
 
+    /** That of the job's first program, for spawned ones that name none. */
+    private String classPath = "";
+
+    private final AtomicInteger spawns = new AtomicInteger();
+
     /** Runs a job and returns its exit status. A dry run needs no program, so it is asked for only after that. */
     int run(Supplier<JavaCommand> javaCommand, OptionalInt defaultRanks) throws IOException, InterruptedException {
         List<Placement> placements = placement.place(defaultRanks);
@@ -146,17 +163,22 @@ final class Launch {
     List<Site> oneRankOnEach(List<Host> hosts, JavaCommand command) throws IOException {
         Map<String, String> environment = rankOptions.environment();
         Settings settings = RankOptions.checkedSettings(environment, command.options());
-        List<Part> parts = prepare(List.of(App.of(command, hosts.size())), hosts.size());
-        return sites(Placement.gather(hosts), parts, environment, settings);
+        List<Part> parts = prepare(List.of(App.of(command, hosts.size())), hosts.size(), shipment);
+        return new Deployment(this, Placement.gather(hosts), parts, environment, settings, shipment, null).sites();
     }
 
     private int run(List<Placement> placements, List<App> apps) throws IOException, InterruptedException {
         if (timeout != null && timeout.isZero()) throw LaunchException.usage("--timeout: expected a time above 0");
         if (maxRestarts < 0)
             throw LaunchException.usage("--max-restarts " + maxRestarts + ": expected a number from 0");
-        if (maxRestarts > 0 && onFailure == OnFailure.CONTINUE)
+        if (maxRestarts > 0 && onFailure != OnFailure.ABORT)
+            throw LaunchException.usage("--max-restarts would repeat a job that its survivors have finished; leave out "
+                    + onFailureOption());
+        if (maxRestarts > 0 && join != null)
+            throw LaunchException.usage("--max-restarts cannot repeat another jrun's job; leave out --join");
+        if (maxReplacements != null && (maxReplacements < 0 || onFailure != OnFailure.REPLACE))
             throw LaunchException.usage(
-                    "--max-restarts would repeat a job that its survivors have finished; leave out --on-failure continue");
+                    "--max-replacements " + maxReplacements + ": expected a number from 0, with --on-failure replace");
         Map<String, String> environment = rankOptions.environment();
         if (trace != null) environment.put(JobSettings.SEND_TRACE.variable(), "true");
         if (stats) environment.put(JobSettings.SEND_TOTALS.variable(), "true");
@@ -164,7 +186,8 @@ final class Launch {
         Settings settings = RankOptions.checkedSettings(environment, first.options());
         boolean simulates = isSimulated(settings);
         if (simulates) checkSimulation(placements, apps);
-        List<Part> parts = prepare(apps, size(placements));
+        classPath = first.classPath();
+        List<Part> parts = prepare(apps, size(placements), shipment);
         for (Part part : parts) sharing.check(part.program.modular(), simulates);
         if (simulates) {
             Program host = simulated.host(parts.getFirst().program, size(placements), tagOutput, settings);
@@ -185,19 +208,54 @@ final class Launch {
             String program)
             throws InterruptedException {
         int size = size(placements);
+        Beacon joined = join == null ? null : StatusCommand.find(join);
+        IntFunction<Deployment> deployments = attempt ->
+                new Deployment(this, placements, parts, withAttempt(environment, attempt), settings, shipment, joined);
         // Before the output's files are emptied, since it may refuse the command line.
-        List<Site> firstSites = sites(placements, parts, withAttempt(environment, 0), settings);
+        Deployment first = deployments.apply(0);
         var output = new JobOutput(size, tagOutput, outputDir);
         long startNs = System.nanoTime();
         IntFunction<Supervisor> supervisors = attempt -> {
-            List<Site> sites =
-                    attempt == 0 ? firstSites : sites(placements, parts, withAttempt(environment, attempt), settings);
+            Deployment deployment = attempt == 0 ? first : deployments.apply(attempt);
             Duration left = timeout == null ? null : timeout.minusNanos(System.nanoTime() - startNs);
-            var policy = new Supervisor.Policy(
-                    left, grace, onFailure == OnFailure.CONTINUE, settings.get(JobSettings.STALL_WARNING));
-            return new Supervisor(sites, policy, output, new Recordings(trace));
+            return new Supervisor(
+                    deployment.sites(), policy(left, settings), deployment, output, new Recordings(trace));
         };
         return Attempts.run(maxRestarts, supervisors, size + " ranks of " + program);
+    }
+
+    /** A job that a rank has spawned, with this one's options and hosts. It is ended with this one. */
+    synchronized Supervisor spawn(String port, List<List<String>> programs) throws IOException {
+        List<App> apps = programs.stream()
+                .map(words -> App.of(words).orClassPath(classPath))
+                .toList();
+        List<Placement> placements = placement.placeSpawned(apps);
+        Map<String, String> environment = rankOptions.environment();
+        environment.put(JobSettings.PARENT.variable(), port);
+        Settings settings = RankOptions.checkedSettings(
+                environment, apps.getFirst().command().options());
+        var files = new Shipment();
+        List<Part> parts = prepare(apps, size(placements), files);
+        for (Part part : parts) sharing.check(part.program.modular(), false);
+        var deployment = new Deployment(this, placements, parts, environment, settings, files, null);
+        Path folder = outputDir == null ? null : outputDir.resolve("spawn-" + spawns.incrementAndGet());
+        return new Supervisor(
+                deployment.sites(),
+                policy(null, settings),
+                deployment,
+                new JobOutput(size(placements), tagOutput, folder),
+                new Recordings(null));
+    }
+
+    private Supervisor.Policy policy(@Nullable Duration left, Settings settings) {
+        int replacements =
+                onFailure != OnFailure.REPLACE ? 0 : maxReplacements == null ? DEFAULT_REPLACEMENTS : maxReplacements;
+        return new Supervisor.Policy(
+                left, grace, onFailure != OnFailure.ABORT, replacements, settings.get(JobSettings.STALL_WARNING));
+    }
+
+    private String onFailureOption() {
+        return "--on-failure " + onFailure.name().toLowerCase(Locale.ROOT);
     }
 
     private static Map<String, String> withAttempt(Map<String, String> environment, int attempt) {
@@ -206,11 +264,11 @@ final class Launch {
         return own;
     }
 
-    private List<Part> prepare(List<App> apps, int size) throws IOException {
+    private List<Part> prepare(List<App> apps, int size, Shipment files) throws IOException {
         List<Part> parts = new ArrayList<>();
         int first = 0;
         for (App app : apps) {
-            Program program = Program.prepare(app.command(), Library.installed(), api, size, remote.stage, shipment);
+            Program program = Program.prepare(app.command(), Library.installed(), api, size, remote.stage, files);
             parts.add(Part.of(program, first, RankOptions.variables(app.exports())));
             first += app.ranks();
         }
@@ -231,78 +289,17 @@ final class Launch {
         if (maxRestarts > 0)
             throw LaunchException.usage("a simulated job would fail alike each time, so it cannot take --max-restarts");
         if (apps.size() > 1) throw LaunchException.usage("a simulated job runs one program, so it cannot take --app");
-        if (onFailure == OnFailure.CONTINUE)
+        if (onFailure != OnFailure.ABORT)
             throw LaunchException.usage(
-                    "a simulated job ends at its first failure, so it cannot take --on-failure continue");
+                    "a simulated job ends at its first failure, so it cannot take " + onFailureOption());
+        if (join != null) throw LaunchException.usage("a simulated job cannot --join another");
         if (trace != null || stats)
             throw LaunchException.usage(
                     "a simulated job ends with a report of its own, and cannot take --trace or --stats");
     }
 
-    private Order.Job job(List<Placement> placements, Map<String, String> environment, Settings settings) {
-        if (environment.containsKey(CollectiveSettings.TOPOLOGY.variable())) YamlTopology.ship(environment, shipment);
-        return new Order.Job(
-                size(placements),
-                Secrets.random(),
-                placements.size() == 1 || placements.stream().allMatch(host -> placement.isLocal(host.host())),
-                settings.get(TransportSettings.TLS) == Encryption.ALWAYS,
-                grace,
-                settings.get(JobSettings.HOST_TIMEOUT),
-                Path.of("").toAbsolutePath().toString(),
-                remote.stage,
-                environment,
-                sharing.binding(placement.binding()),
-                sharing.ranksPerJvm());
-    }
-
-    private List<Site> sites(
-            List<Placement> placements, List<Part> parts, Map<String, String> environment, Settings settings) {
-        Order.Job job = job(placements, environment, settings);
-        int localRanks = size(placements.stream()
-                .filter(host -> placement.isLocal(host.host()))
-                .toList());
-        int localIndex = 0;
-        List<Site> sites = new ArrayList<>();
-        for (Placement placed : placements) {
-            String name = hostName(placed.host(), placements.size(), settings);
-            boolean local = placement.isLocal(placed.host());
-            int machineRanks = local ? localRanks : placed.ranks().size();
-            if (machineRanks > MAX_MACHINE_RANKS) {
-                throw LaunchException.usage(
-                        machineRanks + " ranks on " + name + " are too many: one machine takes at most "
-                                + MAX_MACHINE_RANKS + "; name more hosts, or model a larger job with jrun sim");
-            }
-            List<Order.Rank> ranks = new ArrayList<>();
-            int part = 0;
-            for (int rank : placed.ranks()) {
-                while (part + 1 < parts.size() && parts.get(part + 1).start.first() <= rank) part++;
-                List<String> options =
-                        rankOptions.jvmOptions(parts.get(part).program.jvmOptions(), rank, job.size(), name);
-                ranks.add(new Order.Rank(rank, options, parts.get(part).start));
-            }
-            sharing.checkJvmOptions(ranks);
-            var order = new Order(job, name, ranks, machineRanks, local ? localIndex : 0);
-            if (local) localIndex += ranks.size();
-            AgentHandle agent = local
-                    ? new LocalAgent(order, shipment)
-                    : new RemoteAgent(
-                            placed.host().name(),
-                            remote.shell(placed.host(), placement.allocation(), settings),
-                            order,
-                            shipment);
-            sites.add(new Site(name, placed.ranks(), agent));
-        }
-        return sites;
-    }
-
-    private static int size(List<Placement> placements) {
+    static int size(List<Placement> placements) {
         return placements.stream().mapToInt(host -> host.ranks().size()).sum();
-    }
-
-    private static String hostName(Host host, int hosts, Settings settings) {
-        String given = settings.get(JobSettings.HOST_NAME);
-        if (hosts == 1 && !given.isEmpty()) return given;
-        return host.name().equalsIgnoreCase("localhost") ? Machine.name() : host.nameWithoutUser();
     }
 
     private static int print(List<Placement> placements) {

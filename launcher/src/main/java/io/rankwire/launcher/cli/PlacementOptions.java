@@ -102,11 +102,21 @@ final class PlacementOptions {
     /** Programs with hosts of their own go there, and the others share the job's. */
     List<Placement> place(List<App> apps) {
         if (ranks != null) throw LaunchException.usage("give -n on each line of the --app file, and not beside it");
+        return placeSpawned(apps);
+    }
+
+    /** The same for a job that one of this job's ranks starts. */
+    List<Placement> placeSpawned(List<App> apps) {
         int shared = apps.stream()
                 .filter(app -> app.hosts().isEmpty())
                 .mapToInt(App::ranks)
                 .sum();
-        List<Host> ofShared = shared == 0 ? List.of() : Placement.byRank(place(OptionalInt.of(shared)));
+        List<Host> ofShared = shared == 0
+                ? List.of()
+                : Placement.byRank(
+                        ranks == null
+                                ? place(OptionalInt.of(shared))
+                                : Placement.of(hosts(), shared, mapBy == MapBy.NODE));
         List<Host> byRank = new ArrayList<>();
         int taken = 0;
         for (App app : apps) {
@@ -151,7 +161,7 @@ final class PlacementOptions {
         return allocation;
     }
 
-    private List<Host> hosts() {
+    List<Host> hosts() {
         if ((hostLists.isEmpty() ? 0 : 1) + (hostfile == null ? 0 : 1) + (virtualHosts == null ? 0 : 1) > 1) {
             throw LaunchException.usage("give only one of -H, --hostfile and --virtual-hosts");
         }

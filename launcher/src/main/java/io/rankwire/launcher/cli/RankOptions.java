@@ -83,6 +83,7 @@ final class RankOptions {
     Map<String, String> environment() {
         Map<String, String> environment = KeptVariables.usersEnvironment();
         environment.keySet().removeIf(name -> !isAlwaysPassed(name));
+        environment.remove(JobSettings.PARENT.variable()); // This jrun may itself have been started by a spawned rank.
         environment.putAll(variables(exports));
         if (transports != null) environment.put(TransportSettings.TRANSPORTS.variable(), transports);
         if (topology != null) environment.put(CollectiveSettings.TOPOLOGY.variable(), topology);
@@ -143,9 +144,10 @@ final class RankOptions {
         return settings;
     }
 
-    List<String> jvmOptions(List<String> common, int rank, int size, String host) {
+    /** Options for some ranks do not apply to a {@code spawned} job. */
+    List<String> jvmOptions(List<String> common, int rank, int size, String host, boolean spawned) {
         List<String> options = new ArrayList<>(common);
-        for (String given : rankOptions) {
+        for (String given : spawned ? List.<String>of() : rankOptions) {
             int colon = given.indexOf(":-");
             if (colon < 0)
                 throw LaunchException.usage("--jvm-option " + given + ": expected RANKS:OPTION, as in 0,2:-Xmx8g");
@@ -153,7 +155,7 @@ final class RankOptions {
                 options.add(given.substring(colon + 1));
         }
         options.replaceAll(option -> option.replace("{rank}", Integer.toString(rank)));
-        if (debug != null && ranks("--debug", debug, size).get(rank)) {
+        if (!spawned && debug != null && ranks("--debug", debug, size).get(rank)) {
             long port = (long) debugPort + rank;
             if (debugPort < 1 || port > 65535)
                 throw LaunchException.usage("--debug-port: rank " + rank + " would get port " + port);

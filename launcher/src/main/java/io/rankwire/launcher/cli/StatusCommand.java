@@ -44,7 +44,7 @@ final class StatusCommand implements Callable<Integer> {
         if (coordinator != null) settings = settings.with(JobSettings.COORDINATOR, coordinator);
         try {
             Optional<Endpoint> address = job == null ? settings.find(JobSettings.COORDINATOR) : Optional.empty();
-            Beacon chosen = address.isPresent() ? Beacon.at(address.get(), settings) : chooseLocal();
+            Beacon chosen = address.isPresent() ? Beacon.at(address.get(), settings) : chooseLocal(job, "jrun status");
             String report = chosen.ask();
             if (address.isEmpty()) System.out.println("job " + chosen.number() + ": " + chosen.description());
             System.out.print(report);
@@ -56,7 +56,21 @@ final class StatusCommand implements Callable<Integer> {
         }
     }
 
-    private Beacon chooseLocal() {
+    /** The job that {@code --join} names: by its number on this host, or by its coordinator's address. */
+    static Beacon find(String job) {
+        try {
+            if (job.matches("\\d{1,18}")) return chooseLocal(Long.valueOf(job), "jrun --join");
+            if (!job.contains(":"))
+                throw LaunchException.usage(
+                        "--join " + job + ": expected a job's number, as jrun status shows it, or HOST:PORT");
+            return Beacon.at(JobSettings.COORDINATOR.parse(job), Settings.ofProcess());
+        } catch (IOException | IllegalArgumentException | RankwireException e) {
+            throw LaunchException.usage(
+                    "--join " + job + ": " + String.valueOf(e.getMessage()).replaceFirst("^join: ", ""));
+        }
+    }
+
+    private static Beacon chooseLocal(@Nullable Long job, String command) {
         List<Beacon> all = Beacon.find();
         List<Beacon> chosen = all.stream()
                 .filter(found -> job == null || found.number() == job)
@@ -70,7 +84,7 @@ final class StatusCommand implements Callable<Integer> {
         throw new LaunchException(
                 LaunchException.FAILURE,
                 (chosen.isEmpty() ? "no job " + job : "several jobs run")
-                        + "; name one of these, as in jrun status "
+                        + "; name one of these, as in " + command + " "
                         + all.getFirst().number() + ":"
                         + all.stream()
                                 .map(found -> "\n  " + found.number() + "  " + found.description())

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the rank that failed first, as against those that failed because of it. */
 final class Failures {
@@ -32,6 +33,19 @@ final class Failures {
     /** A rank that blames itself expects some other to show the cause. */
     void blame(int rank, int culprit) {
         blames.putIfAbsent(rank, culprit);
+    }
+
+    /** Takes out the failure of a rank that gets a new process. */
+    @Nullable
+    Failure forget(int rank) {
+        blames.remove(rank);
+        blames.values().removeIf(culprit -> culprit == rank);
+        succeeded.clear(rank);
+        return failures.remove(rank);
+    }
+
+    boolean has(int rank) {
+        return failures.containsKey(rank);
     }
 
     boolean any() {

@@ -56,10 +56,10 @@ public final class JobOutput {
         err.end(rank);
     }
 
-    /** All ranks will print again, in a new attempt. */
-    void resume() {
-        out.resume();
-        err.resume();
+    /** A rank will print again, from a new process. */
+    void resume(int rank) {
+        out.resume(rank);
+        err.resume(rank);
     }
 
     /** Keeps a failed rank's last words in its file too. */
@@ -107,8 +107,8 @@ public final class JobOutput {
             }
         }
 
-        synchronized void resume() {
-            merger.resume();
+        synchronized void resume(int rank) {
+            merger.resume(rank);
         }
 
         private synchronized void tickForEver() {

@@ -78,9 +78,9 @@ final class LineMerger {
         tick(nowNs);
     }
 
-    /** The ranks that have ended start anew. */
-    void resume() {
-        ended.clear();
+    /** A rank that has ended starts anew. */
+    void resume(int rank) {
+        ended.clear(rank);
     }
 
     /** Whether {@link #tick} has anything to come back for. */

@@ -24,7 +24,10 @@ public final class Recordings {
 
     private final @Nullable Path traceFile;
     private final @Nullable OutputStream trace;
-    private final Map<Integer, byte[]> totalsByRank = new TreeMap<>();
+
+    /** By rank and series: one for each process that had the rank, and each time that its job changed. */
+    private final Map<Integer, Map<Integer, byte[]>> totalsByRank = new TreeMap<>();
+
     private @Nullable IOException traceFailure;
 
     /** Empties {@code traceFile} now. */
@@ -43,7 +46,8 @@ public final class Recordings {
     /** Returns whether the frame was for it. */
     synchronized boolean accept(Frame frame) {
         if (frame.kind() == Frame.Kind.TRACE) append(frame.body());
-        else if (frame.kind() == Frame.Kind.TOTALS) totalsByRank.put(frame.rank(), frame.body());
+        else if (frame.kind() == Frame.Kind.TOTALS)
+            totalsByRank.computeIfAbsent(frame.rank(), _ -> new HashMap<>()).put(frame.value(), frame.body());
         else return false;
         return true;
     }
@@ -71,7 +75,7 @@ public final class Recordings {
 
     private String summary() {
         var all = new Totals();
-        totalsByRank.values().forEach(all::merge);
+        totalsByRank.values().forEach(series -> series.values().forEach(all::merge));
         var text = new Formatter(Locale.ROOT);
         text.format("jrun: totals of %d ranks%n", totalsByRank.size());
         listTimes("call", all.calls(), true, text);
@@ -103,9 +107,11 @@ public final class Recordings {
     /** A rank that only passes a delay on waits as long as it is waited for, so the difference finds the source. */
     private void listCulprits(Totals all, Formatter text) {
         Map<Integer, Long> ownNs = new HashMap<>();
-        totalsByRank.forEach((rank, encoded) -> ownNs.put(
-                rank,
-                new Totals().merge(encoded).waitedNsByRank().values().stream().reduce(0L, Long::sum)));
+        totalsByRank.forEach((rank, series) -> {
+            var own = new Totals();
+            series.values().forEach(own::merge);
+            ownNs.put(rank, own.waitedNsByRank().values().stream().reduce(0L, Long::sum));
+        });
         List<Map.Entry<Integer, Long>> culprits = all.waitedNsByRank().entrySet().stream()
                 .sorted(Comparator.comparingLong(entry -> ownNs.getOrDefault(entry.getKey(), 0L) - entry.getValue()))
                 .limit(MAX_CULPRITS)

@@ -133,7 +133,7 @@ public final class RemoteAgent implements AgentHandle {
 
     /** One piece for each request, so that input which rank 0 does not read is left, and never blocks the channel. */
     private void forwardInput(Channel channel) {
-        if (order.ranks().getFirst().rank() != 0) return;
+        if (!order.starts(0)) return;
         Daemons.start("jrun-input", () -> {
             byte[] buffer = new byte[INPUT_BYTES];
             for (int bytes = 0; bytes >= 0; ) {

@@ -2,9 +2,11 @@ package io.rankwire.launcher.job;
 
 import io.rankwire.internal.control.Beacon;
 import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.Frame;
+import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.internal.control.LaunchedRank;
 import io.rankwire.internal.control.Listener;
-import io.rankwire.internal.control.Secrets;
+import io.rankwire.internal.control.Lobby;
 import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.PortRange;
 import io.rankwire.launcher.Signals;
@@ -13,7 +15,7 @@ import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Answers {@code jrun status} on loopback. */
+/** Answers {@code jrun status} and {@code jrun --join} on loopback. */
 final class StatusDesk implements AutoCloseable {
 
     /** Held, since the file closes with it. */
@@ -22,6 +24,13 @@ final class StatusDesk implements AutoCloseable {
 
     private @Nullable Listener listener;
     private boolean closed;
+    private final byte[] secret;
+    private final Lobby lobby;
+
+    StatusDesk(byte[] secret, Lobby lobby) {
+        this.secret = secret;
+        this.lobby = lobby;
+    }
 
     /** {@code reports} is given a reader for each request, on any thread. */
     void open(String description, Consumer<Consumer<String>> reports) {
@@ -43,10 +52,12 @@ final class StatusDesk implements AutoCloseable {
 
     private synchronized void listen(String description, Consumer<Consumer<String>> reports) throws IOException {
         if (closed) return;
-        listener = new Listener(LaunchedRank.agentAddress(), PortRange.ANY, Secrets.random(), Encryption.NEVER);
+        listener = new Listener(LaunchedRank.agentAddress(), PortRange.ANY, secret, Encryption.NEVER);
         listener.start(link -> {
-            if (link.receive() == null) link.close();
-            else reports.accept(link::answer);
+            Frame first = link.receive();
+            if (first == null) link.close();
+            else if (first.kind() == Kind.REPORT) reports.accept(link::answer);
+            else lobby.serve(link, first);
         });
         long number = Long.getLong(Signals.SCRIPT_PID, ProcessHandle.current().pid());
         beacon = Beacon.light(number, listener, description);

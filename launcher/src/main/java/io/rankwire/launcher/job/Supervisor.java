@@ -3,6 +3,7 @@ package io.rankwire.launcher.job;
 import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.control.Lobby;
 import io.rankwire.internal.control.Lookout;
 import io.rankwire.internal.control.Packing;
 import io.rankwire.internal.control.Rendezvous;
@@ -11,8 +12,11 @@ import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.job.Failures.Failure;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -24,22 +28,42 @@ public final class Supervisor {
     private static final int BROKEN_PIPE = 128 + 13;
     private static final long TICK_MS = 50;
     private static final long LAST_RESORT_MS = 8_000;
+    private static final String JOB_OVER = "the job has ended";
 
     /** A host's name, ranks and agent. */
-    public record Site(String name, List<Integer> ranks, AgentHandle agent) {}
+    public record Site(String name, List<Integer> ranks, AgentHandle agent) {
+        /** Without comparing the ranks, which each frame would pay for. */
+        boolean is(Site other) {
+            return agent.equals(other.agent);
+        }
+    }
 
-    /** When a job is ended. With {@code keepGoing}, a failed rank does not end it. */
-    public record Policy(@Nullable Duration timeout, Duration grace, boolean keepGoing, Duration stallWarning) {}
+    /** When a job is ended. With {@code keepGoing}, a failed rank does not end it, and so many get a new process. */
+    public record Policy(
+            @Nullable Duration timeout,
+            Duration grace,
+            boolean keepGoing,
+            int maxReplacements,
+            Duration stallWarning) {}
 
     private record Ending(int status, String message) {}
 
+    /** The first ones, and then those of replacements. */
     private final List<Site> sites;
+
+    private final Expansion expansion;
+    private final Replacements replacements;
+    private final LobbyRelay relay;
+    private final Children children;
     private final Policy policy;
     private final JobOutput output;
     private final Recordings recordings;
     private final Lookout lookout;
     private final int size;
-    private final String[] hostOf;
+
+    /** By rank: where its latest process is. */
+    private final Site[] siteOf;
+
     private final Rendezvous rendezvous;
     private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
     private final Failures failures = new Failures();
@@ -47,6 +71,11 @@ public final class Supervisor {
     private final BitSet connected = new BitSet();
     private final BitSet unreachable = new BitSet();
     private final BitSet closed = new BitSet();
+    private final BitSet replaced = new BitSet();
+
+    /** The ranks for which no new process could be started. */
+    private final BitSet abandoned = new BitSet();
+
     private final long startNs = System.nanoTime();
     private @Nullable Ending ending;
 
@@ -56,26 +85,42 @@ public final class Supervisor {
     private long stoppedNs;
     private long signalledNs;
 
-    public Supervisor(List<Site> sites, Policy policy, JobOutput output, Recordings recordings) {
+    public Supervisor(List<Site> first, Policy policy, Expansion expansion, JobOutput output, Recordings recordings) {
         this.recordings = recordings;
-        this.sites = sites;
+        this.sites = new ArrayList<>(first);
         this.policy = policy;
+        this.expansion = expansion;
         this.output = output;
-        size = sites.stream().mapToInt(site -> site.ranks.size()).sum();
-        hostOf = new String[size];
-        for (Site site : sites) site.ranks.forEach(rank -> hostOf[rank] = site.name);
-        int[] siteOf = new int[size];
-        for (int site = 0; site < sites.size(); site++) {
-            for (int rank : sites.get(site).ranks) siteOf[rank] = site;
+        size = first.stream().mapToInt(site -> site.ranks.size()).sum();
+        siteOf = new Site[size];
+        int[] branchOf = new int[size];
+        for (int site = 0; site < first.size(); site++) {
+            for (int rank : first.get(site).ranks) {
+                siteOf[rank] = first.get(site);
+                branchOf[rank] = site;
+            }
         }
         rendezvous =
-                new Rendezvous(siteOf, (frame, site) -> sites.get(site).agent.send(frame));
+                new Rendezvous(branchOf, (frame, site) -> first.get(site).agent.send(frame));
         lookout = new JobLookout();
+        replacements = new Replacements(policy.maxReplacements);
+        relay = new LobbyRelay(expansion, new Vacancies());
+        children = new Children(expansion);
         running.set(0, size);
+        if (expansion.joins()) replacements.noteOutside(0, size);
     }
 
     void start() {
-        for (Site site : sites) site.agent.start(frame -> receive(site, frame));
+        sites.forEach(this::start);
+    }
+
+    private void start(Site site) {
+        site.agent.start(frame -> receive(site, frame));
+    }
+
+    /** Ends a spawned job in silence. Any thread may call it. */
+    void cancel() {
+        events.add(() -> stop(LaunchException.FAILURE, ""));
     }
 
     /** Ends the job. Any thread may call this and the next two. */
@@ -90,6 +135,7 @@ public final class Supervisor {
 
     void passOn(String signal) {
         events.add(() -> broadcast(Frame.of(Kind.SIGNAL, -1, 0, signal)));
+        children.passOn(signal);
     }
 
     /** After a failure: whether it came from a rank or a host, and not from the user or from a mistake that would recur. */
@@ -103,30 +149,34 @@ public final class Supervisor {
 
     void announceRestart(int restart, int most) {
         output.say("jrun: starting the job again, restart " + restart + " of " + most);
-        output.resume();
+        for (int rank = 0; rank < size; rank++) output.resume(rank);
     }
 
-    /** Returns the exit status. {@code jrun status} shows the description. */
-    int await(String description) throws InterruptedException {
-        var desk = new StatusDesk();
-        desk.open(
-                description,
-                reader -> events.add(() -> lookout.monitor().report(rows -> reader.accept(heading() + rows))));
-        while (!running.isEmpty()) {
+    /** Returns the exit status. {@code jrun status} shows the description, and finds no job without one. */
+    int await(@Nullable String description) throws InterruptedException {
+        var desk = new StatusDesk(expansion.secret(), relay.lobby);
+        if (description != null)
+            desk.open(
+                    description,
+                    reader -> events.add(() -> lookout.monitor().report(rows -> reader.accept(heading() + rows))));
+        while (!running.isEmpty() || children.anyRuns()) {
             Runnable event = events.poll(TICK_MS, TimeUnit.MILLISECONDS);
             if (event != null) event.run();
             rendezvous.announce(System.nanoTime());
             if (events.isEmpty() || running.isEmpty()) tick(System.nanoTime());
         }
         desk.close();
+        relay.lobby.close(JOB_OVER);
         for (Site site : sites) site.agent.finish();
         boolean recorded = recordings.finish(output);
         if (ending != null && !ending.message.isEmpty()) output.say(ending.message);
         for (Site site : sites) site.agent.awaitEnd();
         if (ending != null) return ending.status;
-        return failures.firstCause(System.nanoTime())
+        return replacements
+                .firstUnmended()
+                .or(() -> failures.firstCause(System.nanoTime() + Failures.PATIENCE_NS + 1))
                 .map(Failure::status)
-                .orElse(recorded ? 0 : LaunchException.FAILURE);
+                .orElse(recorded ? children.status() : LaunchException.FAILURE);
     }
 
     /** Output is written on the agent's thread, so that a slow reader holds back the ranks and not the events. */
@@ -142,11 +192,12 @@ public final class Supervisor {
 
     private void handle(Site site, Frame frame) {
         int rank = frame.rank();
+        if (rank >= 0 && !site.is(siteOf[rank])) return; // From a process that has been replaced.
         lookout.observe(frame);
         switch (frame.kind()) {
             case HELLO -> {
                 connected.set(rank);
-                rendezvous.catchUp(site.agent::send);
+                if (!replacements.isOutside(rank)) rendezvous.catchUp(site.agent::send);
             }
             case BLAME -> {
                 if (frame.value() >= 0 && frame.value() < size) failures.blame(rank, frame.value());
@@ -162,8 +213,22 @@ public final class Supervisor {
                 died(rank, "aborted the job");
             }
 
-            case EXITED -> exited(rank, frame.value(), frame.text());
-            case UNREACHABLE -> cutOff(rank, "lost its connection to jrun while its process still ran");
+            case EXITED -> {
+                exited(rank, frame.value(), frame.text());
+                afterEnd(rank);
+                if (policy.maxReplacements > 0 && site.ranks.stream().noneMatch(other -> runsAt(site, other)))
+                    site.agent.finish();
+            }
+            case ENDED -> {
+                incurable |= ending == null && frame.value() == Monitor.DEADLOCKED;
+                stop(frame.value(), "jrun: " + frame.text());
+            }
+            case LOBBY -> relay.accept(frame, site.agent);
+            case ADMITTED -> {
+                replacements.noteAdmitted(rank);
+                relay.accept(frame, site.agent);
+            }
+            case SPAWN -> children.accept(frame, site.agent);
             case BROKEN -> lost(site, frame.text());
             case BATCH -> unbatch(site, frame);
             case PUT -> rendezvous.accept(frame);
@@ -201,16 +266,61 @@ public final class Supervisor {
     }
 
     private void lost(Site site, String cause) {
-        List<Integer> ranks = site.ranks.stream().filter(running::get).toList();
+        List<Integer> ranks =
+                site.ranks.stream().filter(rank -> runsAt(site, rank)).toList();
         if (ranks.isEmpty()) return;
         site.agent.finish();
-        boolean started = site.ranks.stream().anyMatch(connected::get);
+        replacements.lostHosts().add(site.name);
+        // A first host that never starts is a mistake, which no replacement would mend.
+        boolean started = site.ranks.stream().anyMatch(rank -> connected.get(rank) || replaced.get(rank));
         if (!started || !policy.keepGoing) stop(LaunchException.FAILURE, "jrun: host " + site.name + ": " + cause);
         for (int rank : ranks) {
             running.clear(rank);
             output.end(rank);
             cutOff(rank, "was lost with its host: " + cause);
         }
+        ranks.forEach(this::afterEnd);
+    }
+
+    private boolean runsAt(Site site, int rank) {
+        return running.get(rank) && site.is(siteOf[rank]);
+    }
+
+    /** A rank that has ended without failing is replaced only when the others ask for it. */
+    private void afterEnd(int rank) {
+        relay.leave(rank);
+        if (!replacements.anyInside(running) && !relay.lobby.hasAdmitted()) relay.lobby.close(JOB_OVER);
+        if (failures.has(rank)) replace(rank);
+        if (!running.get(rank)) replacements.noteEnded(rank);
+    }
+
+    private void replace(int rank) {
+        boolean goesOn = expansion.joins() ? replacements.anyInside(running) : !relay.lobby.isClosed();
+        if (policy.maxReplacements == 0 || ending != null || running.get(rank) || abandoned.get(rank) || !goesOn)
+            return;
+        Map<String, Integer> load = new HashMap<>();
+        running.stream().forEach(other -> load.merge(siteOf[other].name, 1, Integer::sum));
+        Site site = replacements.haveRunOut()
+                ? null
+                : expansion.replacement(rank, siteOf[rank].name, replacements.lostHosts(), load);
+        if (site == null) {
+            abandoned.set(rank);
+            output.say("jrun: rank " + rank + " is not replaced: "
+                    + (replacements.haveRunOut()
+                            ? "that would be more than --max-replacements " + policy.maxReplacements
+                            : "no host has room"));
+            return;
+        }
+        int number = replacements.noteStarted(rank, failures.forget(rank));
+        output.say("jrun: starting a new rank " + rank + " on " + site.name + ", replacement " + number + " of at most "
+                + policy.maxReplacements);
+        for (BitSet state : List.of(connected, unreachable, closed)) state.clear(rank);
+        replaced.set(rank);
+        running.set(rank);
+        siteOf[rank] = site;
+        sites.add(site);
+        output.resume(rank);
+        start(site);
     }
 
     /** A rank that may still run. It counts as failed whatever it does next, as the job is no longer one. */
@@ -225,6 +335,8 @@ public final class Supervisor {
     }
 
     private void fail(int rank, int status, String what, String detail) {
+        // A replacement that the job has ended without is sent away, which is no failure of its own.
+        if (replacements.isOutside(rank) && !expansion.joins() && relay.lobby.isClosed()) return;
         var failure = new Failure(rank, status, what, detail, System.nanoTime());
         if (!failures.add(failure)) return;
         output.record(rank, detail);
@@ -275,6 +387,7 @@ public final class Supervisor {
         if (ending != null) return;
         ending = new Ending(status, message);
         stoppedNs = System.nanoTime();
+        children.stop();
 
         broadcast(Frame.of(Kind.STOP, -1, 0));
     }
@@ -302,7 +415,18 @@ public final class Supervisor {
     }
 
     private String name(int rank) {
-        return "rank " + rank + " on " + hostOf[rank];
+        return "rank " + rank + " on " + siteOf[rank].name;
+    }
+
+    /** Hears, on any thread, which places the survivors want filled. */
+    private final class Vacancies implements Lobby.Keeper {
+        @Override
+        public boolean onLook(int[] vacant) {
+            for (int rank : vacant) {
+                if (rank >= 0 && rank < size) events.add(() -> replace(rank));
+            }
+            return replacements.areExpected();
+        }
     }
 
     private final class JobLookout extends Lookout {
@@ -324,7 +448,7 @@ public final class Supervisor {
 
         @Override
         public String hostOf(int rank) {
-            return hostOf[rank];
+            return siteOf[rank].name;
         }
 
         @Override

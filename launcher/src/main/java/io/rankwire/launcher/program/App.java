@@ -23,6 +23,27 @@ public record App(JavaCommand command, int ranks, List<String> exports, String h
         return new App(command, ranks, List.of(), "");
     }
 
+    /** From the words of one line. */
+    public static App of(List<String> words) {
+        return parseLine(new ArrayDeque<>(words));
+    }
+
+    /** The same, with a class path if it names none. */
+    public App orClassPath(String classPath) {
+        if (!command.classPath().isEmpty()) return this;
+        return new App(
+                new JavaCommand(
+                        command.options(),
+                        classPath,
+                        command.modulePath(),
+                        command.mode(),
+                        command.target(),
+                        command.arguments()),
+                ranks,
+                exports,
+                hosts);
+    }
+
     public static List<App> read(String file) {
         try {
             return parse(file, TextFile.read(file, 1));

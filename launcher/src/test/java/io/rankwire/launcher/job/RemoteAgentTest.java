@@ -65,7 +65,9 @@ class RemoteAgentTest {
                 "node2",
                 List.of(new Order.Rank(1, List.of(), new Order.Start(0, false, List.of(), Map.of()))),
                 1,
-                0);
+                0,
+                0,
+                Order.ALL);
         return new RemoteAgent(
                 "node2", new RemoteShell(login, "", false, library, LIMIT, Settings.defaults()), order, new Shipment());
     }

@@ -40,10 +40,7 @@ public final class Faults {
         double delay = random.nextDouble(0.4);
         world.barrier();
         if (world.rank() == first || world.rank() == second) {
-            double seconds = delay + (world.rank() == first ? 0 : random.nextDouble(0.05));
-            String pid = Long.toString(ProcessHandle.current().pid());
-            new ProcessBuilder("sh", "-c", "sleep $0; kill -9 $1", String.format(Locale.ROOT, "%.3f", seconds), pid)
-                    .start();
+            killAfter(delay + (world.rank() == first ? 0 : random.nextDouble(0.05)));
         }
         int survivors = world.size() - (first == second ? 1 : 2);
         Communicator comm = world;
@@ -63,7 +60,14 @@ public final class Faults {
         System.out.println(comm.size() + " survive after " + rounds + " rounds");
     }
 
-    static void round(Communicator comm, int count) {
+    /** Has this process killed. */
+    public static void killAfter(double seconds) throws IOException {
+        String pid = Long.toString(ProcessHandle.current().pid());
+        new ProcessBuilder("sh", "-c", "sleep $0; kill -9 $1", String.format(Locale.ROOT, "%.3f", seconds), pid)
+                .start();
+    }
+
+    public static void round(Communicator comm, int count) {
         int size = comm.size();
         int[] mine = IntStream.range(0, count).map(i -> i + comm.rank()).toArray();
         int[] got = new int[count];

@@ -62,12 +62,12 @@ class CoordinatorTest {
     }
 
     @Test
-    void aRestartedPodIsRefused() {
+    void aSecondProcessWithALivingRankIsRefused() {
         try (Running first = pod(0, 2, "wait").start();
                 Running second = pod(1, 2, "wait").start()) {
             first.awaitOut("ready", 1);
-            second.signal("KILL").finish();
-            pod(1, 2, "wait").run().exitedWith(1).saidOnce("restarted");
+            second.awaitOut("ready", 1);
+            pod(1, 2, "wait").run().exitedWith(1).saidOnce("two processes have the same rank");
         }
     }
 
@@ -80,14 +80,16 @@ class CoordinatorTest {
     }
 
     @Test
-    void theDeathOfTheCoordinatorsProcessIsRankZerosAlone() {
+    void theCoordinatorsDutiesPassFromRankToRank() {
         try (Running first = pod(0, 3, "listen").start();
                 Running second = pod(1, 3, "listen").start();
                 Running third = pod(2, 3, "listen").start()) {
             for (Running rank : List.of(first, second, third)) rank.awaitOut("ready", 1);
             first.signal("KILL").finish();
-            second.awaitOut("died 0\nrank 2 is unreachable", 1);
-            third.awaitOut("died 0\nrank 1 is unreachable", 1);
+            second.awaitOut("died 0", 1);
+            third.awaitOut("died 0", 1);
+            second.signal("KILL").finish();
+            assertThat(third.finish().succeeded().lines()).containsExactly("ready", "died 0", "died 1");
         }
     }
 

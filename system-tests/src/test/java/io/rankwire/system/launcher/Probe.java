@@ -29,6 +29,7 @@ public final class Probe implements JobEvents {
         for (int i = 0; i < job.size(); i++) {
             if (all.get(i)[0] != i) throw new AssertionError("wrong contribution of rank " + i);
         }
+        job.joined();
         switch (scenario) {
             case "hello" ->
                 System.out.println(rank + "/" + job.size() + " " + job.hostName() + " " + job.singleMachine());

@@ -16,7 +16,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code jrun} on test hosts with a real sshd. */
@@ -156,24 +155,23 @@ class SshTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"abort, :", "continue, :", "continue, kill -STOP $rank"})
-    void aRankWhoseLinkIsResetFailsTheJobButIsNotTakenForDead(String onFailure, String pause) {
+    @ValueSource(strings = {":", "kill -STOP $rank"})
+    void aRankWhoseLinkIsResetMissesNothing(String pause) {
         String reset = """
-                rank=$(grep -lz ^RANKWIRE_RANK=1 /proc/[0-9]*/environ 2>/dev/null | cut -d/ -f3)
+                pid_of() { grep -lz ^RANKWIRE_RANK=$1 /proc/[0-9]*/environ 2>/dev/null | cut -d/ -f3; }
+                rank=$(pid_of 1)
                 port=$(ss -Htnp state established | awk "/pid=$rank,/"' { sub(/.*:/, "", $3); print $3 }')
                 %s; ss -K sport = $port >/dev/null
-                for _ in {1..100}; do grep -q unreachable /run/out && break; sleep 0.1; done
+                kill -KILL $(pid_of 0); sleep 1
                 kill -CONT $rank 2>/dev/null; wait $job; status=$?; cat /run/out; exit $status
                 """.formatted(pause);
-        Result result = jrun("-n", "2", "--on-failure", onFailure)
+        Result result = jrun("-n", "2", "--on-failure", "continue")
                 .program(Probe.class, "listen")
                 .inScript(START + reset)
                 .onHosts(1)
                 .run();
-        result.exitedWith(1).saidOnce("rank 1 on node1 lost its connection to jrun");
-        assertThat(result.out())
-                .contains("rank 1 is unreachable", "rank 0 is unreachable")
-                .doesNotContain("died");
+        assertThat(result.exitedWith(137).lines()).containsExactly("ready", "ready", "died 0");
+        assertThat(result.err()).doesNotContain("rank 1");
     }
 
     @Test

@@ -50,7 +50,7 @@ class OutageTest {
                         case $RANKWIRE_RANK in
                           1) for _ in {1..600}; do [[ -e /run/cut ]] && break; sleep 0.1; done; kill -KILL $rank ;;
                           2) sleep 1; %s touch /run/cut
-                             for _ in {1..600}; do grep -q ended /run/out2 && break; sleep 0.1; done; kill $rank ;;
+                             for _ in {1..600}; do grep -q "rank 1" /run/out2 && break; sleep 0.1; done; kill $rank ;;
                         esac
                         wait $rank; sed "s/^/$RANKWIRE_RANK: /" /run/out$RANKWIRE_RANK
                         """.formatted(DROP));
@@ -59,7 +59,8 @@ class OutageTest {
                 .onHosts(2)
                 .run();
         assertThat(result.succeeded().out())
-                .contains("0: died 1", "0: rank 2 is unreachable", "2: ended: rank 2 lost its connection")
+                .contains(
+                        "0: died 1", "0: rank 2 is unreachable", "2: rank 0 is unreachable", "2: rank 1 is unreachable")
                 .doesNotContain("died 2", "2: died");
     }
 

@@ -40,7 +40,8 @@ public final class RankBridge extends MessageMethods implements Bridge, Context.
             throw parent.member.arguments.wrong(
                     "bridge", "the first group must have this rank, and the second some ranks that the first has not");
         }
-        boolean first = mine.ranks[0] < theirs.ranks[0];
+        int[] theirMembers = theirs.membersIn(parent.member, "bridge");
+        boolean first = mine.membersIn(parent.member, "bridge")[0] < theirMembers[0];
         RankCommunicator both = parent.splitter.subset("bridge", first ? mine.union(theirs) : theirs.union(mine));
         RankCommunicator local = both.splitter.split("side", first ? 0 : 1, 0);
 
@@ -58,7 +59,8 @@ public final class RankBridge extends MessageMethods implements Bridge, Context.
         int[] allIds = new int[both.size()];
         both.calls.call(CollectiveCalls.Mode.INTERNAL, Collective.ALL_GATHER, Span.of(own), Span.of(allIds), 0, null);
         int[] ids = Arrays.copyOfRange(allIds, first ? mine.size() : 0, (first ? mine.size() : 0) + theirs.size() + 1);
-        int[] ranks = Arrays.copyOf(theirs.ranks, ids.length);
+        int[] ranks = Arrays.copyOf(
+                Arrays.stream(theirMembers).map(parent.member.context::rankOf).toArray(), ids.length);
         ids[theirs.size()] = own[0];
         ranks[theirs.size()] = job.id();
         var context = new Context(both.member.context.name(), theirs.size(), ranks, ids);
@@ -95,7 +97,7 @@ public final class RankBridge extends MessageMethods implements Bridge, Context.
         try {
             if (!member.closed && !member.agenda.isClosing())
                 member.messenger.contexts().close(member.context);
-            member.closed = true;
+            member.markClosed();
         } catch (Error e) {
             throw member.engine.fail(e);
         } finally {

@@ -11,11 +11,14 @@ import io.rankwire.DataType;
 import io.rankwire.Group;
 import io.rankwire.Job;
 import io.rankwire.Op;
+import io.rankwire.Port;
 import io.rankwire.Request;
 import io.rankwire.Span;
 import io.rankwire.WaitInterruptedException;
+import io.rankwire.internal.api.rank.Meetings;
 import io.rankwire.internal.api.rank.Member;
 import io.rankwire.internal.api.rank.Rank;
+import io.rankwire.internal.api.request.Requests;
 import io.rankwire.internal.api.span.Arguments;
 import io.rankwire.internal.collective.exec.Collectives;
 import io.rankwire.internal.collective.exec.SwitchPath;
@@ -26,6 +29,7 @@ import io.rankwire.internal.collective.shm.ControlBlock;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.match.Context;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -39,7 +43,7 @@ public final class RankCommunicator extends MessageMethods implements Communicat
     private final int[] ranks;
     final Collectives collectives;
     private final Planner planner;
-    private final Recovery recovery;
+    final Recovery recovery;
 
     /** Opens the context, under the engine's lock. */
     public RankCommunicator(Rank job, Context context, int[] ranks, @Nullable ControlBlock controlBlock) {
@@ -99,6 +103,37 @@ public final class RankCommunicator extends MessageMethods implements Communicat
     }
 
     @Override
+    public Communicator repair(Duration timeout) {
+        return member.job.owner.meetings().repair(this, Requests.nanosOf(timeout));
+    }
+
+    @Override
+    public Communicator grow(Duration timeout) {
+        return member.job.owner.meetings().grow(this, Requests.nanosOf(timeout));
+    }
+
+    @Override
+    public Bridge accept(@Nullable Port port, int root, Duration timeout) {
+        return meetings("accept", root).accept(this, port, root, Requests.nanosOf(timeout));
+    }
+
+    @Override
+    public Bridge connect(@Nullable String name, int root, Duration timeout) {
+        return meetings("connect", root).connect(this, name, root, Requests.nanosOf(timeout));
+    }
+
+    @Override
+    public Bridge spawn(@Nullable List<List<String>> programs, int root, Duration timeout) {
+        return meetings("spawn", root).spawn(this, programs, root, Requests.nanosOf(timeout));
+    }
+
+    private Meetings meetings(String call, int root) {
+        if (root < 0 || root >= member.size)
+            throw member.arguments.wrong(call, "the root is " + root + "; it must be from 0 to " + (member.size - 1));
+        return member.job.owner.meetings();
+    }
+
+    @Override
     public void abort(int status, String reason) {
         if (status < 1 || status > 255)
             throw member.arguments.wrong("abort", "the status is " + status + "; it must be from 1 to 255");
@@ -111,7 +146,7 @@ public final class RankCommunicator extends MessageMethods implements Communicat
         member.engine.enter();
         try {
             if (!member.closed) collectives.close();
-            member.closed = true;
+            member.markClosed();
         } catch (Error e) {
             throw member.engine.fail(e);
         } finally {
@@ -121,7 +156,7 @@ public final class RankCommunicator extends MessageMethods implements Communicat
 
     @Override
     public Group group() {
-        return new RankGroup(member.job, ranks);
+        return RankGroup.of(member.job, ranks);
     }
 
     @Override

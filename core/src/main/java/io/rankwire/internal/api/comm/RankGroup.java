@@ -14,27 +14,37 @@ import org.jspecify.annotations.Nullable;
 public final class RankGroup implements Group {
     final Rank job;
 
-    /** Of the job, by member. */
+    /** The processes, by member: see {@link Rank.Owner#processOf}. */
     final int[] ranks;
 
     private final Int2IntHashMap membersByRank = new Int2IntHashMap(Communicator.NO_RANK);
 
-    RankGroup(Rank job, int[] ranks) {
+    private RankGroup(Rank job, int[] ranks) {
         this.job = job;
         this.ranks = ranks;
         for (int member = 0; member < ranks.length; member++) membersByRank.put(ranks[member], member);
     }
 
+    static RankGroup of(Rank job, int[] ranksOfCohort) {
+        int[] processes = new int[ranksOfCohort.length];
+        for (int i = 0; i < processes.length; i++) processes[i] = job.owner.processOf(ranksOfCohort[i]);
+        return new RankGroup(job, processes);
+    }
+
     /** A group that a call of {@code job} was given. */
     static RankGroup checked(@Nullable Group group, Rank job) {
         var checked = (RankGroup) Arguments.required(group, "group");
-        if (!checked.job.equals(job)) throw new IllegalArgumentException("the group is of another job or rank");
+        if (!checked.job.owner.job().equals(job.owner.job()))
+            throw new IllegalArgumentException("the group is of another job or rank");
         return checked;
     }
 
     /** Where its ranks are in a communicator. */
     int[] membersIn(Member communicator, String call) {
-        int[] members = Arrays.stream(ranks).map(communicator.context::memberOf).toArray();
+        int[] members = Arrays.stream(ranks)
+                .map(communicator.job.owner::rankOf)
+                .map(rank -> rank < 0 ? rank : communicator.context.memberOf(rank))
+                .toArray();
         for (int i = 0; i < members.length; i++) {
             if (members[i] < 0) throw communicator.arguments.wrong(call, "rank " + i + " of the group is not in it");
         }
@@ -48,7 +58,7 @@ public final class RankGroup implements Group {
 
     @Override
     public int rank() {
-        return membersByRank.get(job.id());
+        return membersByRank.get(job.owner.processOf(job.id()));
     }
 
     @Override
@@ -95,7 +105,9 @@ public final class RankGroup implements Group {
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof RankGroup that && job.equals(that.job) && Arrays.equals(ranks, that.ranks);
+        return other instanceof RankGroup that
+                && job.owner.job().equals(that.job.owner.job())
+                && Arrays.equals(ranks, that.ranks);
     }
 
     @Override

@@ -105,7 +105,7 @@ final class Splitter {
         var voters = new Context(
                 parent.context.name(),
                 group.rank(),
-                group.ranks,
+                Arrays.stream(members).map(parent.context::rankOf).toArray(),
                 Arrays.stream(members).map(parent.context::idAt).toArray());
         parent.enter(call);
         try {
@@ -118,7 +118,7 @@ final class Splitter {
                     parent.decide(new Agreement(parent.job.agreements, voters, topic, number, title, offer));
             for (int voter = 0; voter < members.length; voter++) {
                 if (!offers.containsKey(voter))
-                    throw parent.exceptionFor(title, new Failure(Failure.Kind.DIED, group.ranks[voter], "was lost"));
+                    throw parent.exceptionFor(title, new Failure(Failure.Kind.DIED, voters.rankOf(voter), "was lost"));
             }
             return open(
                     call + number,

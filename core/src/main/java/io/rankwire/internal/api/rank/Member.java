@@ -14,6 +14,7 @@ import io.rankwire.internal.recovery.Agreement;
 import java.nio.ByteBuffer;
 import java.util.SortedMap;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** What all parts of one rank's communicator share: the way into the engine, and the way errors come out. */
 public final class Member {
@@ -29,6 +30,8 @@ public final class Member {
     /** Under the engine's lock. */
     public boolean closed;
 
+    private final @Nullable Runnable hold;
+
     /** {@code peers} is how many of the context's members calls may name. */
     public Member(Rank job, Context context, int peers) {
         this.job = job;
@@ -39,6 +42,13 @@ public final class Member {
         this.arguments = new Arguments(context.name(), peers);
         this.rank = context.memberOf(messenger.rank());
         this.size = context.size();
+        hold = job.owner.hold(this);
+    }
+
+    /** Under the lock. */
+    public void markClosed() {
+        closed = true;
+        if (hold != null) hold.run();
     }
 
     /** Takes the engine's lock, unless the communicator is closed. */

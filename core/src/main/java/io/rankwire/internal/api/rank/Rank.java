@@ -6,14 +6,18 @@ import io.rankwire.internal.collective.exec.Switches;
 import io.rankwire.internal.collective.plan.select.Cluster;
 import io.rankwire.internal.collective.shm.Segment;
 import io.rankwire.internal.progress.Engine;
+import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.Messenger;
 import io.rankwire.internal.recovery.Agreements;
 import io.rankwire.internal.reduce.Reducer;
 import io.rankwire.internal.reduce.Reducers;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What all communicators of one rank share. */
@@ -21,9 +25,23 @@ public final class Rank {
     /** A program that makes a new operation for each call starts over at this many. */
     private static final int USER_REDUCERS = 32;
 
-    /** What the rank's calls need of the job around it. Ranks are those of the job. */
+    private static final int MAX_UNAWAITED = 8;
+
+    /** What the rank's calls need of the job around it. Ranks are those of its cohort: the processes that joined together. */
     public interface Owner {
         Job job();
+
+        Meetings meetings();
+
+        /** A rank's number among all processes that this one has met, in whichever cohort. */
+        int processOf(int rank);
+
+        /** The reverse, or -1. */
+        int rankOf(int process);
+
+        /** Keeps the cohort open until the result is run, or {@code user} is unreachable. Null if it stays open anyway. */
+        @Nullable
+        Runnable hold(Object user);
 
         /** Equal for ranks on one host. */
         int hostOf(int rank);
@@ -54,6 +72,9 @@ public final class Rank {
     /** Null unless the switches reduce. */
     public final @Nullable Switches switches;
 
+    /** Under {@code RANKWIRE_STRICT}: the requests whose end the program has not seen, with their operations. Otherwise null. */
+    public final @Nullable Map<Object, Supplier<Operation>> unawaited;
+
     private final Map<UserOp, Reducer> userReducers = new HashMap<>();
 
     public Rank(
@@ -71,11 +92,24 @@ public final class Rank {
         this.agreements = agreements;
         this.segment = segment;
         this.switches = switches;
+        unawaited = messenger.isStrict() ? new ConcurrentHashMap<>() : null;
     }
 
     /** Its rank in the job. */
     public int id() {
         return messenger.rank();
+    }
+
+    /** Under the lock. One that has failed or was cancelled needs no waiting. */
+    public List<String> describeUnawaited() {
+        if (unawaited == null) return List.of();
+        return unawaited.values().stream()
+                .map(Supplier::get)
+                .filter(operation -> operation.failure() == null && !operation.equals(Operation.FINISHED))
+                .map(operation -> "never awaited: " + operation.describe())
+                .sorted()
+                .limit(MAX_UNAWAITED)
+                .toList();
     }
 
     public Reducer reducerOf(UserOp op) {

@@ -22,6 +22,7 @@ abstract sealed class ExchangeRequest extends PendingRequest permits SendRecvReq
     ExchangeRequest(Member member, String call, List<TransferRequest> parts, boolean blocking) {
         super(member, Operation.FINISHED, parts.stream().anyMatch(part -> part.data.region.confined()));
         this.parts = parts;
+        for (TransferRequest part : parts) part.noteAwaited();
         this.blocking = blocking;
         for (TransferRequest part : parts) part.whole = call;
     }

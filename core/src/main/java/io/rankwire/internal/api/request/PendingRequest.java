@@ -28,6 +28,22 @@ public abstract sealed class PendingRequest implements Request
         this.member = member;
         this.operation = operation;
         this.owner = confined ? Thread.currentThread() : null;
+        noteStarted();
+    }
+
+    private void noteStarted() {
+        if (member.job.unawaited != null) member.job.unawaited.put(this, () -> operation);
+    }
+
+    /** The program has seen its end, or will by other means. */
+    final void noteAwaited() {
+        if (member.job.unawaited != null) member.job.unawaited.remove(this);
+    }
+
+    /** Settles it for the program. */
+    final void collect() {
+        noteAwaited();
+        settle();
     }
 
     /** Once it is done, has the owner of confined memory write what was kept aside. Does nothing the second time. */
@@ -44,7 +60,9 @@ public abstract sealed class PendingRequest implements Request
         if (hasFuture) return false;
         member.enter("start");
         try {
-            return restart();
+            boolean restarted = restart();
+            if (restarted) noteStarted();
+            return restarted;
         } catch (Error e) {
             throw member.engine.fail(e);
         } finally {
@@ -100,7 +118,7 @@ public abstract sealed class PendingRequest implements Request
                 engine.leave();
             }
         }
-        settle();
+        collect();
         return outcome();
     }
 
@@ -121,7 +139,7 @@ public abstract sealed class PendingRequest implements Request
             }
             if (!operation.isDone()) return engine.halt().isSet();
         }
-        settle();
+        collect();
         return true;
     }
 
@@ -132,6 +150,7 @@ public abstract sealed class PendingRequest implements Request
                     + " touch; call await(), or use Arena.ofShared() or Job.allocate");
         }
         hasFuture = true;
+        noteAwaited();
         var future = new CompletableFuture<Status>();
         Engine engine = member.engine;
         engine.enter();

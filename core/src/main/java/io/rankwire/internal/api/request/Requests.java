@@ -31,7 +31,7 @@ public final class Requests {
         awaitQuorum(all, all.length, timeoutNs);
         var statuses = new Status[all.length];
         for (PendingRequest request : all) {
-            if (request.operation.isDone()) request.settle();
+            if (request.operation.isDone()) request.collect();
         }
         // If some are unfinished, then one of the others has failed, and throws here.
         for (int i = 0; i < all.length; i++) {
@@ -46,7 +46,7 @@ public final class Requests {
         awaitQuorum(all, 1, timeoutNs);
         int first = 0;
         while (!all[first].operation.isDone()) first++;
-        all[first].settle();
+        all[first].collect();
         return first;
     }
 

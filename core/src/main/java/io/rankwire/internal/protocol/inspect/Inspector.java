@@ -66,6 +66,11 @@ public final class Inspector {
                 .toList();
     }
 
+    /** The first few messages that nobody has asked for. */
+    public List<String> unreceived() {
+        return Unreceived.describe(contexts, matcher);
+    }
+
     /** For a rank whose lock cannot be had. Any thread may call it. */
     public static Snapshot busy(Predicate<Thread> ours) {
         return outside("busy inside Rankwire", new Census(Set.of(), ours), List.of());
@@ -82,7 +87,7 @@ public final class Inspector {
         }
         // Under the lock, so that a thread which it finds idle has not sent anything since the counts were read.
         var census = new Census(waiting, ours);
-        List<String> unreceived = Unreceived.describe(contexts, matcher);
+        List<String> unreceived = unreceived();
         if (pending.isEmpty()) return outside("not waiting in Rankwire", census, unreceived);
         return waiting(pending, census, unreceived);
     }

@@ -5,6 +5,7 @@ import io.rankwire.internal.transport.endpoint.Rail;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
 
 /** What a rank has exchanged with one peer. */
 public record Tally(
@@ -27,6 +28,21 @@ public record Tally(
                 peer.envelopesReceived + peer.offersTaken,
                 peer.bytesReceived,
                 resumptions,
+                Collections.unmodifiableSequencedMap(lanes));
+    }
+
+    /** The sum of this one and an earlier one, if there is any, under another number. */
+    public Tally addTo(@Nullable Tally earlier, int number) {
+        if (earlier == null)
+            return new Tally(number, messagesSent, messagesReceived, bytesReceived, resumptions, bytesSentByLane);
+        SequencedMap<String, Long> lanes = new LinkedHashMap<>(earlier.bytesSentByLane);
+        bytesSentByLane.forEach((lane, bytes) -> lanes.merge(lane, bytes, Long::sum));
+        return new Tally(
+                number,
+                messagesSent + earlier.messagesSent,
+                messagesReceived + earlier.messagesReceived,
+                bytesReceived + earlier.bytesReceived,
+                resumptions + earlier.resumptions,
                 Collections.unmodifiableSequencedMap(lanes));
     }
 }

@@ -6,6 +6,9 @@ import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
 import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -13,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two ranks at a coordinator, of which rank 1 reaches it through a relay. */
-class LostLinkTest {
+class UplinkTest {
     private HostedToken hosted;
     private Relay relay;
     private Bootstrap first;
@@ -38,11 +41,31 @@ class LostLinkTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aResetMakesNeitherRankDeadToTheOther(boolean tls) throws Exception {
+    void resetsLoseAndDoubleNoFrame(boolean tls) throws Exception {
         join(tls);
+        Heard heard = Heard.by(first);
+        try (var threads = Executors.newCachedThreadPool()) {
+            for (byte round = 0; round < 20; round++) {
+                byte[] own = {round};
+                Future<List<byte[]>> other = threads.submit(() -> second.exchange(own));
+                relay.reset();
+                assertThat(first.exchange(own)).containsExactly(own, own);
+                assertThat(other.get()).containsExactly(own, own);
+            }
+        }
         relay.reset();
-        assertThat(Heard.by(first).next()).isEqualTo("unreachable 1");
-        assertThat(Heard.by(second).next()).isEqualTo("unreachable 0");
+        second.close(new byte[] {2});
+        assertThat(heard.next()).isEqualTo("1 left 2");
+    }
+
+    @Test
+    void aRankThatWasGivenUpIsToldSoWhenItComesBack() throws Exception {
+        join(false);
+        relay.hold();
+        relay.reset();
+        assertThat(Heard.by(first).next()).isEqualTo("died 1");
+        relay.release();
+        assertThat(Heard.by(second).next()).startsWith("ended: rank 1 lost its connection");
     }
 
     @Test

@@ -1,0 +1,78 @@
+package io.rankwire.launcher.job;
+
+import io.rankwire.launcher.job.Failures.Failure;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps count of a job's new processes, and of the failures that they have yet to make good. Not thread-safe. */
+final class Replacements {
+    private final int most;
+    private final Set<String> lostHosts = new HashSet<>();
+
+    /** The ranks whose processes wait to be taken in, or have yet to start. */
+    private final BitSet outside = new BitSet();
+
+    /** A failure counts until the job has taken in a process for its rank. */
+    private final SequencedMap<Integer, Failure> unmended = new LinkedHashMap<>();
+
+    private int started;
+
+    /** For any thread: whether a lost rank can expect a new process. */
+    private volatile boolean expected;
+
+    Replacements(int most) {
+        this.most = most;
+        expected = most > 0;
+    }
+
+    boolean areExpected() {
+        return expected;
+    }
+
+    boolean haveRunOut() {
+        return started == most;
+    }
+
+    Set<String> lostHosts() {
+        return lostHosts;
+    }
+
+    /** Returns its number, from 1. */
+    int noteStarted(int rank, @Nullable Failure cause) {
+        outside.set(rank);
+        if (cause != null) unmended.putIfAbsent(rank, cause);
+        return ++started;
+    }
+
+    void noteOutside(int from, int to) {
+        outside.set(from, to);
+    }
+
+    void noteAdmitted(int rank) {
+        unmended.remove(rank);
+        noteEnded(rank);
+    }
+
+    void noteEnded(int rank) {
+        outside.clear(rank);
+        expected = started < most || (most > 0 && !outside.isEmpty());
+    }
+
+    boolean isOutside(int rank) {
+        return outside.get(rank);
+    }
+
+    /** Whether any of these ranks is in the job. */
+    boolean anyInside(BitSet ranks) {
+        return ranks.stream().anyMatch(rank -> !outside.get(rank));
+    }
+
+    Optional<Failure> firstUnmended() {
+        return unmended.values().stream().findFirst();
+    }
+}
