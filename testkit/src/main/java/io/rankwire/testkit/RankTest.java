@@ -21,6 +21,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
  *
  * <p>The ranks share the test instance and any other arguments. {@code @BeforeEach} and {@code @AfterEach} methods run
  * once for each number of ranks, outside the job. The first failure ends the test, and names its rank.
+ *
+ * <p>On a rank's thread, {@link io.rankwire.Rankwire#join()} gives that rank's job, so the method can call a program's {@code
+ * main}. All ranks then share that program's static fields.
  */
 @Documented
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
@@ -34,4 +37,16 @@ public @interface RankTest {
 
     /** {@return how long each job may take, before it fails with a report of where its ranks are} */
     int timeoutSeconds() default 30;
+
+    /** {@return settings for this test alone, each as {@code "RANKWIRE_NAME=value"}} */
+    String[] settings() default {};
+
+    /**
+     * {@return whether the test fails on a message that is never received, a request that is never awaited, and a send that
+     * only works because it is buffered} Each send then waits for its receive.
+     */
+    boolean strict() default false;
+
+    /** {@return whether a new thread calls the method in the place of each rank that {@link Ranks#kill} ends} */
+    boolean replace() default false;
 }

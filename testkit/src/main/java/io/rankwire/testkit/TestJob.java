@@ -1,11 +1,12 @@
 package io.rankwire.testkit;
 
 import io.rankwire.Communicator;
-import io.rankwire.Rankwire;
 import io.rankwire.RankwireException;
 import io.rankwire.WaitInterruptedException;
+import io.rankwire.internal.job.ThreadJob;
 import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +24,14 @@ final class TestJob implements ParameterResolver, InvocationInterceptor {
     private final int ranks;
     private final int timeoutSeconds;
 
-    TestJob(int ranks, int timeoutSeconds) {
+    private final boolean replace;
+    private final Map<String, String> settings;
+
+    TestJob(int ranks, RankTest test, Map<String, String> settings) {
         this.ranks = ranks;
-        this.timeoutSeconds = timeoutSeconds;
+        this.timeoutSeconds = test.timeoutSeconds();
+        this.replace = test.replace();
+        this.settings = settings;
     }
 
     @Override
@@ -47,7 +53,8 @@ final class TestJob implements ParameterResolver, InvocationInterceptor {
             Invocation<Void> invocation, ReflectiveInvocationContext<Method> call, ExtensionContext context)
             throws Throwable {
         invocation.skip();
-        var job = new FutureTask<>(() -> Rankwire.run(ranks, world -> callAsRank(call, world)), true);
+        var job = new FutureTask<>(
+                () -> ThreadJob.runTest(ranks, settings, replace, world -> callAsRank(call, world)), true);
         Thread runner = Thread.ofPlatform().name("rank-test").daemon().start(job);
         String lateness = "";
         try {

@@ -1,4 +1,4 @@
-/** A JUnit Jupiter extension that runs a test on several ranks. It uses only Rankwire's public API. */
+/** A JUnit Jupiter extension that runs a test on several ranks. */
 @NullMarked
 package io.rankwire.testkit;
 

@@ -5,10 +5,16 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
 
+import io.rankwire.Codec;
 import io.rankwire.Communicator;
+import io.rankwire.Job;
 import io.rankwire.Op;
+import io.rankwire.Rankwire;
+import io.rankwire.Request;
 import io.rankwire.Span;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -72,6 +78,23 @@ class RankTestTest {
         assertThat(failureOf("hasZeroRanks")).isInstanceOf(IllegalArgumentException.class);
     }
 
+    @Test
+    void aKilledRankIsReplacedOrLeftOutAndAMainJoins() {
+        for (String method : List.of("survivesByReplacement", "survivesWithout", "hasItsOwnSettings", "isTidy"))
+            assertThat(run(method).values())
+                    .as(method)
+                    .isNotEmpty()
+                    .allSatisfy(result -> assertThat(result.getThrowable()).isEmpty());
+    }
+
+    @Test
+    void strictModeFindsWhatIsLeftBehind() {
+        assertThat(failureOf("leaksARequest")).hasMessageContainingAll("never awaited", "tag 4");
+        assertThat(failureOf("leavesAMessage")).hasMessageContaining("tag 5");
+        assertThat(failureOf("needsBuffering")).hasMessageContainingAll("deadlock", "each send waits for its receive");
+        assertThat(failureOf("misspellsASetting")).hasMessageContaining("did you mean RANKWIRE_EAGER_LIMIT");
+    }
+
     private static Throwable failureOf(String method) {
         return run(method).values().iterator().next().getThrowable().orElseThrow();
     }
@@ -123,6 +146,70 @@ class RankTestTest {
 
         @RankTest
         void takesNothing() {}
+
+        @RankTest(
+                ranks = {2, 3},
+                replace = true)
+        void survivesByReplacement(Communicator world) {
+            main();
+        }
+
+        static void main() {
+            try (Job job = Rankwire.join()) {
+                Communicator comm = job.world();
+                if (!job.joinedLate() && comm.rank() == 0) Ranks.kill(comm);
+                if (!job.joinedLate()) comm = comm.repair(Duration.ofSeconds(20));
+                assertEquals(1, comm.allReduce(job.joinedLate() ? 1 + comm.rank() : 0, Op.SUM));
+            }
+        }
+
+        @RankTest(ranks = 3)
+        void survivesWithout(Communicator world) {
+            if (world.rank() == 1) Ranks.kill(world);
+            assertEquals(2, world.shrink().size());
+        }
+
+        @RankTest(ranks = 2, settings = "RANKWIRE_EAGER_LIMIT=0")
+        void hasItsOwnSettings(Communicator world) {
+            Request send = world.rank() == 0 ? world.sendAsync(Span.of(new int[1]), 1, 0) : null;
+            if (send != null) assertEquals(false, send.isDone());
+            world.barrier();
+            if (send != null) send.await();
+            else world.recv(Span.of(new int[1]), 0, 0);
+        }
+
+        @RankTest(ranks = 2, settings = "RANKWIRE_EAGER_LIMT=0")
+        void misspellsASetting(Communicator world) {}
+
+        @RankTest(ranks = 3, strict = true)
+        void isTidy(Communicator world) {
+            int next = (world.rank() + 1) % 3;
+            Request send = world.sendAsync("hello", Codec.STRING, next, 0);
+            world.recv(Codec.STRING, Communicator.ANY_SOURCE, 0);
+            send.await();
+            world.sendRecvAsync(Span.of(new int[1]), next, Span.of(new int[1]), Communicator.ANY_SOURCE, 1)
+                    .await();
+            world.recvAsync(Span.of(new int[1]), next, 2).cancel();
+            world.allGather("x", Codec.STRING);
+        }
+
+        @RankTest(ranks = 2, strict = true)
+        void leaksARequest(Communicator world) {
+            if (world.rank() == 0) world.sendAsync(Span.of(new int[1]), 1, 4);
+            else world.recv(Span.of(new int[1]), 0, 4);
+            world.barrier();
+        }
+
+        @RankTest(ranks = 2, strict = true)
+        void leavesAMessage(Communicator world) {
+            if (world.rank() == 0) world.send(Span.of(new int[1]), 1, 5);
+        }
+
+        @RankTest(ranks = 2, strict = true)
+        void needsBuffering(Communicator world) {
+            world.send(Span.of(new int[1]), 1 - world.rank(), 0);
+            world.recv(Span.of(new int[1]), 1 - world.rank(), 0);
+        }
 
         @RankTest(ranks = {})
         void hasNoRanks(Communicator world) {}
