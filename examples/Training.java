@@ -2,9 +2,11 @@ import io.rankwire.Blocks;
 import io.rankwire.Communicator;
 import io.rankwire.Job;
 import io.rankwire.Op;
+import io.rankwire.RankFailedException;
 import io.rankwire.Rankwire;
 import io.rankwire.Request;
 import io.rankwire.Span;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +17,9 @@ import java.util.function.IntConsumer;
 /**
  * Trains a small network on a batch that is dealt out to the ranks: {@code jrun -n 4 examples/Training.java}. One mode
  * sums each layer's gradient while the backward pass goes on. The other shards the update and the optimiser's state.
+ *
+ * <p>With {@code jrun -n 4 --on-failure replace examples/Training.java crash}, rank 0 dies on the way. Its replacement
+ * takes the state from a peer, and the losses are those of an undisturbed run, bit for bit.
  */
 public class Training {
     private static final int[] WIDTHS = {4, 32, 32, 1};
@@ -22,19 +27,23 @@ public class Training {
     private static final int BATCH = 128;
     private static final int STEPS = 150;
 
-    private final Communicator comm;
-    private final SplittableRandom random = new SplittableRandom(1);
+    private Communicator comm;
 
     /** For each layer and output, a weight for each input and then the bias. */
     private final float[][] weights = new float[LAYERS][];
 
     private final float[][] gradients = new float[LAYERS][];
+    private final float[][] momentum = new float[LAYERS][];
+    private final double[] losses = new double[STEPS];
+    private int step;
 
     Training(Communicator comm) {
         this.comm = comm;
+        var random = new SplittableRandom(1);
         for (int layer = 0; layer < LAYERS; layer++) {
             weights[layer] = new float[(WIDTHS[layer] + 1) * WIDTHS[layer + 1]];
             gradients[layer] = new float[weights[layer].length];
+            momentum[layer] = new float[weights[layer].length];
             for (int i = 0; i < weights[layer].length; i++)
                 weights[layer][i] = (float) (random.nextGaussian() / Math.sqrt(WIDTHS[layer]));
         }
@@ -42,10 +51,13 @@ public class Training {
 
     public static void main(String[] args) {
         try (Job job = Rankwire.join()) {
-            Communicator world = job.world();
+            var survivor = new Training(job.world());
+            survivor.trainThroughFailures(job.joinedLate(), List.of(args).contains("crash"));
+            Communicator world = survivor.comm;
             Communicator alone = world.split(world.rank(), 0);
             double[] bucketed = new Training(world).trainBucketed();
             double[] sharded = new Training(world).trainSharded();
+            if (!Arrays.equals(survivor.losses, bucketed)) throw new AssertionError("a failure has changed the loss");
             if (world.rank() != 0) return;
             double[] reference = new Training(alone).trainBucketed();
             for (int step = 0; step < STEPS; step++) {
@@ -63,17 +75,52 @@ public class Training {
         }
     }
 
+    /** A step changes the state only once all ranks have its gradients, so after a failure any survivor's is good. */
+    void trainThroughFailures(boolean late, boolean crash) {
+        boolean hasState = !late;
+        for (boolean repaired = late; step < STEPS; ) {
+            boolean done = true;
+            try {
+                if (repaired) takeState(comm.allReduce(hasState ? comm.rank() : -1, Op.MAX));
+                if (crash && !late && comm.rank() == 0 && step == STEPS / 2)
+                    Runtime.getRuntime().halt(9);
+                sumGradients();
+            } catch (RankFailedException e) {
+                comm.revoke();
+                done = false;
+            }
+            repaired = !comm.agree(done);
+            hasState |= !repaired;
+            if (repaired) comm = comm.repair(Duration.ofMinutes(1));
+            else update();
+        }
+    }
+
+    void takeState(int peer) {
+        step = comm.bcast(step, peer);
+        for (Span state : List.of(Span.ofRows(weights), Span.ofRows(momentum), Span.of(losses)))
+            comm.bcast(state, peer);
+    }
+
     double[] trainBucketed() {
-        float[][] momentum =
-                Arrays.stream(weights).map(layer -> new float[layer.length]).toArray(float[][]::new);
-        double[] losses = new double[STEPS];
-        for (int step = 0; step < STEPS; step++) {
-            List<Request> buckets = new ArrayList<>();
-            losses[step] = differentiate(layer -> buckets.add(comm.allReduceAsync(Span.of(gradients[layer]), Op.SUM)));
-            Request.awaitAll(buckets);
-            for (int layer = 0; layer < LAYERS; layer++) descend(weights[layer], gradients[layer], momentum[layer]);
+        while (step < STEPS) {
+            sumGradients();
+            update();
         }
         return losses;
+    }
+
+    void sumGradients() {
+        List<Request> buckets = new ArrayList<>();
+        // New arrays, since the calls of a step that has failed may still be using theirs.
+        Arrays.setAll(gradients, layer -> new float[weights[layer].length]);
+        losses[step] = differentiate(layer -> buckets.add(comm.allReduceAsync(Span.of(gradients[layer]), Op.SUM)));
+        Request.awaitAll(buckets);
+    }
+
+    void update() {
+        for (int layer = 0; layer < LAYERS; layer++) descend(weights[layer], gradients[layer], momentum[layer]);
+        step++;
     }
 
     double[] trainSharded() {
@@ -81,13 +128,12 @@ public class Training {
         Blocks shards = Blocks.even(allWeights.count(), comm.size());
         float[] own = new float[(int) shards.count(comm.rank())];
         float[] gradient = new float[own.length];
-        float[] momentum = new float[own.length];
+        float[] ownMomentum = new float[own.length];
         allWeights.slice(shards.offset(comm.rank()), own.length).copyTo(Span.of(own));
-        double[] losses = new double[STEPS];
-        for (int step = 0; step < STEPS; step++) {
+        for (; step < STEPS; step++) {
             losses[step] = differentiate(_ -> {});
             comm.reduceScatter(Span.ofRows(gradients), shards, Span.of(gradient), Op.SUM);
-            descend(own, gradient, momentum);
+            descend(own, gradient, ownMomentum);
             comm.allGather(Span.of(own), allWeights, shards);
         }
         return losses;
@@ -104,6 +150,7 @@ public class Training {
     double differentiate(IntConsumer onGradient) {
         List<double[][]> samples = new ArrayList<>();
         List<double[]> errors = new ArrayList<>();
+        var random = new SplittableRandom(step);
         double loss = 0;
         for (int sample = 0; sample < BATCH; sample++) {
             double[] input = random.doubles(WIDTHS[0], -1, 1).toArray();

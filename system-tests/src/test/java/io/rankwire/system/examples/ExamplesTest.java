@@ -21,14 +21,22 @@ class ExamplesTest {
         "NasIs.java W, 1, VERIFIED",
         "ConjugateGradients.java, 3, solved",
         "Training.java, 3, as on one rank",
-        "TaskFarm.java, 4, '78498 primes, by 3 of 4 ranks'",
-        "TaskFarm.java, 2, '78498 primes, by 1 of 2 ranks'"
+        "TaskFarm.java, 4, '78498 primes; workers lost: 0'",
+        "TaskFarm.java, 1, 78498 primes"
     })
     void eachChecksItsOwnResult(String program, String ranks, String verdict) {
         Result result =
                 jrun("-n", ranks).args(("examples/" + program).split(" ", -1)).run();
         assertThat(result.succeeded().out()).contains(verdict);
         assertThat(result.err()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Training.java, as on one rank", "TaskFarm.java, '78498 primes; workers lost: 1, taken in: 1'"})
+    void twoSurviveACrash(String program, String verdict) {
+        Result result = jrun("-n", "3", "--on-failure", "replace", "examples/" + program, "crash")
+                .run();
+        assertThat(result.succeeded().saidOnce("exited with status 9").out()).contains(verdict);
     }
 
     @Test
