@@ -2,7 +2,7 @@ package io.rankwire.io;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -11,23 +11,25 @@ final class Background {
     private static final CompletableFuture<Boolean> NOTHING = CompletableFuture.completedFuture(true);
 
     /** These end when their calls do, however those end, and no callback of the program's holds them up. */
-    private final Set<CompletableFuture<Boolean>> pending = ConcurrentHashMap.newKeySet();
+    private final Map<Long, CompletableFuture<Boolean>> pending = new ConcurrentHashMap<>();
 
     private volatile CompletableFuture<Boolean> lastCollective = NOTHING;
+    private long started;
 
     synchronized CompletableFuture<Void> start(boolean collective, Team.Work work) {
         var result = new CompletableFuture<Void>();
         var ended = new CompletableFuture<Boolean>();
         CompletableFuture<Boolean> before = collective ? lastCollective : NOTHING;
         if (collective) lastCollective = ended;
-        pending.add(ended);
+        long number = started++;
+        pending.put(number, ended);
         Thread.ofVirtual().name("rankwire-file").start(() -> {
             try {
                 try {
                     before.join();
                     work.run();
                 } finally {
-                    pending.remove(ended);
+                    pending.remove(number);
                     ended.complete(true);
                 }
                 result.complete(null);
@@ -43,6 +45,6 @@ final class Background {
     }
 
     void awaitAll() {
-        List.copyOf(pending).forEach(CompletableFuture::join);
+        List.copyOf(pending.values()).forEach(CompletableFuture::join);
     }
 }

@@ -123,8 +123,9 @@ final class Lines extends Spliterators.AbstractSpliterator<String> {
         int kept = limit - next;
         int wanted = (int) Math.min(READ_BYTES, size - base - limit);
         byte[] old = buffer;
-        if (kept + wanted > old.length) buffer = new byte[Math.min(2 * kept, MAX_LINE_BYTES) + wanted];
-        if (next > 0 || buffer != old) System.arraycopy(old, next, buffer, 0, kept);
+        boolean grows = kept + wanted > old.length;
+        if (grows) buffer = new byte[Math.min(2 * kept, MAX_LINE_BYTES) + wanted];
+        if (next > 0 || grows) System.arraycopy(old, next, buffer, 0, kept);
         base += next;
         next = 0;
         limit = kept;

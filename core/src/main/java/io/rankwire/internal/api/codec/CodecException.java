@@ -15,8 +15,8 @@ final class CodecException extends IOException {
         super(problem, cause);
     }
 
-    @Override
-    public String toString() {
-        return String.valueOf(getMessage());
+    /** How any exception reads in a message. */
+    static String reasonOf(Exception e) {
+        return e instanceof CodecException ? String.valueOf(e.getMessage()) : e.toString();
     }
 }

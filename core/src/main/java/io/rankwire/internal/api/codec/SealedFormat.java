@@ -25,11 +25,11 @@ final class SealedFormat implements Format {
             out.putNull();
             return;
         }
-        type.cast(value);
+        Object checked = type.cast(value);
         int choice = 0;
-        while (!permitted.get(choice).isInstance(value)) choice++;
+        while (!permitted.get(choice).isInstance(checked)) choice++;
         out.putHead(choice);
-        formats[choice].write(out, value);
+        formats[choice].write(out, checked);
     }
 
     @Override

@@ -41,7 +41,9 @@ public record ValueCodec<T>(
                 return value.call();
             } catch (Exception e) {
                 throw new RankwireException(
-                        title.get() + ": cannot decode the value from rank " + source + ": " + e, e);
+                        title.get() + ": cannot decode the value from rank " + source + ": "
+                                + CodecException.reasonOf(e),
+                        e);
             }
         }
     }
@@ -99,7 +101,8 @@ public record ValueCodec<T>(
             if (span.bytes() > limitBytes) throw arguments.wrong(call, tooLong("the value", span.bytes(), limitBytes));
             return span;
         } catch (IOException e) {
-            IllegalArgumentException thrown = arguments.wrong(call, "cannot encode the value: " + e);
+            IllegalArgumentException thrown =
+                    arguments.wrong(call, "cannot encode the value: " + CodecException.reasonOf(e));
             thrown.initCause(e);
             throw thrown;
         }
