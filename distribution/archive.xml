@@ -34,6 +34,7 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>examples/*.java</include>
+        <include>examples/spark/*.java</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

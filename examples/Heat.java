@@ -32,19 +32,14 @@ public class Heat {
                     across.count(at[1]));
         }
 
-        /** A rectangle of a flat matrix that is so wide. */
-        static Span part(double[] matrix, int width, int row, int rows, int column, int columns) {
-            int start = row * width + column;
-            return Span.of(matrix, start, matrix.length - start).strided(rows, columns, width);
+        /** That of its array, which has a halo. */
+        long[] shape() {
+            return new long[] {rows + 2L, columns + 2L};
         }
 
-        /** Its upper, lower, left and right edge: with depth 1 its own cells, and with 0 the halo around them. */
-        List<Span> edges(double[] cells, int depth) {
-            return List.of(
-                    part(cells, columns + 2, depth, 1, 1, columns),
-                    part(cells, columns + 2, rows + 1 - depth, 1, 1, columns),
-                    part(cells, columns + 2, 1, rows, depth, 1),
-                    part(cells, columns + 2, 1, rows, columns + 1 - depth, 1));
+        /** Its cells in a flat matrix, where they start at a row and a column. */
+        Span in(double[] matrix, long[] shape, int row, int column) {
+            return Span.of(matrix).box(shape, new long[] {row, column}, new long[] {rows, columns});
         }
     }
 
@@ -77,7 +72,7 @@ public class Heat {
                 }
             }
             List<Persistent> halos = Arrays.stream(cells)
-                    .map(now -> Persistent.of(() -> grid.allToAllAsync(tile.edges(now, 1), tile.edges(now, 0))))
+                    .map(now -> Persistent.of(() -> grid.exchangeHaloAsync(Span.of(now), tile.shape(), 1)))
                     .toList();
             for (int step = 0; step < STEPS; step++) {
                 double[] now = cells[step % 2];
@@ -88,11 +83,11 @@ public class Heat {
                 for (int row : new int[] {1, tile.rows}) relax(now, next, width, row, row, 1, tile.columns);
                 for (int column : new int[] {1, tile.columns}) relax(now, next, width, 1, tile.rows, column, column);
             }
-            Request sent = comm.sendAsync(Tile.part(cells[STEPS % 2], width, 1, tile.rows, 1, tile.columns), 0, 0);
+            Request sent = comm.sendAsync(tile.in(cells[STEPS % 2], tile.shape(), 1, 1), 0, 0);
             double[] plate = new double[SIDE * SIDE];
             for (int rank = 0; comm.rank() == 0 && rank < comm.size(); rank++) {
                 Tile other = Tile.of(grid, rank);
-                comm.recv(Tile.part(plate, SIDE, other.top, other.rows, other.left, other.columns), rank, 0);
+                comm.recv(other.in(plate, new long[] {SIDE, SIDE}, other.top, other.left), rank, 0);
             }
             sent.await();
             return plate;

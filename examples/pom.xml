@@ -36,12 +36,22 @@
     <sourceDirectory>.</sourceDirectory>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- It needs Spark, so SparkTest compiles it. -->
+          <excludes>
+            <exclude>spark/**</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <configuration>
           <java>
             <includes>
               <include>*.java</include>
+              <include>spark/*.java</include>
             </includes>
           </java>
         </configuration>
