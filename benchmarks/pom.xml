@@ -24,6 +24,18 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-io</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- A peer to compare with. It goes to target/peers, and not among jrun's jars. -->
+      <groupId>com.esotericsoftware.kryo</groupId>
+      <artifactId>kryo5</artifactId>
+      <version>5.6.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -57,6 +69,23 @@
             <arg>-Xlint:-processing</arg>
           </compilerArgs>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>kryo5</includeArtifactIds>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/peers</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
