@@ -47,7 +47,7 @@ class ObservationTest {
                     .next();
             assertThat(server.getAttribute(bean, "MessagesSent")).isEqualTo(3L);
             assertThat(server.getAttribute(bean, "Peer2.BytesSent.shm")).isEqualTo(bytes);
-            assertThat(server.getMBeanInfo(bean).getAttributes()).hasSize(9);
+            assertThat(server.getMBeanInfo(bean).getAttributes()).hasSize(11);
         });
         assertThat(ManagementFactory.getPlatformMBeanServer().getDomains()).doesNotContain("io.rankwire");
     }

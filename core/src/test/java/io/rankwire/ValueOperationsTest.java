@@ -94,11 +94,15 @@ class ValueOperationsTest {
                     .hasMessageStartingWith(
                             "allGather #5 on world: rank 1 passed a codec of int[], rank 0 one of String");
             assertThat(world.allReduce(rank, Codec.INT, Integer::sum)).isEqualTo(10);
+            // A mismatch fails its communicator, and with it any earlier call that a slow rank is still in.
+            Communicator doomed = world.dup();
+            doomed.allGather("text", Codec.STRING);
+            world.barrier();
             assertThatThrownBy(() -> {
-                        if (rank == 1) world.dup();
-                        else world.allGather("text", Codec.STRING);
+                        if (rank == 1) doomed.dup();
+                        else doomed.allGather("text", Codec.STRING);
                     })
-                    .hasMessageContainingAll("#7 on world", "rank 1 called dup", "called allGather with a codec");
+                    .hasMessageContainingAll("#2 on world/dup1", "rank 1 called dup", "called allGather with a codec");
         });
     }
 
