@@ -80,7 +80,7 @@ public final class DataPrograms {
     /** Rank 0 sends itself, and gets from the other, 1.1 GB. Rank 1 sends that to both. */
     private static void hugeShuffle(Communicator world) {
         long[] large = new long[137_500_000];
-        large[large.length - 1] = 1 + world.rank();
+        large[large.length - 1] = 1L + world.rank();
         List<long[]> outgoing = new ArrayList<>(Collections.nCopies(2, large));
         if (world.rank() == 0) outgoing.set(1, new long[1]);
         List<long[]> got = world.allToAll(outgoing, Codec.LONGS.withLimit(1_200_000_000));
