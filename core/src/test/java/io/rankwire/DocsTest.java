@@ -45,7 +45,6 @@ class DocsTest {
         List<String> blocks = new ArrayList<>(blocksOf("../docs/api.md"));
         blocks.addAll(blocksOf("../docs/structures.md"));
         blocks.addAll(blocksOf("../docs/halos.md"));
-        blocks.addAll(blocksOf("../docs/troubleshooting.md"));
         blocks.removeIf(block -> block.startsWith("import")); // ManualTest runs the whole programs.
         assertThat(blocks).hasSizeGreaterThan(3);
         String body = blocks.stream().collect(Collectors.joining("} {", "{", "}"));

@@ -37,7 +37,7 @@ final class Uplink {
     private final Encryption encryption;
     private final long name = ThreadLocalRandom.current().nextLong();
     private volatile Link link;
-    private Replay replay = new Replay();
+    private Replay replay = new Replay(); private long resumptions; private long nextReport = 1;
     private volatile @Nullable Standby standby;
 
     /** The rank whose process has the coordinator, or -1. */
@@ -119,7 +119,10 @@ final class Uplink {
         boolean refusalIsDeath = ending == Link.Ending.CLOSED || !lost.leavesMachine();
         long patienceNs = ending == Link.Ending.LOST ? 0 : hostTimeout.toNanos();
         Outcome outcome = call(lost.remoteAddress(), refusalIsDeath, patienceNs, true);
-        if (outcome == Outcome.LINKED) return true;
+        if (outcome == Outcome.LINKED) {
+            noteResumption();
+            return true;
+        }
         if (closing || leaving) return false;
         Standby ports = standby;
         if (outcome != Outcome.GIVEN_UP
@@ -135,7 +138,15 @@ final class Uplink {
         return false;
     }
 
-    /** Finds the coordinator's successor, which may be this rank. {@code silent} is a link to a host that has timed out. */
+    /** Tells the operator of the first, the tenth and so on. */
+    private void noteResumption() {
+        if (++resumptions != nextReport) return;
+        nextReport *= 10;
+        System.err.println("rankwire: warning: the link from rank " + seat.rank() + " to " + (seat.launched() ? "jrun" : "its coordinator")
+                + " was reset, and has resumed with nothing lost (" + resumptions + " so far)");
+    }
+
+/** Finds the coordinator's successor, which may be this rank. {@code silent} is a link to a host that has timed out. */
     private boolean follow(Standby ports, boolean died, @Nullable Link silent) {
         Set<InetAddress> silentHosts = new HashSet<>();
         if (silent != null) silentHosts.add(silent.remoteAddress().getAddress());

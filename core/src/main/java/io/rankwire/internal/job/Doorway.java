@@ -1,5 +1,7 @@
 package io.rankwire.internal.job;
 
+import io.rankwire.internal.settings.JobSettings;
+
 import io.rankwire.Communicator;
 import io.rankwire.RankwireException;
 import io.rankwire.internal.control.Arrival;
@@ -67,7 +69,9 @@ final class Doorway {
         return lobby;
     }
 
-    synchronized RankPort openPort(boolean singleMachine) {
+    long stallWarningNs() { return Math.max(1_000_000_000, job.settings.get(JobSettings.STALL_WARNING).toNanos()); }
+
+synchronized RankPort openPort(boolean singleMachine) {
         if (job.surroundings.simulation() != null)
             throw new RankwireException("openPort: a simulated job has no ports");
         try {

@@ -288,7 +288,7 @@ final class Growth {
                     .await(
                             self,
                             timeoutNs,
-                            job.settings.get(JobSettings.HOST_TIMEOUT).toNanos());
+                            job.settings.get(JobSettings.HOST_TIMEOUT).toNanos(), doorway.stallWarningNs());
         } catch (RankwireException e) {
             throw new RankwireException("join: this process came to a job that was under way, and " + e.getMessage());
         }

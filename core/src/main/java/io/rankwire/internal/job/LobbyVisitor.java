@@ -78,14 +78,19 @@ final class LobbyVisitor {
      * @param outageNs how long the lobby may be out of reach
      * @throws RankwireException if the guest is refused, or the lobby is gone, with a message that continues a sentence
      */
-    synchronized @Nullable Invitation await(Guest self, long timeoutNs, long outageNs) {
+    synchronized @Nullable Invitation await(Guest self, long timeoutNs, long outageNs, long warnAfterNs) {
         long startNs = scheduler.nanoTime();
         long listedNs = startNs;
         boolean listed = false;
         line.send(Word.WAIT.frame(self.encode()));
         while (true) {
-            Frame answer = next(timeoutNs - (scheduler.nanoTime() - startNs));
-            if (answer == null) return null;
+            Frame answer = next(Math.min(timeoutNs, warnAfterNs) - (scheduler.nanoTime() - startNs));
+            if (answer == null && (warnAfterNs >= timeoutNs || Thread.currentThread().isInterrupted())) return null;
+            if (answer == null) {
+                System.err.println("rankwire: warning: this process has waited for " + warnAfterNs / 1_000_000_000 + " s to be taken in by repair, grow or accept");
+                warnAfterNs *= 2;
+                continue;
+            }
             ByteBuffer body = ByteBuffer.wrap(answer.body());
             switch (Word.of(answer)) {
                 case LISTED -> listed = true;

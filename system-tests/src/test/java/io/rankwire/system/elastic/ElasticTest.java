@@ -1,5 +1,8 @@
 package io.rankwire.system.elastic;
 
+import java.time.Duration;
+import java.nio.file.Files;
+
 import static io.rankwire.system.harness.Command.jrun;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -90,6 +93,23 @@ class ElasticTest {
     }
 
     @Test
+    void theManualsProgramsRun() throws IOException {
+        assertThat(jrun("-n", "4", "--on-failure", "replace", programOf("failures", "Tally")).run().succeeded().out()).isEqualTo("total 400\n");
+        String meet = programOf("ports", "Meet");
+        Path name = temporary.resolve("port");
+        try (Running server = jrun("-n", "2", meet, "server", name.toString()).start()) {
+            server.await("the port", Duration.ofSeconds(60), () -> name.toFile().length() > 0);
+            jrun("-n", "2", meet, "client", name.toString()).run().succeeded();
+            assertThat(server.finish().succeeded().out()).isEqualTo("hello from 2 ranks\n");
+        }
+    }
+
+    private String programOf(String page, String name) throws IOException {
+        String text = Files.readString(Command.CHECKOUT.resolve("docs/" + page + ".md"));
+        return Files.writeString(temporary.resolve(name + ".java"), text.split("```java\n", 2)[1].split("```", 2)[0]).toString();
+    }
+
+@Test
     void aCrashLoopIsBounded() {
         Result result = jrun("-n", "3", "--on-failure", "replace", "--max-replacements", "2")
                 .program(Phoenix.class, "crash-loop", temporary.resolve("mark").toString())

@@ -171,7 +171,7 @@ class SshTest {
                 .onHosts(1)
                 .run();
         assertThat(result.exitedWith(137).lines()).containsExactly("ready", "ready", "died 0");
-        assertThat(result.err()).doesNotContain("rank 1");
+        assertThat(result.saidOnce("rank 1 to jrun was reset").err()).doesNotContain("rank 1 on");
     }
 
     @Test
