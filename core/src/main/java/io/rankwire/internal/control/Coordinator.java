@@ -296,7 +296,7 @@ final class Coordinator implements Lobby.Keeper {
 
     private void announce() {
         rendezvous(0).announce(System.nanoTime());
-        if (rendezvous(0).allEnded() && !lobby.hasAdmitted()) finish();
+        if (rendezvous(0).allEnded() && !lobby.leadsToRanks()) finish();
     }
 
     private synchronized void report(Link link) {
@@ -367,7 +367,7 @@ final class Coordinator implements Lobby.Keeper {
 
     @Override
     public synchronized void onDeserted() {
-        if (lobbyOnly || (rendezvous != null && rendezvous.allEnded())) finish();
+        if (!lobby.leadsToRanks() && (lobbyOnly || (rendezvous != null && rendezvous.allEnded()))) finish();
     }
 
     /** {@code size} counts only for the first call. */

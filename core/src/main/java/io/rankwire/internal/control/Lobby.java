@@ -77,7 +77,11 @@ public final class Lobby {
     /** The parties that have been complete, and whose rest need not wait for those who have left. */
     private final Set<Long> complete = new HashSet<>();
 
-    private @Nullable String closure;
+    /** The lines of guests that have been invited, and have yet to be admitted or to come back. */
+    private final Set<Consumer<Frame>> invited = new HashSet<>();
+
+    private @Nullable String pendingClosure;
+private @Nullable String closure;
 
     public Lobby(Keeper keeper) {
         this.keeper = keeper;
@@ -93,7 +97,8 @@ public final class Lobby {
 
     /** Takes a frame. {@code line} takes the answers, and stands for the sender until it {@link #leave}s. */
     public void accept(Frame frame, Consumer<Frame> line) {
-        if (frame.kind() != Kind.LOBBY) return;
+        if (frame.kind() == Kind.ADMITTED) noteAdmitted(line);
+if (frame.kind() != Kind.LOBBY) return;
         try {
             switch (Word.of(frame)) {
                 case WAIT -> list(Guest.decode(frame.body()), line);
@@ -107,7 +112,7 @@ public final class Lobby {
     }
 
     public synchronized void leave(Consumer<Frame> line) {
-        waiting.values().removeIf(entry -> entry.line.equals(line));
+        waiting.values().removeIf(entry -> entry.line.equals(line)); uninvite(line);
     }
 
     /** Serves a link until it ends. */
@@ -120,7 +125,7 @@ public final class Lobby {
             }
             for (Frame frame = first; frame != null; frame = isClosed() ? null : link.receive()) {
                 if (frame.kind() == Kind.ADMITTED) admit(link);
-                else accept(frame, line);
+accept(frame, line);
             }
         } finally {
             synchronized (this) {
@@ -132,9 +137,23 @@ public final class Lobby {
         if (deserted) keeper.onDeserted();
     }
 
-    /** Whether a process that was admitted still has its link. */
-    public synchronized boolean hasAdmitted() {
-        return !admitted.isEmpty();
+    /** Whether a process that was admitted still has its link, or one is on its way in. */
+    synchronized boolean leadsToRanks() { return !admitted.isEmpty() || !invited.isEmpty(); }
+
+    /** For when the last rank that its keeper knows of has ended: closes it, unless a guest turns out to carry the job on. */
+    public synchronized void closeIfDeserted(String reason) {
+        if (!admitted.isEmpty()) return;
+        if (invited.isEmpty()) close(reason);
+        else pendingClosure = reason;
+    }
+
+    private synchronized void noteAdmitted(Consumer<Frame> line) {
+        invited.remove(line);
+        pendingClosure = null;
+    }
+
+    private void uninvite(Consumer<Frame> line) {
+        if (invited.remove(line) && pendingClosure != null) closeIfDeserted(pendingClosure);
     }
 
     synchronized void tellAdmitted(Frame frame) {
@@ -159,7 +178,8 @@ public final class Lobby {
     }
 
     private synchronized void list(Guest guest, Consumer<Frame> line) {
-        if (closure == null) waiting.put(guest.id(), new Waiting(guest, line));
+        uninvite(line);
+if (closure == null) waiting.put(guest.id(), new Waiting(guest, line));
         line.accept(closure == null ? Word.LISTED.frame(new byte[0]) : refusal(guest.id(), closure));
     }
 
@@ -196,7 +216,9 @@ public final class Lobby {
 
     private synchronized void passOn(Frame answer) {
         Waiting entry = waiting.remove(ByteBuffer.wrap(answer.body()).getLong());
-        if (entry != null) entry.line.accept(answer);
+        if (entry == null) return;
+if (Word.of(answer) == Word.INVITE) invited.add(entry.line);
+entry.line.accept(answer);
     }
 
     private static Frame refusal(long guest, String reason) {

@@ -107,10 +107,8 @@ public final class ThreadBootstrap implements Bootstrap {
         return group.lobby().line();
     }
 
-    /** Refuses the replacements that wait, or have yet to come. */
-    public void closeLobby(String reason) {
-        group.lobby().close(reason);
-    }
+    /** The job's, where replacements wait. */
+    public Lobby jobLobby() { return group.lobby(); }
 
     @Override
     public void obey(Frame abort) {

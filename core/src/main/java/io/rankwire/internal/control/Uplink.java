@@ -114,9 +114,9 @@ final class Uplink {
     private boolean mend() {
         Link lost = link;
         Link.Ending ending = lost.ending();
-        lost.cutOff();
         // A coordinator never closes a live rank's link without a last frame, so then its process has ended.
-        boolean refusalIsDeath = ending == Link.Ending.CLOSED || !lost.leavesMachine();
+boolean refusalIsDeath = ending == Link.Ending.CLOSED || !lost.leavesMachine();
+lost.cutOff();
         long patienceNs = ending == Link.Ending.LOST ? 0 : hostTimeout.toNanos();
         Outcome outcome = call(lost.remoteAddress(), refusalIsDeath, patienceNs, true);
         if (outcome == Outcome.LINKED) {

@@ -40,7 +40,7 @@ public final class ThreadJob {
     /** The ranks that run and have joined, or will with the first. */
     private final AtomicInteger members;
 
-    private volatile boolean lobbyClosed;
+    
 
     private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
     private final AtomicInteger running;
@@ -171,7 +171,7 @@ public final class ThreadJob {
             body.run(job.world());
         } catch (Throwable thrown) {
             // Before the close, which may fail other ranks in turn.
-            if (job == null ? !(late && lobbyClosed) : !job.killed) failWith(thrown, bootstrap.rank());
+            if (job == null ? !(late && bootstrap.jobLobby().isClosed()) : !job.killed) failWith(thrown, bootstrap.rank());
         }
         try {
             if (job == null) bootstrap.die("it could not join");
@@ -181,10 +181,7 @@ public final class ThreadJob {
         } catch (RuntimeException | Error thrown) {
             fail(thrown);
         } finally {
-            if ((job != null || !late) && members.decrementAndGet() == 0 && test != null) {
-                lobbyClosed = true;
-                bootstrap.closeLobby("the job has ended");
-            }
+            if ((job != null || !late) && members.decrementAndGet() == 0 && test != null) bootstrap.jobLobby().closeIfDeserted("the job has ended");
             if (running.decrementAndGet() == 0) {
                 afterLastRank.run();
                 ended.countDown();

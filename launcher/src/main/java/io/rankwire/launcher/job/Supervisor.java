@@ -289,12 +289,16 @@ public final class Supervisor {
     /** A rank that has ended without failing is replaced only when the others ask for it. */
     private void afterEnd(int rank) {
         relay.leave(rank);
-        if (!replacements.anyInside(running) && !relay.lobby.hasAdmitted()) relay.lobby.close(JOB_OVER);
+        closeLobbyIfOver();
         if (failures.has(rank)) replace(rank);
         if (!running.get(rank)) replacements.noteEnded(rank);
     }
 
-    private void replace(int rank) {
+    private void closeLobbyIfOver() {
+        if (!replacements.anyInside(running)) relay.lobby.closeIfDeserted(JOB_OVER);
+    }
+
+private void replace(int rank) {
         boolean goesOn = expansion.joins() ? replacements.anyInside(running) : !relay.lobby.isClosed();
         if (policy.maxReplacements == 0 || ending != null || running.get(rank) || abandoned.get(rank) || !goesOn)
             return;
@@ -426,6 +430,11 @@ public final class Supervisor {
                 if (rank >= 0 && rank < size) events.add(() -> replace(rank));
             }
             return replacements.areExpected();
+        }
+
+        @Override
+        public void onDeserted() {
+            events.add(Supervisor.this::closeLobbyIfOver);
         }
     }
 

@@ -19,13 +19,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ResetTest {
     private static final int SECONDS = Integer.getInteger("resets", 5);
 
-    /** The lanes, which alone use the second link. The ssh sessions on the first are not Rankwire's to resume. */
-    private static final String VICTIMS = "dst 203.0.113.0/24";
+    /** Lanes and control links. The ssh sessions are not Rankwire's to resume. */
+    private static final String VICTIMS = "( sport != :22 and dport != :22 )";
 
     @ParameterizedTest
-    @ValueSource(strings = {"--tls", "--no-tls"})
-    void everyConnectionIsResetEachSecond(String encryption) {
-        Result result = mix(encryption, 100_000, """
+    @ValueSource(booleans = {true, false})
+    void everyConnectionIsResetEachSecond(boolean atCoordinator) {
+        Command job = atCoordinator ? Pods.on(Command.of().java(Mix.class), 1, 2, 3) : underJrun("--no-tls");
+        Result result = mix(job, 100_000, """
                 for ((second = 0; second < %d; second++)); do
                   for host in node1 node2 node3; do ip netns exec $host ss -HtK state connected '%s' >/dev/null; done
                   sleep 1
@@ -34,19 +35,20 @@ class ResetTest {
         assertThat(result.lines()).allMatch(line -> resumptions(line) >= SECONDS);
         assertThat(result.err().lines().filter(line -> line.contains("resumed its TCP connection")))
                 .hasSizeBetween(1, 3 * (SECONDS / 50 + 1));
+assertThat(result.err()).contains(atCoordinator ? "to its coordinator was reset" : "to jrun was reset");
     }
 
     /** The rail is the main one of two. The job has to finish while it is down, and long before the host time-out. */
     @Test
     void theTrafficOfARailThatGoesDownMovesToAnother() {
-        Result result = mix("--tls", 20_000, "ip -n node2 link set ib0 down; sleep " + SECONDS);
+        Result result = mix(underJrun("--tls"), 20_000, "ip -n node2 link set ib0 down; sleep " + SECONDS);
         assertThat(result.lines()).allMatch(line -> resumptions(line) >= 1);
         assertThat(result.err()).contains("moved its TCP connection off a rail that fails", " at 192.0.2.");
     }
 
     @Test
     void trafficReturnsToARailThatIsMended() {
-        Result result = mix("--no-tls", 100_000, """
+        Result result = mix(underJrun("--no-tls"), 100_000, """
                 ip -n node2 link set ib0 down; await 'off a rail'
                 ip -n node2 link set ib0 up; await 'back to its rail'
                 """);
@@ -55,7 +57,7 @@ class ResetTest {
 
     @Test
     void aFirewallThatRejectsForAWhileLosesNoRank() {
-        Result result = mix("--no-tls", 100_000, """
+        Result result = mix(underJrun("--no-tls"), 100_000, """
                 ip netns exec node2 nft 'add table inet cut; add chain inet cut in { type filter hook input priority 0; };
                   add rule inet cut in tcp dport 7000-7009 ip saddr != 192.0.2.2 tcp flags == syn reject with tcp reset;
                   add chain inet cut out { type filter hook output priority 0; };
@@ -66,14 +68,16 @@ class ResetTest {
         assertThat(result.lines()).allMatch(line -> resumptions(line) >= 1);
     }
 
-    private static long resumptions(String line) {
+    private static Command underJrun(String encryption) {
+        return Command.jrun("-H", "node1,node2,node3", "--transports", "tcp", encryption, "-Xmx256m").program(Mix.class);
+    }
+
+private static long resumptions(String line) {
         return Long.parseLong(line.split(" ", -1)[1]);
     }
 
     /** {@code trouble} is a script that runs once the job does. In it, {@code await} waits for a line of the job's. */
-    private static Result mix(String encryption, int secondLinkMegabits, String trouble) {
-        Command command = Command.jrun("-H", "node1,node2,node3", "--transports", "tcp", encryption, "-Xmx256m")
-                .program(Mix.class)
+    private static Result mix(Command launch, int secondLinkMegabits, String trouble) { Command command = launch
                 .inScript("""
                         await() { for _ in {1..400}; do grep -q "$1" /run/err && break; sleep 0.1; done; }
                         "$@" 2>/run/err & job=$!
