@@ -107,7 +107,9 @@ final class ElasticJob {
         boolean ended = clock.run();
         if (!failures.isEmpty()) throw new AssertionError(failures.toString(), failures.getFirst());
         assertThat(ended)
-                .as("all threads have ended; %s run, and %s are dead", running, dead)
+                .as(
+                        "all threads have ended; after a %s, %s run and %s are dead:%s",
+                        fault, running, dead, ended ? "" : whereabouts())
                 .isTrue();
         meetings.values().forEach(meeting -> meeting.network.close());
         if (fault == Fault.KILLS)
@@ -118,6 +120,13 @@ final class ElasticJob {
                 .forEach(process -> assertThat(history.get(STEPS - 1))
                         .as("the last step's ranks")
                         .contains(process));
+    }
+
+    private String whereabouts() {
+        var text = new StringBuilder();
+        for (SeededMeeting meeting : meetings.values())
+            text.append("\na cohort:").append(meeting.whereabouts());
+        return text.toString();
     }
 
     private SeededMeeting open(byte[] key, int ranks, long patienceNs) {
@@ -207,6 +216,8 @@ final class ElasticJob {
         if (thrown instanceof RankFailedException && message.contains("go on without it")) {
             leftOut++;
             if (fault == Fault.CUT) start(places.get(process), null);
+        } else if (fault == Fault.PARTITION && message.contains("has not reached it")) {
+            leftOut++;
         } else if (inside.get(process) || !message.contains("the job has ended")) {
             failures.add(thrown);
         }

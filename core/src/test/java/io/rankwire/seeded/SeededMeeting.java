@@ -79,6 +79,19 @@ final class SeededMeeting {
         }
     }
 
+    String whereabouts() {
+        var text = new StringBuilder();
+        for (Seat seat : seats) {
+            if (seat == null) continue;
+            boolean listens = seat.listener != null && !ended.get(seat.rank);
+            text.append("\n  process ")
+                    .append(seat.process)
+                    .append(": ")
+                    .append(listens ? seat.listener.status(_ -> false).waits() : "is not there");
+        }
+        return text.toString();
+    }
+
     private void announce(int rank, Consumer<JobEvents> end) {
         if (ended.get(rank)) return;
         ended.set(rank);

@@ -1,12 +1,12 @@
 package io.rankwire.bench.compare;
 
-import java.util.Arrays;
 import io.rankwire.Communicator;
-import java.time.Duration;
 import io.rankwire.Job;
 import io.rankwire.Op;
 import io.rankwire.Rankwire;
 import io.rankwire.Span;
+import java.time.Duration;
+import java.util.Arrays;
 
 /** How long a job takes from a kill until a collective has succeeded again. Run it with {@code --on-failure replace}, on one host. */
 public final class Repair {
@@ -32,7 +32,9 @@ public final class Repair {
                 comm = comm.repair(Duration.ofMinutes(1));
             }
             long[] times = Arrays.stream(state, 2, state.length).sorted().toArray();
-            if (comm.rank() == 0) System.out.println("from a kill to the next collective: median " + times[KILLS / 2] + " ms, longest " + times[KILLS - 1] + " ms");
+            if (comm.rank() == 0)
+                System.out.println("from a kill to the next collective: median " + times[KILLS / 2] + " ms, longest "
+                        + times[KILLS - 1] + " ms");
         }
     }
 }

@@ -81,7 +81,7 @@ public final class Lobby {
     private final Set<Consumer<Frame>> invited = new HashSet<>();
 
     private @Nullable String pendingClosure;
-private @Nullable String closure;
+    private @Nullable String closure;
 
     public Lobby(Keeper keeper) {
         this.keeper = keeper;
@@ -98,7 +98,7 @@ private @Nullable String closure;
     /** Takes a frame. {@code line} takes the answers, and stands for the sender until it {@link #leave}s. */
     public void accept(Frame frame, Consumer<Frame> line) {
         if (frame.kind() == Kind.ADMITTED) noteAdmitted(line);
-if (frame.kind() != Kind.LOBBY) return;
+        if (frame.kind() != Kind.LOBBY) return;
         try {
             switch (Word.of(frame)) {
                 case WAIT -> list(Guest.decode(frame.body()), line);
@@ -112,7 +112,8 @@ if (frame.kind() != Kind.LOBBY) return;
     }
 
     public synchronized void leave(Consumer<Frame> line) {
-        waiting.values().removeIf(entry -> entry.line.equals(line)); uninvite(line);
+        waiting.values().removeIf(entry -> entry.line.equals(line));
+        uninvite(line);
     }
 
     /** Serves a link until it ends. */
@@ -125,7 +126,7 @@ if (frame.kind() != Kind.LOBBY) return;
             }
             for (Frame frame = first; frame != null; frame = isClosed() ? null : link.receive()) {
                 if (frame.kind() == Kind.ADMITTED) admit(link);
-accept(frame, line);
+                accept(frame, line);
             }
         } finally {
             synchronized (this) {
@@ -138,7 +139,9 @@ accept(frame, line);
     }
 
     /** Whether a process that was admitted still has its link, or one is on its way in. */
-    synchronized boolean leadsToRanks() { return !admitted.isEmpty() || !invited.isEmpty(); }
+    synchronized boolean leadsToRanks() {
+        return !admitted.isEmpty() || !invited.isEmpty();
+    }
 
     /** For when the last rank that its keeper knows of has ended: closes it, unless a guest turns out to carry the job on. */
     public synchronized void closeIfDeserted(String reason) {
@@ -179,7 +182,7 @@ accept(frame, line);
 
     private synchronized void list(Guest guest, Consumer<Frame> line) {
         uninvite(line);
-if (closure == null) waiting.put(guest.id(), new Waiting(guest, line));
+        if (closure == null) waiting.put(guest.id(), new Waiting(guest, line));
         line.accept(closure == null ? Word.LISTED.frame(new byte[0]) : refusal(guest.id(), closure));
     }
 
@@ -217,8 +220,8 @@ if (closure == null) waiting.put(guest.id(), new Waiting(guest, line));
     private synchronized void passOn(Frame answer) {
         Waiting entry = waiting.remove(ByteBuffer.wrap(answer.body()).getLong());
         if (entry == null) return;
-if (Word.of(answer) == Word.INVITE) invited.add(entry.line);
-entry.line.accept(answer);
+        if (Word.of(answer) == Word.INVITE) invited.add(entry.line);
+        entry.line.accept(answer);
     }
 
     private static Frame refusal(long guest, String reason) {

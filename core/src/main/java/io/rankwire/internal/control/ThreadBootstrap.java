@@ -108,7 +108,9 @@ public final class ThreadBootstrap implements Bootstrap {
     }
 
     /** The job's, where replacements wait. */
-    public Lobby jobLobby() { return group.lobby(); }
+    public Lobby jobLobby() {
+        return group.lobby();
+    }
 
     @Override
     public void obey(Frame abort) {

@@ -37,7 +37,9 @@ final class Uplink {
     private final Encryption encryption;
     private final long name = ThreadLocalRandom.current().nextLong();
     private volatile Link link;
-    private Replay replay = new Replay(); private long resumptions; private long nextReport = 1;
+    private Replay replay = new Replay();
+    private long resumptions;
+    private long nextReport = 1;
     private volatile @Nullable Standby standby;
 
     /** The rank whose process has the coordinator, or -1. */
@@ -115,8 +117,8 @@ final class Uplink {
         Link lost = link;
         Link.Ending ending = lost.ending();
         // A coordinator never closes a live rank's link without a last frame, so then its process has ended.
-boolean refusalIsDeath = ending == Link.Ending.CLOSED || !lost.leavesMachine();
-lost.cutOff();
+        boolean refusalIsDeath = ending == Link.Ending.CLOSED || !lost.leavesMachine();
+        lost.cutOff();
         long patienceNs = ending == Link.Ending.LOST ? 0 : hostTimeout.toNanos();
         Outcome outcome = call(lost.remoteAddress(), refusalIsDeath, patienceNs, true);
         if (outcome == Outcome.LINKED) {
@@ -142,11 +144,12 @@ lost.cutOff();
     private void noteResumption() {
         if (++resumptions != nextReport) return;
         nextReport *= 10;
-        System.err.println("rankwire: warning: the link from rank " + seat.rank() + " to " + (seat.launched() ? "jrun" : "its coordinator")
-                + " was reset, and has resumed with nothing lost (" + resumptions + " so far)");
+        System.err.println("rankwire: warning: the link from rank " + seat.rank() + " to "
+                + (seat.launched() ? "jrun" : "its coordinator") + " was reset, and has resumed with nothing lost ("
+                + resumptions + " so far)");
     }
 
-/** Finds the coordinator's successor, which may be this rank. {@code silent} is a link to a host that has timed out. */
+    /** Finds the coordinator's successor, which may be this rank. {@code silent} is a link to a host that has timed out. */
     private boolean follow(Standby ports, boolean died, @Nullable Link silent) {
         Set<InetAddress> silentHosts = new HashSet<>();
         if (silent != null) silentHosts.add(silent.remoteAddress().getAddress());

@@ -233,7 +233,9 @@ final class Connecting {
         try {
             Guest self = doorway.asGuest(
                     Arrival.alone(Arrival.ANYWHERE), comm.size(), cohort.bootstrap.singleMachine(), true);
-            invitation = attempt > 0 && leftNs() <= 0 ? null : lobby.await(self, leftNs(), OUTAGE_NS, doorway.stallWarningNs());
+            invitation = attempt > 0 && leftNs() <= 0
+                    ? null
+                    : lobby.await(self, leftNs(), OUTAGE_NS, doorway.stallWarningNs());
         } catch (RankwireException e) {
             throw new RankwireException("the port cannot be used: " + e.getMessage());
         } finally {

@@ -1,7 +1,5 @@
 package io.rankwire.internal.job;
 
-import io.rankwire.internal.settings.JobSettings;
-
 import io.rankwire.Communicator;
 import io.rankwire.RankwireException;
 import io.rankwire.internal.control.Arrival;
@@ -14,6 +12,7 @@ import io.rankwire.internal.control.Secrets;
 import io.rankwire.internal.control.Venue;
 import io.rankwire.internal.progress.Scheduler;
 import io.rankwire.internal.settings.CollectiveSettings;
+import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Setting;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
@@ -69,9 +68,12 @@ final class Doorway {
         return lobby;
     }
 
-    long stallWarningNs() { return Math.max(1_000_000_000, job.settings.get(JobSettings.STALL_WARNING).toNanos()); }
+    long stallWarningNs() {
+        return Math.max(
+                1_000_000_000, job.settings.get(JobSettings.STALL_WARNING).toNanos());
+    }
 
-synchronized RankPort openPort(boolean singleMachine) {
+    synchronized RankPort openPort(boolean singleMachine) {
         if (job.surroundings.simulation() != null)
             throw new RankwireException("openPort: a simulated job has no ports");
         try {

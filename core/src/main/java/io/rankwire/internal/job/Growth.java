@@ -39,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 final class Growth {
     private static final long LOOK_NS = 20_000_000;
 
+    /** A guest that reaches the lobby but not the ranks would else be taken in, lost and taken in again for ever. */
+    private static final int MAX_TIMES_LEFT_OUT = 3;
+
     /** A vote in step 1 is empty but for the first survivor's: | a digest of who is lost 4 |, and its invitation if anyone came. */
     private static final byte[] NO_PROPOSAL = {};
 
@@ -261,7 +264,7 @@ final class Growth {
         long timeoutNs = job.home.launched()
                 ? Long.MAX_VALUE
                 : job.settings.get(JobSettings.JOIN_TIMEOUT).toNanos();
-        while (true) {
+        for (int leftOut = 0; ; ) {
             Invitation invitation = awaitInvitation(job, timeoutNs - (doorway.scheduler.nanoTime() - startNs));
             Doorway.Entry entry;
             try {
@@ -270,12 +273,22 @@ final class Growth {
             } catch (RankFailedException brokenUp) {
                 continue;
             }
-            if (hasSurvivor(entry.world())) {
+            boolean admitted = false;
+            try {
+                admitted = hasSurvivor(entry.world());
+            } catch (RankwireException cause) {
+                if (++leftOut == MAX_TIMES_LEFT_OUT)
+                    throw new RankwireException("join: the job has invited this process " + leftOut
+                            + " times, and has not reached it; check the network between their hosts: "
+                            + cause.getMessage());
+            } finally {
+                if (!admitted) entry.cohort().close();
+            }
+            if (admitted) {
                 entry.cohort().binding = true;
                 doorway.lobby().admitted();
                 return entry;
             }
-            entry.cohort().close();
         }
     }
 
@@ -288,7 +301,8 @@ final class Growth {
                     .await(
                             self,
                             timeoutNs,
-                            job.settings.get(JobSettings.HOST_TIMEOUT).toNanos(), doorway.stallWarningNs());
+                            job.settings.get(JobSettings.HOST_TIMEOUT).toNanos(),
+                            doorway.stallWarningNs());
         } catch (RankwireException e) {
             throw new RankwireException("join: this process came to a job that was under way, and " + e.getMessage());
         }
@@ -300,11 +314,7 @@ final class Growth {
     }
 
     private static boolean hasSurvivor(Communicator world) {
-        try {
-            return Recovery.of(world).vote(Call.JOIN, new byte[] {0}).values().stream()
-                    .anyMatch(vote -> vote.get(0) == 1);
-        } catch (RankwireException leftOut) {
-            return false;
-        }
+        return Recovery.of(world).vote(Call.JOIN, new byte[] {0}).values().stream()
+                .anyMatch(vote -> vote.get(0) == 1);
     }
 }

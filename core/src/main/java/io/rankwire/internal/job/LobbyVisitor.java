@@ -85,9 +85,11 @@ final class LobbyVisitor {
         line.send(Word.WAIT.frame(self.encode()));
         while (true) {
             Frame answer = next(Math.min(timeoutNs, warnAfterNs) - (scheduler.nanoTime() - startNs));
-            if (answer == null && (warnAfterNs >= timeoutNs || Thread.currentThread().isInterrupted())) return null;
+            if (answer == null
+                    && (warnAfterNs >= timeoutNs || Thread.currentThread().isInterrupted())) return null;
             if (answer == null) {
-                System.err.println("rankwire: warning: this process has waited for " + warnAfterNs / 1_000_000_000 + " s to be taken in by repair, grow or accept");
+                System.err.println("rankwire: warning: this process has waited for " + warnAfterNs / 1_000_000_000
+                        + " s to be taken in by repair, grow or accept");
                 warnAfterNs *= 2;
                 continue;
             }

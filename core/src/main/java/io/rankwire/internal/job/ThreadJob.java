@@ -40,8 +40,6 @@ public final class ThreadJob {
     /** The ranks that run and have joined, or will with the first. */
     private final AtomicInteger members;
 
-    
-
     private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
     private final AtomicInteger running;
     private final CountDownLatch ended = new CountDownLatch(1);
@@ -171,7 +169,8 @@ public final class ThreadJob {
             body.run(job.world());
         } catch (Throwable thrown) {
             // Before the close, which may fail other ranks in turn.
-            if (job == null ? !(late && bootstrap.jobLobby().isClosed()) : !job.killed) failWith(thrown, bootstrap.rank());
+            if (job == null ? !(late && bootstrap.jobLobby().isClosed()) : !job.killed)
+                failWith(thrown, bootstrap.rank());
         }
         try {
             if (job == null) bootstrap.die("it could not join");
@@ -181,7 +180,8 @@ public final class ThreadJob {
         } catch (RuntimeException | Error thrown) {
             fail(thrown);
         } finally {
-            if ((job != null || !late) && members.decrementAndGet() == 0 && test != null) bootstrap.jobLobby().closeIfDeserted("the job has ended");
+            if ((job != null || !late) && members.decrementAndGet() == 0 && test != null)
+                bootstrap.jobLobby().closeIfDeserted("the job has ended");
             if (running.decrementAndGet() == 0) {
                 afterLastRank.run();
                 ended.countDown();

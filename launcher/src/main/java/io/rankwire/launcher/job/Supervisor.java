@@ -298,7 +298,7 @@ public final class Supervisor {
         if (!replacements.anyInside(running)) relay.lobby.closeIfDeserted(JOB_OVER);
     }
 
-private void replace(int rank) {
+    private void replace(int rank) {
         boolean goesOn = expansion.joins() ? replacements.anyInside(running) : !relay.lobby.isClosed();
         if (policy.maxReplacements == 0 || ending != null || running.get(rank) || abandoned.get(rank) || !goesOn)
             return;

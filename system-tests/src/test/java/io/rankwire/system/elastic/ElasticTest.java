@@ -1,8 +1,5 @@
 package io.rankwire.system.elastic;
 
-import java.time.Duration;
-import java.nio.file.Files;
-
 import static io.rankwire.system.harness.Command.jrun;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +9,9 @@ import io.rankwire.system.harness.Running;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -94,7 +93,11 @@ class ElasticTest {
 
     @Test
     void theManualsProgramsRun() throws IOException {
-        assertThat(jrun("-n", "4", "--on-failure", "replace", programOf("failures", "Tally")).run().succeeded().out()).isEqualTo("total 400\n");
+        assertThat(jrun("-n", "4", "--on-failure", "replace", programOf("failures", "Tally"))
+                        .run()
+                        .succeeded()
+                        .out())
+                .isEqualTo("total 400\n");
         String meet = programOf("ports", "Meet");
         Path name = temporary.resolve("port");
         try (Running server = jrun("-n", "2", meet, "server", name.toString()).start()) {
@@ -106,10 +109,13 @@ class ElasticTest {
 
     private String programOf(String page, String name) throws IOException {
         String text = Files.readString(Command.CHECKOUT.resolve("docs/" + page + ".md"));
-        return Files.writeString(temporary.resolve(name + ".java"), text.split("```java\n", 2)[1].split("```", 2)[0]).toString();
+        return Files.writeString(
+                        temporary.resolve(name + ".java"),
+                        text.split("```java\n", 2)[1].split("```", 2)[0])
+                .toString();
     }
 
-@Test
+    @Test
     void aCrashLoopIsBounded() {
         Result result = jrun("-n", "3", "--on-failure", "replace", "--max-replacements", "2")
                 .program(Phoenix.class, "crash-loop", temporary.resolve("mark").toString())

@@ -35,7 +35,7 @@ class ResetTest {
         assertThat(result.lines()).allMatch(line -> resumptions(line) >= SECONDS);
         assertThat(result.err().lines().filter(line -> line.contains("resumed its TCP connection")))
                 .hasSizeBetween(1, 3 * (SECONDS / 50 + 1));
-assertThat(result.err()).contains(atCoordinator ? "to its coordinator was reset" : "to jrun was reset");
+        assertThat(result.err()).contains(atCoordinator ? "to its coordinator was reset" : "to jrun was reset");
     }
 
     /** The rail is the main one of two. The job has to finish while it is down, and long before the host time-out. */
@@ -69,16 +69,17 @@ assertThat(result.err()).contains(atCoordinator ? "to its coordinator was reset"
     }
 
     private static Command underJrun(String encryption) {
-        return Command.jrun("-H", "node1,node2,node3", "--transports", "tcp", encryption, "-Xmx256m").program(Mix.class);
+        return Command.jrun("-H", "node1,node2,node3", "--transports", "tcp", encryption, "-Xmx256m")
+                .program(Mix.class);
     }
 
-private static long resumptions(String line) {
+    private static long resumptions(String line) {
         return Long.parseLong(line.split(" ", -1)[1]);
     }
 
     /** {@code trouble} is a script that runs once the job does. In it, {@code await} waits for a line of the job's. */
-    private static Result mix(Command launch, int secondLinkMegabits, String trouble) { Command command = launch
-                .inScript("""
+    private static Result mix(Command launch, int secondLinkMegabits, String trouble) {
+        Command command = launch.inScript("""
                         await() { for _ in {1..400}; do grep -q "$1" /run/err && break; sleep 0.1; done; }
                         "$@" 2>/run/err & job=$!
                         for _ in {1..600}; do [[ -e /run/mixing ]] && break; kill -0 $job || break; sleep 0.1; done
