@@ -132,6 +132,7 @@ public sealed interface Communicator extends PointToPoint, DataMovement, Reducti
      * @return the bridge to those ranks
      * @throws WaitTimeoutException if nobody has connected
      */
+    @SuppressWarnings("exports") // The annotation is optional for users.
     Bridge accept(@Nullable Port port, int root, Duration timeout);
 
     /**
@@ -143,6 +144,7 @@ public sealed interface Communicator extends PointToPoint, DataMovement, Reducti
      * @return the bridge to those ranks
      * @throws WaitTimeoutException if the port is open, but nobody has accepted
      */
+    @SuppressWarnings("exports") // The annotation is optional for users.
     Bridge connect(@Nullable String name, int root, Duration timeout);
 
     /**
@@ -155,6 +157,7 @@ public sealed interface Communicator extends PointToPoint, DataMovement, Reducti
      * @param timeout how long they may take to join; the root's counts
      * @return the bridge to their ranks
      */
+    @SuppressWarnings("exports") // The annotation is optional for users.
     Bridge spawn(@Nullable List<List<String>> programs, int root, Duration timeout);
 
     /**
