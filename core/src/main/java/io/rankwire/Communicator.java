@@ -132,7 +132,7 @@ public sealed interface Communicator extends PointToPoint, DataMovement, Reducti
      * @return the bridge to those ranks
      * @throws WaitTimeoutException if nobody has connected
      */
-    @SuppressWarnings("exports") // The annotation is optional for users.
+    @SuppressWarnings("exports") // Users need not have JSpecify.
     Bridge accept(@Nullable Port port, int root, Duration timeout);
 
     /**
@@ -144,7 +144,7 @@ public sealed interface Communicator extends PointToPoint, DataMovement, Reducti
      * @return the bridge to those ranks
      * @throws WaitTimeoutException if the port is open, but nobody has accepted
      */
-    @SuppressWarnings("exports") // The annotation is optional for users.
+    @SuppressWarnings("exports") // Users need not have JSpecify.
     Bridge connect(@Nullable String name, int root, Duration timeout);
 
     /**
@@ -157,7 +157,7 @@ public sealed interface Communicator extends PointToPoint, DataMovement, Reducti
      * @param timeout how long they may take to join; the root's counts
      * @return the bridge to their ranks
      */
-    @SuppressWarnings("exports") // The annotation is optional for users.
+    @SuppressWarnings("exports") // Users need not have JSpecify.
     Bridge spawn(@Nullable List<List<String>> programs, int root, Duration timeout);
 
     /**

@@ -74,8 +74,9 @@ final class SeededMeeting {
     void release(int process) {
         brokenUp = true;
         for (Seat seat : seats) {
-            if (seat != null && seat.process == process && seat.listener != null)
-                seat.listener.ended("the test is over");
+            if (seat == null || seat.process != process) continue;
+            seat.released = true;
+            if (seat.listener != null) seat.listener.ended("the test is over");
         }
     }
 
@@ -106,6 +107,7 @@ final class SeededMeeting {
         final int process;
         private JobEvents listener;
         private int exchanges;
+        private boolean released;
 
         Seat(int rank, int process) {
             this.rank = rank;
@@ -145,6 +147,7 @@ final class SeededMeeting {
         public void listen(JobEvents events) {
             listener = events;
             news.forEach(this::tell);
+            if (released) clock.after(0, () -> events.ended("the test is over"));
         }
 
         @Override

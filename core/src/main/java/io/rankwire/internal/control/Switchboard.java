@@ -141,7 +141,6 @@ final class Switchboard {
     static final class Line {
         private final Link link;
         private final PolledSocket socket;
-        private final Handler handler;
         private final Consumer<Frame> receiver;
         private final Consumer<Frame> sender;
 
@@ -159,7 +158,6 @@ final class Switchboard {
         private Line(Link link, Handler handler, @Nullable Line older) {
             this.link = link;
             this.socket = link.polledSocket();
-            this.handler = handler;
             this.older = older;
             receiver = handler::onFrame;
             sender = link::send;

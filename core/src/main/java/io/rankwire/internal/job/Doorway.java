@@ -94,7 +94,7 @@ final class Doorway {
     /** Why a guest cannot be taken in, or null. A replacement has the settings of the rank that it replaces. */
     @Nullable
     String objection(Guest guest, boolean foreign) {
-        List<String> own = terms(foreign || guest.arrival().place() != Arrival.ANYWHERE && job.home.launched())
+        List<String> own = terms(foreign || (guest.arrival().place() != Arrival.ANYWHERE && job.home.launched()))
                 .lines()
                 .toList();
         List<String> theirs = guest.terms().lines().toList();

@@ -88,7 +88,8 @@ public final class Recordings {
 
     private static void listTimes(String kind, Map<String, Totals.Calls> table, boolean withBytes, Formatter text) {
         text.format("  %-20s %12s %12s %12s %12s", kind, "count", "total s", "mean us", "longest us");
-        text.format(withBytes ? " %16s%n" : "%n", "bytes");
+        if (withBytes) text.format(" %16s", "bytes");
+        text.format("%n");
         table.entrySet().stream()
                 .sorted(Comparator.comparingLong(entry -> -entry.getValue().totalNs()))
                 .forEach(entry -> {
@@ -100,7 +101,8 @@ public final class Recordings {
                             calls.totalNs() / 1e9,
                             calls.totalNs() / 1e3 / calls.count(),
                             calls.longestNs() / 1e3);
-                    text.format(withBytes ? " %16d%n" : "%n", calls.bytes());
+                    if (withBytes) text.format(" %16d", calls.bytes());
+                    text.format("%n");
                 });
     }
 
