@@ -280,7 +280,7 @@
                     <arg>${lint.strictness}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.rankwire,mpi,mpjbuf</arg>
+                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.rankwire,mpi,mpjbuf,mpjdev</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
