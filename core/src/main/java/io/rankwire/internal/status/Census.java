@@ -9,17 +9,19 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The application's threads, other than those that wait in one rank's engine. */
 public final class Census {
     private static final Pattern HOUSEKEEPING = Pattern.compile(
             "rankwire-.*|DestroyJavaVM|(Common-)?Cleaner(-\\d+)?|JFR .*|VirtualThread-.*|(Master|Read|Write)-?Poller");
     private static final Pattern NOT_THE_USERS = Pattern.compile(
-            "(java|javax|jdk|sun|mpi|io\\.rankwire\\.(internal|io))\\..*|io\\.rankwire\\.(Request|Job|Rankwire)");
+            "(java|javax|jdk|sun|io\\.rankwire\\.(internal|io|mpi\\.internal))\\..*|io\\.rankwire\\.(Request|Job|Rankwire)");
 
     /** Waits that only another thread can end, if they have no time-out. */
     private static final Set<String> WAITS_FOR_THREADS = Set.of(
@@ -56,7 +58,7 @@ public final class Census {
             StackTraceElement[] stack = thread.getStackTrace();
             if (!seesAll || !isInert(thread, stack)) active.add(thread.getName());
             anyComputes |= thread.getState() == Thread.State.RUNNABLE && stack.length > 0 && !stack[0].isNativeMethod();
-            String place = placeOf(stack);
+            String place = placeOf(thread, stack);
             boolean first = thread.getName().matches("main|rank-\\d+");
             if (!place.isEmpty()) places.add(first ? 0 : places.size(), "thread " + thread.getName() + place);
         }
@@ -65,7 +67,7 @@ public final class Census {
     /** The user's line of code in a thread's stack, or nothing. */
     public static String callerOf(Thread thread) {
         StackTraceElement[] stack = thread.getStackTrace();
-        int frame = usersFrame(stack);
+        int frame = usersFrame(thread, stack);
         return frame < 0 ? "" : line(stack[frame]);
     }
 
@@ -149,8 +151,8 @@ public final class Census {
     }
 
     /** Such as {@code  in Thread.sleep, at Job.main(Job.java:12)}, or nothing for a thread in no user's code. */
-    private static String placeOf(StackTraceElement[] stack) {
-        int frame = usersFrame(stack);
+    private static String placeOf(Thread thread, StackTraceElement[] stack) {
+        int frame = usersFrame(thread, stack);
         if (frame < 0) return "";
         if (frame == 0) return " at " + line(stack[0]);
         String callee = stack[frame - 1].getClassName();
@@ -158,11 +160,27 @@ public final class Census {
         return " in " + type + stack[frame - 1].getMethodName() + ", at " + line(stack[frame]);
     }
 
-    private static int usersFrame(StackTraceElement[] stack) {
+    private static int usersFrame(Thread thread, StackTraceElement[] stack) {
         for (int frame = 0; frame < stack.length; frame++) {
-            if (!NOT_THE_USERS.matcher(stack[frame].getClassName()).matches()) return frame;
+            String name = stack[frame].getClassName();
+            if (!NOT_THE_USERS.matcher(name).matches() && !isDialect(name, thread.getContextClassLoader()))
+                return frame;
         }
         return -1;
+    }
+
+    /** Whether a class is of Rankwire's package {@code mpi}. A program may have a package of that name too. */
+    private static boolean isDialect(String name, @Nullable ClassLoader loader) {
+        if (!name.startsWith("mpi.") || name.indexOf('.', "mpi.".length()) >= 0) return false;
+        try {
+            return Objects.equals(
+                    Class.forName(name, false, loader).getProtectionDomain().getCodeSource(),
+                    Class.forName("mpi.MPI", false, loader)
+                            .getProtectionDomain()
+                            .getCodeSource());
+        } catch (ClassNotFoundException | LinkageError hidden) {
+            return true;
+        }
     }
 
     /** Without the class loader and the module. */
