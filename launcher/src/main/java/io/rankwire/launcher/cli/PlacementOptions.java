@@ -21,6 +21,15 @@ import picocli.CommandLine.Option;
 
 /** The options that say how many ranks run where. */
 final class PlacementOptions {
+    /** MPJ Express's. Only where its ranks run matters here. */
+    enum Device {
+        MULTICORE,
+        NATIVE,
+        NIODEV,
+        HYBDEV,
+        MXDEV
+    }
+
     enum MapBy {
         SLOT,
         NODE,
@@ -42,11 +51,17 @@ final class PlacementOptions {
     List<String> hostLists = new ArrayList<>();
 
     @Option(
-            names = {"--hostfile", "-hostfile", "--machinefile", "-machinefile"},
+            names = {"--hostfile", "-hostfile", "--machinefile", "-machinefile", "-machinesfile"},
             paramLabel = "FILE",
             description = "A file of hosts, as host, host:4 or host slots=4.")
     @Nullable
     Path hostfile;
+
+    @Option(
+            names = "-dev",
+            paramLabel = "DEVICE",
+            description = "As in MPJ Express: niodev, hybdev and mxdev take the hosts from the file named machines.")
+    Device device = Device.MULTICORE;
 
     @Option(
             names = "--virtual-hosts",
@@ -171,6 +186,7 @@ final class PlacementOptions {
             return IntStream.range(0, virtualHosts)
                     .mapToObj(i -> Host.of("vhost" + i, 1))
                     .toList();
+        if (device != Device.MULTICORE && device != Device.NATIVE) return HostList.read(Path.of("machines"));
         if (allocation().isPresent()) return allocation().get().hosts();
         int cores = Runtime.getRuntime().availableProcessors();
         return List.of(Host.of(Machine.name(), Math.max(1, cores / binding().coresPerRank())));
