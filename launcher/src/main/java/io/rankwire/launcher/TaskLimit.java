@@ -42,12 +42,10 @@ public final class TaskLimit {
 
     private static String describe() {
         List<String> limits = new ArrayList<>();
-        for (String line : lines(Path.of("/proc/self/limits"))) {
-            String soft = line.replaceFirst("\\D+?  +(\\w+) .*", "$1");
-            if (line.startsWith("Max processes")) limits.add("ulimit -u is " + soft);
-            if (line.startsWith("Max address space") && soft.matches("\\d{1,18}"))
-                limits.add("ulimit -v is " + (Long.parseLong(soft) >> 10));
-        }
+        long processes = Ulimits.soft("Max processes");
+        long addressBytes = Ulimits.soft("Max address space");
+        if (processes != Ulimits.UNLIMITED) limits.add("ulimit -u is " + processes);
+        if (addressBytes != Ulimits.UNLIMITED) limits.add("ulimit -v is " + (addressBytes >> 10));
         for (String line : lines(Path.of("/proc/self/cgroup"))) {
             String[] fields = line.split(":", 3);
             if (fields.length < 3 || !fields[1].matches("|pids")) continue;

@@ -3,11 +3,9 @@ package io.rankwire.launcher.check;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.transport.Providers;
+import io.rankwire.launcher.Ulimits;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -27,23 +25,18 @@ public record HostFacts(
         long processes,
         long lockedBytes,
         SortedMap<String, String> transports) {
-    /** Also for a limit that is not known. */
-    static final long UNLIMITED = Long.MAX_VALUE;
-
     private static final int BATCHES = 400;
     private static final int STEPS = 100_000;
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) {
         Settings settings = Settings.ofProcess();
-        Path file = Path.of("/proc/self/limits");
-        List<String> limits = Files.exists(file) ? Files.readAllLines(file) : List.of();
         Records.print(
                 Runtime.version(),
                 System.getenv(JobSettings.HOST_CORES.variable()),
                 measureCore(),
-                limit(limits, "Max open files"),
-                limit(limits, "Max processes"),
-                limit(limits, "Max locked memory"));
+                Ulimits.soft("Max open files"),
+                Ulimits.soft("Max processes"),
+                Ulimits.soft("Max locked memory"));
         for (TransportProvider provider : Providers.installed()) {
             if (!provider.name().equals("sim")) Records.print(provider.name(), obstacle(provider, settings));
         }
@@ -79,16 +72,6 @@ public record HostFacts(
         } catch (TransportUnavailableException e) {
             return String.valueOf(e.getMessage());
         }
-    }
-
-    /** The soft limit. */
-    private static long limit(List<String> limits, String name) {
-        return limits.stream()
-                .filter(line -> line.matches(name + " +\\d{1,18} .*"))
-                .map(line ->
-                        Long.parseLong(line.substring(name.length()).strip().split(" ", 2)[0]))
-                .findFirst()
-                .orElse(UNLIMITED);
     }
 
     /** The best of many short batches, so that neither the interpreter nor another process counts. */

@@ -1,5 +1,6 @@
 package io.rankwire.launcher.check;
 
+import io.rankwire.launcher.Ulimits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -79,7 +80,7 @@ public final class TextReport {
     }
 
     private static String limit(long value, int unit) {
-        return value == HostFacts.UNLIMITED ? "unlimited" : Long.toString(value / unit);
+        return value == Ulimits.UNLIMITED ? "unlimited" : Long.toString(value / unit);
     }
 
     private static String align(List<List<String>> rows) {

@@ -2,6 +2,7 @@ package io.rankwire.launcher.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.launcher.Ulimits;
 import io.rankwire.launcher.hosts.Host;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +25,7 @@ class FindingsTest {
         var survey = new Survey(
                 IntStream.range(0, hosts).mapToObj(i -> Host.of("n" + i, 1)).toList());
         for (int low = 0; low < hosts; low++) {
-            survey.facts.put(low, facts(1, HostFacts.UNLIMITED, ""));
+            survey.facts.put(low, facts(1, Ulimits.UNLIMITED, ""));
             for (int high = low + 1; high < hosts; high++) {
                 var link = new Speed(low, high, "rdma/mlx5_0", 2 + low % 2, 8000 + 4000 * (high % 2));
                 survey.links.add(slow.test(link) ? new Speed(low, high, link.lane(), 2, 800) : link);
@@ -70,9 +71,9 @@ class FindingsTest {
     @Test
     void namesWhatSetsAHostApart() {
         Survey survey = cluster(5, _ -> false);
-        survey.facts.put(0, facts(0.3, HostFacts.UNLIMITED, ""));
+        survey.facts.put(0, facts(0.3, Ulimits.UNLIMITED, ""));
         survey.facts.put(1, facts(1, 64, ""));
-        survey.facts.put(2, facts(1, HostFacts.UNLIMITED, "no adapter"));
+        survey.facts.put(2, facts(1, Ulimits.UNLIMITED, "no adapter"));
         survey.links.replaceAll(link -> link.low() == 3 ? new Speed(3, 4, "tcp/eth0", 30, 900) : link);
         assertThat(String.join("\n", faults(survey)))
                 .hasLineCount(6)
