@@ -25,13 +25,15 @@ class MessageTypeTest {
             List<Runnable> receives = List.of(
                     () -> world.recv(target, 0, 0),
                     () -> world.recvAsync(target, 0, 0).await(),
-                    () -> world.claim(0, 0).recv(target),
-                    () -> world.recv(Codec.DOUBLES, 0, 0));
+                    () -> world.claim(0, 0).recv(target));
             for (Runnable receive : receives) {
                 assertThatThrownBy(receive::run)
                         .isInstanceOf(RankwireException.class)
                         .hasMessageContainingAll(count + " LONG", "DOUBLE", "BYTE");
             }
+            assertThatThrownBy(() -> world.recv(Codec.DOUBLES, 0, 0))
+                    .isInstanceOf(RankwireException.class)
+                    .hasMessageContainingAll("holds LONG", "double[]", "use the sender's codec");
             assertThat(doubles).containsOnly(0);
             assertThat(world.recv(target, 0, 0).count()).isOne();
             assertThat(doubles[0]).isEqualTo(2.5);
