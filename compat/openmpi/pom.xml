@@ -21,6 +21,11 @@
   <dependencies>
     <dependency>
       <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-io</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.rankwire</groupId>
       <artifactId>rankwire-mpi-common</artifactId>
       <version>${project.version}</version>
     </dependency>

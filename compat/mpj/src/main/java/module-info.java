@@ -5,4 +5,5 @@ module io.rankwire.mpi.mpj {
 
     exports mpi;
     exports mpjbuf;
+    exports mpjdev;
 }

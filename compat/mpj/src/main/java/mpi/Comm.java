@@ -7,7 +7,6 @@ import io.rankwire.mpi.internal.Basic;
 import io.rankwire.mpi.internal.Cartesian;
 import io.rankwire.mpi.internal.Channel;
 import io.rankwire.mpi.internal.ErrorClass;
-import io.rankwire.mpi.internal.Fault;
 import io.rankwire.mpi.internal.Items;
 import io.rankwire.mpi.internal.Pending;
 import io.rankwire.mpi.internal.SendMode;
@@ -21,15 +20,16 @@ public class Comm {
     public Group group = new Group(null);
 
     private @Nullable Channel channel;
+    private boolean freed;
 
     Comm() {}
 
     public int Size() throws MPIException {
-        return get(() -> channel().local.size());
+        return get(() -> known().local.size());
     }
 
     public int Rank() throws MPIException {
-        return get(() -> channel().local.rank());
+        return get(() -> known().local.rank());
     }
 
     public Group Group() throws MPIException {
@@ -41,9 +41,11 @@ public class Comm {
         return Group.codeOf(get(() -> channelOf(comm1).compare(channelOf(comm2))));
     }
 
+    /** Does nothing to a predefined communicator, or to one that is freed already. */
     public void Free() throws MPIException {
+        if (freed || equals(MPI.COMM_WORLD) || equals(MPI.COMM_SELF)) return;
         MPI.run(() -> channel().free());
-        channel = null;
+        freed = true;
     }
 
     public boolean Test_inter() throws MPIException {
@@ -65,27 +67,26 @@ public class Comm {
         };
     }
 
-    /** Always throws, since this dialect has only predefined attributes. */
-    public void Attr_delete(int keyval) throws MPIException {
-        throw MPI.raise(ErrorClass.KEYVAL.fault("there are only predefined attributes, which cannot be deleted"));
-    }
+    /** Does nothing, since this dialect has only predefined attributes. */
+    public void Attr_delete(int keyval) throws MPIException {}
 
-    /** {@return the bytes that so many items take when packed} */
+    /** {@return the bytes of a buffer that so many items take when packed} Objects take 8 in all. */
     public int Pack_size(int incount, Datatype type) throws MPIException {
-        return get(() -> Math.toIntExact(incount * Datatype.checked(packable(type)).size));
+        return get(() -> Datatype.isObjects(type)
+                ? Packing.INDEX_BYTES
+                : Math.toIntExact(incount * Datatype.checked(type).size));
     }
 
     /** Appends items at a position, and returns the position behind them. */
     public int Pack(Object inbuf, int offset, int incount, Datatype type, mpjbuf.Buffer outbuf, int position)
             throws MPIException {
-        return get(() -> Datatype.items(inbuf, offset, incount, packable(type)).pack(outbuf, position));
+        return get(() -> Packing.pack(items(inbuf, offset, incount, type), outbuf, position));
     }
 
     /** Takes items from a position, and returns the position behind them. */
     public int Unpack(mpjbuf.Buffer inbuf, int position, Object outbuf, int offset, int outcount, Datatype type)
             throws MPIException {
-        return get(
-                () -> Datatype.items(outbuf, offset, outcount, packable(type)).unpack(inbuf, position));
+        return get(() -> Packing.unpack(inbuf, position, items(outbuf, offset, outcount, type)));
     }
 
     /** {@return {@link MPI#CART}, {@link MPI#GRAPH} or {@link MPI#UNDEFINED}} */
@@ -116,13 +117,19 @@ public class Comm {
 
     final void open(Channel opened) {
         channel = opened;
+        freed = false;
         group = new Group(opened.local.group());
     }
 
     final Channel channel() {
         MPI.session();
-        if (channel == null) throw ErrorClass.COMM.fault("the communicator has been freed");
+        if (channel == null || freed) throw ErrorClass.COMM.fault("the communicator has been freed");
         return channel;
+    }
+
+    /** As in MPJ Express, a rank and a size can be asked for after {@code Free} and {@code Finalize}. */
+    private Channel known() {
+        return channel == null ? channel() : channel;
     }
 
     static <C extends Comm> C make(C comm, Supplier<Channel> maker) {
@@ -138,11 +145,6 @@ public class Comm {
     private static Channel channelOf(@Nullable Comm comm) {
         if (comm == null) throw ErrorClass.COMM.fault("the communicator is null");
         return comm.channel();
-    }
-
-    private static Datatype packable(Datatype type) {
-        if (Datatype.isObjects(type)) throw Fault.notOffered("Packing MPI.OBJECT");
-        return type;
     }
 
     /** Sends a message, and returns once the buffer may be changed. */
@@ -211,11 +213,11 @@ public class Comm {
 
     /** Receives a message of up to {@code count} items. */
     public Status Recv(Object buf, int offset, int count, Datatype type, int source, int tag) throws MPIException {
-        if (Datatype.isObjects(type))
+        if (!isPlain(buf, type))
             return Irecv(buf, offset, count, type, source, tag).Wait();
         try {
             Items items = items(buf, offset, count, type);
-            return new Status(channel().messages.receive(items.span(), source, tag), items.layout());
+            return new Status(channel().messages.receive(items, source, tag), items.layout());
         } catch (RuntimeException e) {
             throw MPI.raise(e);
         }
@@ -254,14 +256,15 @@ public class Comm {
             throws MPIException {
         Items out = items(sendbuf, sendoffset, sendcount, sendtype);
         Items in = items(recvbuf, recvoffset, recvcount, recvtype);
-        if (!Datatype.isObjects(sendtype) && !Datatype.isObjects(recvtype)) {
+        if (isPlain(sendbuf, sendtype) && isPlain(recvbuf, recvtype)) {
             return get(() ->
                     new Status(channel().messages.sendReceive(out, dest, sendtag, in, source, recvtag), in.layout()));
         }
         Request sending = Isend(sendbuf, sendoffset, sendcount, sendtype, dest, sendtag);
-        Status status = Recv(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
+        Request receiving = Irecv(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
+        // A buffer is filled only in the wait, and may be the one that is sent.
         sending.Wait();
-        return status;
+        return receiving.Wait();
     }
 
     /** Sends the buffer's items, and receives others in their place. */
@@ -283,11 +286,15 @@ public class Comm {
                 .orElse(null);
     }
 
+    private static boolean isPlain(Object buffer, Datatype type) {
+        return !Datatype.isObjects(type) && !(buffer instanceof mpjbuf.Buffer);
+    }
+
     private void send(SendMode mode, Items items, int dest, int tag) {
         try {
-            if (items.layout().basic == Basic.OBJECT)
+            if (items.layout().basic == Basic.OBJECT || items.buffer() instanceof mpjbuf.Buffer)
                 sendAsync(mode, items, dest, tag).await();
-            else channel().messages.send(mode, items.span(), dest, tag);
+            else channel().messages.send(mode, items, dest, tag);
         } catch (RuntimeException e) {
             throw MPI.raise(e);
         }
@@ -303,15 +310,17 @@ public class Comm {
 
     private Pending sendAsync(SendMode mode, Items items, int dest, int tag) {
         Channel channel = channel();
+        if (items.buffer() instanceof mpjbuf.Buffer packed) return Packing.send(channel, mode, packed, dest, tag);
         return items.layout().basic == Basic.OBJECT
                 ? MPI.objects().send(channel, mode, items, dest, tag)
-                : channel.messages.sendAsync(mode, items.span(), dest, tag);
+                : channel.messages.sendAsync(mode, items, dest, tag);
     }
 
     private Pending receiveAsync(Items items, int source, int tag) {
         Channel channel = channel();
+        if (items.buffer() instanceof mpjbuf.Buffer packed) return Packing.receive(channel, packed, source, tag);
         return items.layout().basic == Basic.OBJECT
                 ? MPI.objects().receive(channel, items.kept(), source, tag)
-                : channel.messages.receiveAsync(items.span(), source, tag);
+                : channel.messages.receiveAsync(items, source, tag);
     }
 }

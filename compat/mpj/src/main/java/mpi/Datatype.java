@@ -82,14 +82,11 @@ public final class Datatype {
         return Lb() + Extent();
     }
 
-    /** Allows it in communication. */
-    public void Commit() throws MPIException {
-        MPI.run(handle::commit);
-    }
+    /** Does nothing: as in MPJ Express, a datatype can be used from the start. */
+    public void Commit() throws MPIException {}
 
-    public void free() {
-        MPI.run(handle::free);
-    }
+    /** Does nothing: the garbage collector frees it. */
+    public void free() {}
 
     public static Datatype Contiguous(int count, Datatype oldtype) throws MPIException {
         return derive(oldtype, old -> LayoutBuilder.contiguous(count, old));
@@ -120,9 +117,9 @@ public final class Datatype {
             List<Datatype> withData =
                     Arrays.stream(types).filter(type -> type.basic != null).toList();
             ErrorClass.TYPE.require(
-                    withData.stream().map(Datatype::getType).distinct().count() == 1,
-                    "the types of a struct must have elements, and all of one type");
-            Datatype model = withData.getFirst();
+                    withData.stream().map(Datatype::getType).distinct().count() <= 1,
+                    "the types of a struct must all have elements of one type");
+            Datatype model = withData.isEmpty() ? MPI.LB : withData.getFirst();
             return derive(model, _ -> LayoutBuilder.struct(blocklengths, displacements, model.unitBytes, layouts));
         });
     }
@@ -144,7 +141,7 @@ public final class Datatype {
     }
 
     private static Datatype derive(Datatype old, Function<Layout, Layout> constructor) {
-        return new Datatype(TypeHandle.derived(MPI.get(() -> constructor.apply(checked(old)))), old.basic);
+        return new Datatype(TypeHandle.predefined(MPI.get(() -> constructor.apply(checked(old)))), old.basic);
     }
 
     private int inUnits(long bytes) {

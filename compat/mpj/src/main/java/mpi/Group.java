@@ -50,7 +50,7 @@ public final class Group {
     }
 
     public Group Incl(int[] ranks) throws MPIException {
-        return make(() -> of(this).select(Groups.checked(of(this), ranks)));
+        return make(() -> of(this).select(Groups.distinct(of(this), ranks)));
     }
 
     public Group Excl(int[] ranks) throws MPIException {

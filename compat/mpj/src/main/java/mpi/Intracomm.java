@@ -42,7 +42,8 @@ public class Intracomm extends Comm {
     /** Copies the root's items to the other ranks. */
     public void Bcast(Object buf, int offset, int count, Datatype type, int root) throws MPIException {
         Items data = items(buf, offset, count, type);
-        run(type, plain -> plain.bcast(data, root), objects -> objects.bcast(data, root));
+        if (data.buffer() instanceof mpjbuf.Buffer packed) MPI.run(() -> Packing.bcast(channel().local, packed, root));
+        else run(type, plain -> plain.bcast(data, root), objects -> objects.bcast(data, root));
     }
 
     /** Collects each rank's block on the root. */

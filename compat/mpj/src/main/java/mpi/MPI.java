@@ -3,6 +3,7 @@ package mpi;
 import static java.util.Objects.requireNonNull;
 
 import io.rankwire.mpi.internal.Basic;
+import io.rankwire.mpi.internal.Callers;
 import io.rankwire.mpi.internal.Dialect;
 import io.rankwire.mpi.internal.ErrorClass;
 import io.rankwire.mpi.internal.Fault;
@@ -13,6 +14,7 @@ import io.rankwire.mpi.internal.Session;
 import io.rankwire.mpi.internal.TypeHandle;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +82,7 @@ public final class MPI {
     public static final Group GROUP_EMPTY = new Group(null);
     public static final @Nullable Group GROUP_NULL = null;
     public static final Request REQUEST_NULL = new Request(new RequestHandle(Dialect.MPJ, null), null);
-    public static final Status EMPTY_STATUS = new Status();
+    public static final Status EMPTY_STATUS = new Status(Dialect.MPJ.empty(false), null);
     public static final Errhandler ERRORS_ARE_FATAL = new Errhandler();
     public static final Errhandler ERRORS_RETURN = new Errhandler();
 
@@ -90,7 +92,10 @@ public final class MPI {
     private static final long START_NS = System.nanoTime();
     private static volatile @Nullable Session session;
     private static volatile @Nullable ObjectMessages objects;
-    private static volatile boolean initialized;
+
+    /** Known from the first {@link #Init} on. */
+    private static volatile @Nullable String hostName;
+
     private static volatile Errhandler handler = ERRORS_RETURN;
 
     public MPI() {}
@@ -98,14 +103,15 @@ public final class MPI {
     /** Joins the job, and returns the arguments without the three that the launcher has put in front. */
     public static String[] Init(String[] args) throws MPIException {
         try {
-            ErrorClass.OTHER.require(!initialized, "MPI.Init has been called already");
-            var started = new Session(Dialect.MPJ);
-            objects = new ObjectMessages(started.job.world().dup());
+            ErrorClass.OTHER.require(session == null, "MPI.Init has been called already");
+            var started = new Session(Dialect.MPJ, hostName != null);
+            objects = new ObjectMessages(started.world.local.dup());
             COMM_WORLD.open(started.world);
             COMM_SELF.open(started.self);
             GROUP_EMPTY.ranks = started.emptyGroup();
             session = started;
-            initialized = true;
+            if (hostName == null) Runtime.getRuntime().addShutdownHook(new Thread(() -> leave(started), "mpi-exit"));
+            hostName = started.job.hostName();
             return own(args);
         } catch (RuntimeException e) {
             throw raise(e);
@@ -114,7 +120,7 @@ public final class MPI {
 
     /** Does as {@link #Init} unless that has been called. Any thread may call any method, whatever is asked for. */
     public static String[] initThread(int required, int argc, String[] argv) {
-        return initialized ? own(argv) : Init(argv);
+        return session != null ? own(argv) : Init(argv);
     }
 
     public static boolean isMainThread() {
@@ -125,21 +131,24 @@ public final class MPI {
         return THREAD_MULTIPLE;
     }
 
+    /** {@return whether this rank is between {@link #Init} and {@link #Finalize}} */
     public static boolean Initialized() throws MPIException {
-        return initialized;
+        return session != null;
     }
 
-    /** Waits for all ranks, and leaves the job. */
+    /** Waits for all ranks, after which {@link #Init} may be called again. The rank leaves the job when its JVM exits. */
     public static void Finalize() throws MPIException {
         run(() -> {
             Session ending = session();
             session = null;
-            ending.finish();
+            ending.pause();
+            objects().close();
         });
     }
 
     public static String Get_processor_name() throws MPIException {
-        return get(() -> session().job.hostName());
+        return get(() ->
+                Objects.requireNonNullElseGet(hostName, () -> session().job.hostName()));
     }
 
     /** {@return seconds since some time in the past, which differs between ranks} */
@@ -153,7 +162,7 @@ public final class MPI {
 
     /** Allows buffered sends of as many bytes as the buffer has. */
     public static void Buffer_attach(ByteBuffer buffer) throws MPIException {
-        run(() -> session().sendBuffer.attach(buffer.capacity()));
+        run(() -> session().sendBuffer.attach(buffer.capacity(), true));
     }
 
     /** Waits until all buffered messages have left. */
@@ -173,7 +182,7 @@ public final class MPI {
     static Session session() {
         Session current = session;
         if (current == null)
-            throw ErrorClass.OTHER.fault(initialized ? "MPI.Finalize has been called" : "call MPI.Init first");
+            throw ErrorClass.OTHER.fault(hostName != null ? "MPI.Finalize has been called" : "call MPI.Init first");
         return current;
     }
 
@@ -201,8 +210,13 @@ public final class MPI {
         if (failure instanceof MPIException known) return known;
         Session current = session;
         if (current != null && handler.equals(ERRORS_ARE_FATAL))
-            current.abort(ErrorClass.of(failure).code, Fault.describe(failure));
+            current.abort(ErrorClass.of(failure).code, Fault.describe(failure) + ", at " + Callers.place(MPI.class));
         return new MPIException(Fault.describe(failure), failure);
+    }
+
+    /** A rank that exits before {@link #Finalize} has not left in good order, and the others must hear so. */
+    private static void leave(Session first) {
+        if (session == null) first.job.close();
     }
 
     private static String[] own(String[] args) {

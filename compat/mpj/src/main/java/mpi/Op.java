@@ -46,7 +46,10 @@ public final class Op {
     }
 
     static Operator of(Op op, Datatype type) {
-        if (op != null && op.builtin != null) return op.builtin;
+        if (op != null && op.builtin != null) {
+            boolean locates = op.builtin == Operator.Builtin.MAXLOC || op.builtin == Operator.Builtin.MINLOC;
+            return locates ? op.builtin : new Operator.OnElements(op.builtin);
+        }
         User_function function = function(op);
         return new Operator.User(
                 (left, right, count) -> {

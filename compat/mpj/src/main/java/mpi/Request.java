@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public class Request {
     final RequestHandle handle;
     private final @Nullable Layout received;
+    private boolean awaited;
 
     Request(RequestHandle handle, @Nullable Layout received) {
         this.handle = handle;
@@ -25,7 +26,9 @@ public class Request {
     }
 
     public Status Wait() throws MPIException {
-        return new Status(MPI.get(handle::await), received);
+        var status = new Status(MPI.get(handle::await), received);
+        awaited = true;
+        return status;
     }
 
     /** {@return the status, or null if it is not done} */
@@ -33,8 +36,9 @@ public class Request {
         return MPI.get(handle::isDone) ? Wait() : null;
     }
 
+    /** As in MPJ Express, a persistent request is null too between a wait and its next start. */
     public boolean Is_null() throws MPIException {
-        return handle.isNull();
+        return handle.isNull() || (awaited && !handle.isActive());
     }
 
     /** Withdraws an unmatched message. The status of the next wait tells whether it did. */
@@ -42,35 +46,41 @@ public class Request {
         MPI.run(handle::cancel);
     }
 
-    /** {@return the status of one that is done; its index is {@link MPI#UNDEFINED} if none is active} */
-    public static Status Waitany(Request[] requests) throws MPIException {
+    /** {@return the status of one that is done; its index is {@link MPI#UNDEFINED} if none is active} With no requests it is null. */
+    public static @Nullable Status Waitany(Request[] requests) throws MPIException {
+        if (requests.length == 0) return null;
         Status[] done = complete(requests, true, 1);
         return done == null ? noneActive() : done[0];
     }
 
-    /** {@return as {@link #Waitany}, or null if that would wait} */
+    /** {@return the status of an active one that is done, or null} */
     public static @Nullable Status Testany(Request[] requests) throws MPIException {
         Status[] done = complete(requests, false, 1);
-        return done == null ? noneActive() : done.length == 0 ? null : done[0];
+        return done == null || done.length == 0 ? null : done[0];
     }
 
-    public static Status[] Waitall(Request[] requests) throws MPIException {
-        return statuses(requests, IntStream.range(0, requests.length));
+    /** {@return a status for each request, and null for each null} */
+    public static @Nullable Status[] Waitall(Request[] requests) throws MPIException {
+        @Nullable Status[] all = new Status[requests.length];
+        for (Status status : statuses(requests, IntStream.range(0, all.length).filter(i -> requests[i] != null)))
+            all[status.index] = status;
+        return all;
     }
 
     /** {@return all statuses, or null and no change if one is not done} */
-    public static Status @Nullable [] Testall(Request[] requests) throws MPIException {
+    public static @Nullable Status @Nullable [] Testall(Request[] requests) throws MPIException {
         return MPI.get(() -> RequestHandle.allDone(handles(requests))) ? Waitall(requests) : null;
     }
 
     /** {@return the statuses of all that are done, once one is; null if none is active} */
     public static Status @Nullable [] Waitsome(Request[] requests) throws MPIException {
-        return complete(requests, true, Integer.MAX_VALUE);
+        return requests.length == 0 ? new Status[0] : complete(requests, true, Integer.MAX_VALUE);
     }
 
-    /** {@return the statuses of all that are done; null if none is active} */
-    public static Status @Nullable [] Testsome(Request[] requests) throws MPIException {
-        return complete(requests, false, Integer.MAX_VALUE);
+    /** {@return the statuses of all active ones that are done} */
+    public static Status[] Testsome(Request[] requests) throws MPIException {
+        Status[] done = complete(requests, false, Integer.MAX_VALUE);
+        return done == null ? new Status[0] : done;
     }
 
     private static Status @Nullable [] complete(Request[] requests, boolean wait, int limit) {
@@ -81,7 +91,7 @@ public class Request {
 
     private static Status[] statuses(Request[] requests, IntStream indexes) {
         return indexes.mapToObj(index -> {
-                    Status status = orNull(requests[index]).Wait();
+                    Status status = requests[index].Wait();
                     status.index = index;
                     return status;
                 })
@@ -89,7 +99,7 @@ public class Request {
     }
 
     private static Status noneActive() {
-        var status = new Status();
+        var status = new Status(Dialect.MPJ.empty(false), null);
         status.index = MPI.UNDEFINED;
         return status;
     }

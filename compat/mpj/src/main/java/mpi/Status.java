@@ -1,7 +1,6 @@
 package mpi;
 
 import io.rankwire.mpi.internal.Basic;
-import io.rankwire.mpi.internal.Dialect;
 import io.rankwire.mpi.internal.Layout;
 import io.rankwire.mpi.internal.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,7 @@ public final class Status {
     /** Which of several requests this is the status of. */
     public int index;
 
-    /** The items and the elements of a receive. A probe does not know the datatype, and leaves them undefined. */
+    /** The items and the elements of a receive. A probe does not know the datatype, and counts elements for both. */
     public int count;
 
     public int numEls;
@@ -24,7 +23,7 @@ public final class Status {
 
     /** Makes the status of no message. */
     public Status() {
-        this(Dialect.MPJ.empty(false), null);
+        this(new Outcome(MPI.UNDEFINED, 0, 0, 0, false), null);
     }
 
     Status(Outcome outcome, @Nullable Layout layout) {
@@ -32,8 +31,8 @@ public final class Status {
         source = outcome.source();
         tag = outcome.tag();
         countInBytes = narrow(outcome.bytes());
-        count = layout == null ? MPI.UNDEFINED : narrow(layout.itemsIn(bytesOf(layout)));
-        numEls = layout == null ? MPI.UNDEFINED : narrow(layout.elementsIn(bytesOf(layout)));
+        count = narrow(layout == null ? outcome.elements() : layout.itemsIn(bytesOf(layout)));
+        numEls = narrow(layout == null ? outcome.elements() : layout.elementsIn(bytesOf(layout)));
     }
 
     public int Get_count(Datatype datatype) throws MPIException {

@@ -1,4 +1,4 @@
-/** The one class of MPJ Express's buffering layer that the {@code mpi} package needs. */
+/** The part of MPJ Express's buffering layer that programs need for {@code Pack} and {@code Unpack}. */
 @NullMarked
 package mpjbuf;
 

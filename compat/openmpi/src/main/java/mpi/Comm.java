@@ -8,6 +8,7 @@ import io.rankwire.mpi.internal.DistributedGraph;
 import io.rankwire.mpi.internal.ErrorClass;
 import io.rankwire.mpi.internal.GeneralGraph;
 import io.rankwire.mpi.internal.Items;
+import io.rankwire.mpi.internal.Later;
 import io.rankwire.mpi.internal.Messages;
 import io.rankwire.mpi.internal.Parts;
 import io.rankwire.mpi.internal.Pending;
@@ -26,7 +27,7 @@ public class Comm implements Freeable, Cloneable {
     static final Parts ONLY_ON_ROOT =
             Parts.varied(new Items(null, 0, 0, TypeHandle.predefined(null)), new int[0], new int[0]);
 
-    final Attributes attributes = new Attributes();
+    final Attributes attributes = new Attributes(Comm.class);
 
     private @Nullable Channel channel;
     private @Nullable Supplier<Channel> comingChannel;
@@ -84,6 +85,7 @@ public class Comm implements Freeable, Cloneable {
     @Override
     public final void free() throws MPIException {
         run(() -> channel().free());
+        attributes.clear();
         open(null, Errors.WORLD, "");
     }
 
@@ -123,11 +125,11 @@ public class Comm implements Freeable, Cloneable {
     }
 
     public static int createKeyval() throws MPIException {
-        return Attributes.createKey();
+        return Attributes.createKey(Comm.class);
     }
 
     public static void freeKeyval(int keyval) throws MPIException {
-        Attributes.freeKey(keyval);
+        Attributes.freeKey(Comm.class, keyval);
     }
 
     public final void setAttr(int keyval, Object value) throws MPIException {
@@ -142,7 +144,7 @@ public class Comm implements Freeable, Cloneable {
             case MPI.HOST -> MPI.PROC_NULL;
             case MPI.IO -> MPI.ANY_SOURCE;
             case MPI.WTIME_IS_GLOBAL -> false;
-            case MPI.APPNUM -> 0;
+            case MPI.APPNUM -> MPI.connections().application;
             case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
             case MPI.UNIVERSE_SIZE -> MPI.COMM_WORLD.getSize();
             default -> get(() -> attributes.get(keyval));
@@ -178,9 +180,10 @@ public class Comm implements Freeable, Cloneable {
         return errors().handler;
     }
 
-    /** Raises an error, as a failed call would. */
+    /** Ends the job as a failed call would, unless the handler is {@link MPI#ERRORS_RETURN}. */
     public void callErrhandler(int errorCode) throws MPIException {
-        throw errors().raise(errorCode);
+        run(this::channel);
+        errors().call(errorCode);
     }
 
     /** Combines the items of one buffer into those of another, without communication. */
@@ -201,9 +204,9 @@ public class Comm implements Freeable, Cloneable {
     final <C extends Comm> C duplicate(C child, boolean async) throws MPIException {
         Comm copy = child;
         if (async) {
-            Channel.Copy coming = get(() -> channel().dupAsync());
-            copy.openLater(coming.result(), errors().copy());
-            copy.request = new Request(errors(), coming.pending());
+            Later<Channel> coming = get(() -> channel().dupAsync());
+            copy.openLater(coming::await, errors().copy());
+            copy.request = new Request(errors(), coming.pending(_ -> null));
         } else {
             derive(copy, () -> channel().dup());
         }
@@ -240,7 +243,7 @@ public class Comm implements Freeable, Cloneable {
     /** Receives a message of up to {@code count} items. */
     public Status recv(Object buf, int count, Datatype type, int source, int tag) throws MPIException {
         try {
-            return new Status(messages().receive(items(buf, count, type).span(), source, tag));
+            return new Status(messages().receive(items(buf, count, type), source, tag));
         } catch (RuntimeException e) {
             throw errors().raise(e);
         }
@@ -302,7 +305,7 @@ public class Comm implements Freeable, Cloneable {
 
     private void send(SendMode mode, Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         try {
-            messages().send(mode, items(buf, count, type).span(), dest, tag);
+            messages().send(mode, items(buf, count, type), dest, tag);
         } catch (RuntimeException e) {
             throw errors().raise(e);
         }
@@ -310,8 +313,7 @@ public class Comm implements Freeable, Cloneable {
 
     /** Starts {@link #send}. */
     public Request iSend(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return start(() ->
-                messages().sendAsync(SendMode.STANDARD, items(buf, count, type).span(), dest, tag));
+        return start(() -> messages().sendAsync(SendMode.STANDARD, items(buf, count, type), dest, tag));
     }
 
     /** For NIO buffers, as in Open MPI. */
@@ -331,8 +333,7 @@ public class Comm implements Freeable, Cloneable {
 
     /** Starts {@link #bSend}. */
     public Request ibSend(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return start(() ->
-                messages().sendAsync(SendMode.BUFFERED, items(buf, count, type).span(), dest, tag));
+        return start(() -> messages().sendAsync(SendMode.BUFFERED, items(buf, count, type), dest, tag));
     }
 
     /** For NIO buffers, as in Open MPI. */
@@ -352,8 +353,7 @@ public class Comm implements Freeable, Cloneable {
 
     /** Starts {@link #sSend}. */
     public Request isSend(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return start(() -> messages()
-                .sendAsync(SendMode.SYNCHRONOUS, items(buf, count, type).span(), dest, tag));
+        return start(() -> messages().sendAsync(SendMode.SYNCHRONOUS, items(buf, count, type), dest, tag));
     }
 
     /** For NIO buffers, as in Open MPI. */
@@ -373,8 +373,7 @@ public class Comm implements Freeable, Cloneable {
 
     /** Starts {@link #rSend}. */
     public Request irSend(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return start(() ->
-                messages().sendAsync(SendMode.STANDARD, items(buf, count, type).span(), dest, tag));
+        return start(() -> messages().sendAsync(SendMode.STANDARD, items(buf, count, type), dest, tag));
     }
 
     /** For NIO buffers, as in Open MPI. */
@@ -394,7 +393,7 @@ public class Comm implements Freeable, Cloneable {
 
     /** Starts {@link #recv}. */
     public Request iRecv(Object buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return start(() -> messages().receiveAsync(items(buf, count, type).span(), source, tag));
+        return start(() -> messages().receiveAsync(items(buf, count, type), source, tag));
     }
 
     /** For NIO buffers, as in Open MPI. */
@@ -405,9 +404,10 @@ public class Comm implements Freeable, Cloneable {
     /** Prepares a {@link #recv} that can be started many times. */
     public Prequest recvInit(Object buf, int count, Datatype type, int source, int tag) throws MPIException {
         return get(() -> {
-            Span span = items(buf, count, type).span();
+            Items items = items(buf, count, type).kept();
+            var _ = items.span();
             messages().checkReceive(source, tag);
-            return new Prequest(errors(), () -> messages().receiveAsync(span, source, tag));
+            return new Prequest(errors(), () -> messages().receiveAsync(items, source, tag));
         });
     }
 

@@ -16,14 +16,24 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("exports") // Users need not have JSpecify.
 public final class Datatype implements Freeable, Cloneable {
     private final TypeHandle handle;
-    private final Attributes attributes = new Attributes();
+    private final Attributes attributes = new Attributes(Datatype.class);
 
     /** The elements that its sizes count. */
     final Basic unit;
 
+    /** Its name is that of the C type which Open MPI maps it to. */
     Datatype(Basic basic) {
         this(TypeHandle.predefined(Layout.of(basic)), basic == Basic.INT2 ? Basic.BYTE : basic);
-        attributes.name = "MPI_" + basic;
+        attributes.name = "MPI_"
+                + switch (basic) {
+                    case UNSIGNED_BYTE, BOOLEAN -> "UINT8_T";
+                    case CHAR -> "UINT16_T";
+                    case SHORT, INT, LONG -> "INT" + basic.first.bytes() * Byte.SIZE + "_T";
+                    case INT2 -> "2INT";
+                    case FLOAT_COMPLEX -> "C_COMPLEX";
+                    case DOUBLE_COMPLEX -> "C_DOUBLE_COMPLEX";
+                    default -> basic;
+                };
     }
 
     Datatype(TypeHandle handle, Basic unit) {
@@ -59,6 +69,7 @@ public final class Datatype implements Freeable, Cloneable {
     @Override
     public void free() throws MPIException {
         Errors.WORLD.run(handle::free);
+        attributes.clear();
     }
 
     public boolean isNull() {
@@ -73,6 +84,7 @@ public final class Datatype implements Freeable, Cloneable {
     public Datatype dup() throws MPIException {
         var copy = new Datatype(Errors.WORLD.get(handle::copy), unit);
         copy.attributes.inherit(attributes);
+        copy.attributes.rename("Dup " + attributes.name);
         return copy;
     }
 
@@ -121,11 +133,11 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     public static int createKeyval() throws MPIException {
-        return Attributes.createKey();
+        return Attributes.createKey(Datatype.class);
     }
 
     public static void freeKeyval(int keyval) throws MPIException {
-        Attributes.freeKey(keyval);
+        Attributes.freeKey(Datatype.class, keyval);
     }
 
     public void setAttr(int keyval, Object value) throws MPIException {

@@ -16,7 +16,7 @@ public final class DoubleComplex {
     }
 
     public static DoubleComplex get(DoubleBuffer buffer, int index) {
-        return new DoubleComplex(MPI.slice(buffer, 2 * index));
+        return new DoubleComplex(buffer.duplicate().clear().position(2 * index).slice());
     }
 
     public static DoubleComplex get(double[] array) {
@@ -32,7 +32,7 @@ public final class DoubleComplex {
     }
 
     public static DoubleComplex get(ByteBuffer buffer, int index) {
-        return get(MPI.slice(buffer, 0).asDoubleBuffer(), index);
+        return get(Struct.from(buffer, 0).order(buffer.order()).asDoubleBuffer(), index);
     }
 
     public double getReal() {

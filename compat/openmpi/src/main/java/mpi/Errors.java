@@ -3,12 +3,12 @@ package mpi;
 import static java.util.Objects.requireNonNull;
 
 import io.rankwire.RankFailedException;
+import io.rankwire.mpi.internal.Callers;
 import io.rankwire.mpi.internal.Session;
-import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The error handler of one communicator or window, and the running of calls under it. */
+/** The error handler of one communicator, window or file, and the running of calls under it. */
 final class Errors {
     /** Also for errors that belong to no communicator. */
     static final Errors WORLD = new Errors();
@@ -17,6 +17,13 @@ final class Errors {
 
     interface Checked<T> {
         T get() throws MPIException;
+    }
+
+    /** A file's, which does not end the job unless it is told to. */
+    static Errors returning() {
+        var errors = new Errors();
+        errors.handler = Errhandler.RETURN;
+        return errors;
     }
 
     Errors copy() {
@@ -53,8 +60,9 @@ final class Errors {
         return handle(new MPIException(failure));
     }
 
-    MPIException raise(int errorCode) {
-        return handle(new MPIException(errorCode, "the program raised error " + errorCode));
+    /** Calls the handler, which under {@code ERRORS_RETURN} does nothing. */
+    void call(int errorCode) {
+        var _ = handle(new MPIException(errorCode, "the program raised error " + errorCode));
     }
 
     static <T> T unchecked(Checked<T> call) {
@@ -68,11 +76,7 @@ final class Errors {
     private MPIException handle(MPIException error) {
         Session session = MPI.running();
         if (session == null || handler.equals(Errhandler.RETURN)) return error;
-        String place = Arrays.stream(error.getStackTrace())
-                .map(StackTraceElement::toString)
-                .filter(frame -> !frame.matches("(.*/)?mpi\\..*"))
-                .findFirst()
-                .orElse("an unknown place");
+        String place = Callers.place(Errors.class);
         session.abort(
                 error.getErrorClass(),
                 error.getMessage() + ", at " + place + ". To catch this, set the error handler MPI.ERRORS_RETURN");

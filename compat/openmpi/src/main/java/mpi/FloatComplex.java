@@ -16,7 +16,7 @@ public final class FloatComplex {
     }
 
     public static FloatComplex get(FloatBuffer buffer, int index) {
-        return new FloatComplex(MPI.slice(buffer, 2 * index));
+        return new FloatComplex(buffer.duplicate().clear().position(2 * index).slice());
     }
 
     public static FloatComplex get(float[] array) {
@@ -32,7 +32,7 @@ public final class FloatComplex {
     }
 
     public static FloatComplex get(ByteBuffer buffer, int index) {
-        return get(MPI.slice(buffer, 0).asFloatBuffer(), index);
+        return get(Struct.from(buffer, 0).order(buffer.order()).asFloatBuffer(), index);
     }
 
     public float getReal() {

@@ -55,7 +55,7 @@ public final class Group implements Freeable {
     }
 
     public Group incl(int[] ranks) throws MPIException {
-        return make(() -> of(this).select(Groups.checked(of(this), ranks)));
+        return make(() -> of(this).select(Groups.distinct(of(this), ranks)));
     }
 
     public Group excl(int[] ranks) throws MPIException {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Hints as keys and values. They are kept and given back, and change nothing. */
+/** Hints as keys and values. They are kept and given back, and only {@link Intracomm#spawn} reads any. */
 @SuppressWarnings({"exports", "AvoidCommonTypeNames"}) // Users need not have JSpecify. The name is Open MPI's.
 public final class Info implements Freeable, Cloneable {
     private @Nullable Map<String, String> entries;
@@ -22,7 +22,8 @@ public final class Info implements Freeable, Cloneable {
     public void set(String key, String value) throws MPIException {
         Errors.WORLD.run(() -> {
             ErrorClass.INFO_VALUE.require(
-                    value != null && value.length() <= MPI.MAX_INFO_VAL, "a value has at most MAX_INFO_VAL characters");
+                    value != null && !value.isEmpty() && value.length() < MPI.MAX_INFO_VAL,
+                    "a value has 1 to MAX_INFO_VAL - 1 characters");
             entries().put(checked(key), value);
         });
     }
@@ -42,7 +43,10 @@ public final class Info implements Freeable, Cloneable {
     }
 
     public String getKey(int i) throws MPIException {
-        return Errors.WORLD.get(() -> List.copyOf(entries().keySet()).get(i));
+        return Errors.WORLD.get(() -> {
+            ErrorClass.INFO_KEY.require(i < entries().size(), "there is no key number " + i);
+            return List.copyOf(entries().keySet()).get(i);
+        });
     }
 
     @Override
@@ -76,8 +80,8 @@ public final class Info implements Freeable, Cloneable {
 
     private static String checked(String key) {
         ErrorClass.INFO_KEY.require(
-                key != null && !key.isEmpty() && key.length() <= MPI.MAX_INFO_KEY,
-                "a key has 1 to MAX_INFO_KEY characters");
+                key != null && !key.isEmpty() && key.length() < MPI.MAX_INFO_KEY,
+                "a key has 1 to MAX_INFO_KEY - 1 characters");
         return key;
     }
 }

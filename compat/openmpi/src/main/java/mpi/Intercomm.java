@@ -39,8 +39,8 @@ public final class Intercomm extends Comm {
         return derive(new Intracomm(), () -> channel().merge(high));
     }
 
-    /** {@return a null communicator, since no job is spawned by another} */
+    /** {@return the communicator to the ranks that spawned this job; it is null if none did, or once it is freed} */
     public static Intercomm getParent() throws MPIException {
-        return Errors.WORLD.get(Intercomm::new);
+        return Errors.WORLD.get(() -> MPI.connections().parent());
     }
 }

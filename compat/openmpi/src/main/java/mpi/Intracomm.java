@@ -1,14 +1,14 @@
 package mpi;
 
 import io.rankwire.mpi.internal.Cartesian;
+import io.rankwire.mpi.internal.Dialect;
 import io.rankwire.mpi.internal.DistributedGraph;
 import io.rankwire.mpi.internal.ErrorClass;
-import io.rankwire.mpi.internal.Fault;
 import io.rankwire.mpi.internal.GeneralGraph;
 import java.nio.Buffer;
+import java.util.Arrays;
 
 /** A communicator within one group. Topologies keep the order of the ranks, whatever {@code reorder} says. */
-@SuppressWarnings("DoNotCallSuggester") // Calls that are not offered throw, and programs must still compile.
 public class Intracomm extends Comm {
     Intracomm() {}
 
@@ -56,6 +56,7 @@ public class Intracomm extends Comm {
 
     /** Does as {@link #create}, and only the group's ranks need call it. */
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
+        run(() -> Dialect.OPEN_MPI.sendTag(tag));
         return create(group);
     }
 
@@ -157,81 +158,80 @@ public class Intracomm extends Comm {
         return iExScan((Object) buf, count, type, op);
     }
 
-    /** Not offered. */
+    /** {@return the name of a new port in this process, with which ranks of any job can {@link #connect}} */
     public static String openPort() throws MPIException {
-        throw Errors.WORLD.raise(Fault.notOffered("openPort"));
+        return Errors.WORLD.get(() -> MPI.connections().openPort());
     }
 
-    /** Not offered. */
     public static String openPort(Info info) throws MPIException {
-        throw Errors.WORLD.raise(Fault.notOffered("openPort"));
+        return openPort();
     }
 
-    /** Not offered. */
     public static void closePort(String name) throws MPIException {
-        throw Errors.WORLD.raise(Fault.notOffered("closePort"));
+        Errors.WORLD.run(() -> MPI.connections().closePort(name));
     }
 
-    /** Not offered. */
+    /** Lets this job and the user's others find a port by {@link #lookupName}, until this rank ends. */
     public static void publishName(String service, String port) throws MPIException {
-        throw Errors.WORLD.raise(Fault.notOffered("publishName"));
+        Errors.WORLD.run(() -> MPI.connections().names.publish(service, port));
     }
 
-    /** Not offered. */
     public static void publishName(String service, Info info, String port) throws MPIException {
-        throw Errors.WORLD.raise(Fault.notOffered("publishName"));
+        publishName(service, port);
     }
 
-    /** Not offered. */
     public static void unpublishName(String service, String port) throws MPIException {
-        throw Errors.WORLD.raise(Fault.notOffered("unpublishName"));
+        Errors.WORLD.run(() -> MPI.connections().names.unpublish(service));
     }
 
-    /** Not offered. */
     public static void unpublishName(String service, Info info, String port) throws MPIException {
-        throw Errors.WORLD.raise(Fault.notOffered("unpublishName"));
+        unpublishName(service, port);
     }
 
-    /** Not offered. */
     public static String lookupName(String service) throws MPIException {
-        throw Errors.WORLD.raise(Fault.notOffered("lookupName"));
+        return Errors.WORLD.get(() -> MPI.connections().names.lookUp(service));
     }
 
-    /** Not offered. */
     public static String lookupName(String service, Info info) throws MPIException {
-        throw Errors.WORLD.raise(Fault.notOffered("lookupName"));
+        return lookupName(service);
     }
 
-    /** Not offered. */
+    /** Waits for the ranks of one {@link #connect} to a port that the root has opened. */
     public Intercomm accept(String port, int root) throws MPIException {
-        throw errors().raise(Fault.notOffered("accept"));
+        return derive(new Intercomm(), () -> MPI.connections().accept(channel(), port, root));
     }
 
-    /** Not offered. */
     public Intercomm accept(String port, Info info, int root) throws MPIException {
-        throw errors().raise(Fault.notOffered("accept"));
+        return accept(port, root);
     }
 
-    /** Not offered. */
+    /** Connects to the ranks that {@link #accept} on a port within ten minutes. */
     public Intercomm connect(String port, int root) throws MPIException {
-        throw errors().raise(Fault.notOffered("connect"));
+        return derive(new Intercomm(), () -> MPI.connections().connect(channel(), port, root));
     }
 
-    /** Not offered. */
     public Intercomm connect(String port, Info info, int root) throws MPIException {
-        throw errors().raise(Fault.notOffered("connect"));
+        return connect(port, root);
     }
 
-    /** Not offered. */
+    /**
+     * Has {@code jrun} start a job of a program that uses this package, and connects to it. The command is {@code java},
+     * a main class or a source file. The hints {@code host} and {@code env} say where it runs, and with which variables.
+     */
     public Intercomm spawn(String command, String[] argv, int maxprocs, Info info, int root, int[] errcodes)
             throws MPIException {
-        throw errors().raise(Fault.notOffered("spawn"));
+        return spawnMultiple(
+                new String[] {command}, new String[][] {argv}, new int[] {maxprocs}, new Info[] {info}, root, errcodes);
     }
 
-    /** Not offered. */
+    /** Does as {@link #spawn} with several programs, which make one job. */
     public Intercomm spawnMultiple(
             String[] commands, String[][] argv, int[] maxprocs, Info[] info, int root, int[] errcodes)
             throws MPIException {
-        throw errors().raise(Fault.notOffered("spawnMultiple"));
+        if (errcodes != null) Arrays.fill(errcodes, MPI.ERR_SPAWN);
+        Intercomm children =
+                derive(new Intercomm(), () -> MPI.connections().spawn(channel(), commands, argv, maxprocs, info, root));
+        if (errcodes != null) Arrays.fill(errcodes, MPI.SUCCESS);
+        return children;
     }
 }

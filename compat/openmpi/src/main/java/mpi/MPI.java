@@ -2,11 +2,13 @@ package mpi;
 
 import io.rankwire.DataType;
 import io.rankwire.mpi.internal.Basic;
+import io.rankwire.mpi.internal.Callers;
 import io.rankwire.mpi.internal.Dialect;
 import io.rankwire.mpi.internal.ErrorClass;
 import io.rankwire.mpi.internal.Operator;
 import io.rankwire.mpi.internal.RequestHandle;
 import io.rankwire.mpi.internal.Session;
+import io.rankwire.mpi.internal.Slices;
 import io.rankwire.mpi.internal.TypeHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -16,7 +18,9 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Starts and ends MPI, and holds its predefined objects. */
@@ -161,7 +165,7 @@ public final class MPI {
     public static final Errhandler ERRORS_RETURN = Errhandler.RETURN;
 
     public static final Datatype DATATYPE_NULL = new Datatype(TypeHandle.predefined(null), Basic.BYTE);
-    public static final Datatype BYTE = new Datatype(Basic.BYTE);
+    public static final Datatype BYTE = new Datatype(Basic.UNSIGNED_BYTE);
     public static final Datatype CHAR = new Datatype(Basic.CHAR);
     public static final Datatype SHORT = new Datatype(Basic.SHORT);
     public static final Datatype BOOLEAN = new Datatype(Basic.BOOLEAN);
@@ -202,6 +206,7 @@ public final class MPI {
     private static final long START_NS = System.nanoTime();
     private static volatile @Nullable Session session;
     private static volatile boolean initialized;
+    private static @Nullable Connections connections;
     private static int threadLevel;
     private static byte @Nullable [] attached;
 
@@ -217,13 +222,13 @@ public final class MPI {
     public static int InitThread(String[] args, int required) throws MPIException {
         try {
             ErrorClass.OTHER.require(!initialized, "MPI.Init has been called already");
-            var started = new Session(Dialect.OPEN_MPI);
+            var started = new Session(Dialect.OPEN_MPI, false);
             COMM_WORLD.open(started.world, Errors.WORLD, "MPI_COMM_WORLD");
             COMM_SELF.open(started.self, new Errors(), "MPI_COMM_SELF");
             GROUP_EMPTY.ranks = started.emptyGroup();
-            INFO_ENV.entries().put("maxprocs", Integer.toString(started.world.local.size()));
-            INFO_ENV.entries().put("host", started.job.hostName());
             threadLevel = Math.clamp(required, THREAD_SINGLE, THREAD_MULTIPLE);
+            describeLaunch(started, args);
+            connections = new Connections(started);
             session = started;
             initialized = true;
             return threadLevel;
@@ -245,6 +250,7 @@ public final class MPI {
         Session ending = Errors.WORLD.get(MPI::session);
         session = null;
         try {
+            connections().close();
             ending.finish();
         } catch (RuntimeException e) {
             throw new MPIException(e);
@@ -282,7 +288,7 @@ public final class MPI {
 
     /** Allows buffered sends of as many bytes as the array has. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
-        Errors.WORLD.run(() -> session().sendBuffer.attach(buffer.length));
+        Errors.WORLD.run(() -> session().sendBuffer.attach(buffer.length, false));
         attached = buffer;
     }
 
@@ -297,6 +303,31 @@ public final class MPI {
 
     /** Does nothing, as in any MPI without a profiler. */
     public static void pControl(int level, Object obj) {}
+
+    static Connections connections() {
+        return Objects.requireNonNull(connections);
+    }
+
+    /** With the keys that Open MPI sets. */
+    private static void describeLaunch(Session started, String @Nullable [] args) {
+        Map<String, String> facts = INFO_ENV.entries();
+        String size = Integer.toString(started.world.local.size());
+        facts.put("command", Callers.program(MPI.class));
+        if (args != null && args.length > 0) facts.put("argv", String.join(" ", args));
+        facts.put("maxprocs", size);
+        facts.put("soft", size);
+        facts.put("host", started.job.hostName());
+        facts.put("arch", System.getProperty("os.arch").replace("amd64", "x86_64"));
+        facts.put("wdir", System.getProperty("user.dir"));
+        facts.put(
+                "thread_level",
+                "MPI_THREAD_"
+                        + List.of("SINGLE", "FUNNELED", "SERIALIZED", "MULTIPLE")
+                                .get(threadLevel));
+        facts.put("ompi_num_apps", "1");
+        facts.put("ompi_first_rank", "0");
+        facts.put("ompi_np", size);
+    }
 
     static @Nullable Session running() {
         return session;
@@ -319,12 +350,13 @@ public final class MPI {
         return buffer.order(ByteOrder.nativeOrder());
     }
 
+    /** {@return the bytes from an offset on, in this machine's order} As in Open MPI, the buffer's position moves there. */
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice().order(buf.order());
+        return Slices.cut(buf, offset).order(ByteOrder.nativeOrder());
     }
 
     public static ByteBuffer slice(byte[] buf, int offset) {
-        return slice(ByteBuffer.wrap(buf).order(ByteOrder.nativeOrder()), offset);
+        return slice(ByteBuffer.wrap(buf), offset);
     }
 
     public static CharBuffer newCharBuffer(int capacity) {
@@ -332,7 +364,7 @@ public final class MPI {
     }
 
     public static CharBuffer slice(CharBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Slices.cut(buf, offset);
     }
 
     public static CharBuffer slice(char[] buf, int offset) {
@@ -344,7 +376,7 @@ public final class MPI {
     }
 
     public static ShortBuffer slice(ShortBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Slices.cut(buf, offset);
     }
 
     public static ShortBuffer slice(short[] buf, int offset) {
@@ -356,7 +388,7 @@ public final class MPI {
     }
 
     public static IntBuffer slice(IntBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Slices.cut(buf, offset);
     }
 
     public static IntBuffer slice(int[] buf, int offset) {
@@ -368,7 +400,7 @@ public final class MPI {
     }
 
     public static LongBuffer slice(LongBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Slices.cut(buf, offset);
     }
 
     public static LongBuffer slice(long[] buf, int offset) {
@@ -380,7 +412,7 @@ public final class MPI {
     }
 
     public static FloatBuffer slice(FloatBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Slices.cut(buf, offset);
     }
 
     public static FloatBuffer slice(float[] buf, int offset) {
@@ -392,7 +424,7 @@ public final class MPI {
     }
 
     public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Slices.cut(buf, offset);
     }
 
     public static DoubleBuffer slice(double[] buf, int offset) {

@@ -43,8 +43,7 @@ public final class Message {
     public Request imRecv(Object buf, int count, Datatype type) throws MPIException {
         return errors.get(() -> {
             if (claimed == null) throw ErrorClass.REQUEST.fault("the message is null; call mProbe first");
-            Pending pending = Pending.receive(
-                    claimed.recvAsync(Comm.items(buf, count, type).span()), Dialect.OPEN_MPI);
+            Pending pending = Pending.receive(Comm.items(buf, count, type), Dialect.OPEN_MPI, claimed::recvAsync);
             claimed = null;
             return new Request(errors, pending);
         });

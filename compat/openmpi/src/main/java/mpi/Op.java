@@ -18,7 +18,7 @@ public final class Op implements Freeable {
 
     Op(Operator.Builtin builtin) {
         this.builtin = builtin;
-        this.commute = builtin != Operator.Builtin.REPLACE && builtin != Operator.Builtin.NO_OP;
+        this.commute = true;
     }
 
     public boolean isCommutative() {
@@ -27,8 +27,7 @@ public final class Op implements Freeable {
 
     @Override
     public void free() throws MPIException {
-        Errors.WORLD.run(
-                () -> ErrorClass.OP.require(function != null, "the operation is predefined, or has been freed"));
+        Errors.WORLD.run(() -> ErrorClass.OP.require(builtin == null, "a predefined operation cannot be freed"));
         function = null;
     }
 

@@ -48,6 +48,12 @@ final class RemoteMemory {
         return Dialect.OPEN_MPI.peer(rank, unitBytes.length);
     }
 
+    /** A rank whose part can be locked. */
+    int holder(int rank) {
+        ErrorClass.RANK.require(rank != MPI.PROC_NULL, "PROC_NULL has no lock");
+        return peer(rank);
+    }
+
     List<io.rankwire.Request> move(Items origin, Target target, boolean put) {
         List<io.rankwire.Request> requests = new ArrayList<>();
         Span data = matching(origin, target);
@@ -64,6 +70,7 @@ final class RemoteMemory {
         ErrorClass.OP.require(operator instanceof Operator.Builtin, "a window takes only predefined operations");
         Layout layout = target.items.layout();
         boolean reads = operator == Operator.Builtin.NO_OP;
+        ErrorClass.OP.require(!reads || result != null, "NO_OP is only for the calls that fetch");
         Reduction how = reads || operator == Operator.Builtin.REPLACE ? null : Reduction.of(operator, layout);
         Span operand = reads ? Memory.allocate(target.items.bytes()) : matching(origin, target);
         Span fetched = result == null ? null : matching(result, target);
@@ -139,9 +146,11 @@ final class RemoteMemory {
         Layout layout = target.items.layout();
         long count = target.items.count();
         long start = target.displacement * unitBytes[target.rank];
+        ErrorClass.DISP.require(target.displacement >= 0, "a displacement is from 0");
         if (start + layout.start(count) < 0 || start + layout.end(count) > window.count(target.rank)) {
-            throw ErrorClass.DISP.fault("bytes " + (start + layout.start(count)) + " to " + (start + layout.end(count))
-                    + " do not lie within the " + window.count(target.rank) + " of rank " + target.rank + "'s window");
+            throw ErrorClass.RMA_RANGE.fault("bytes " + (start + layout.start(count)) + " to "
+                    + (start + layout.end(count)) + " do not lie within the " + window.count(target.rank) + " of rank "
+                    + target.rank + "'s window");
         }
         long[] packed = {0};
         layout.visit(count, (offset, bytes) -> {

@@ -1,6 +1,9 @@
 package mpi;
 
+import io.rankwire.RankFailedException;
 import io.rankwire.mpi.internal.Dialect;
+import io.rankwire.mpi.internal.ErrorClass;
+import io.rankwire.mpi.internal.Fault;
 import io.rankwire.mpi.internal.Pending;
 import io.rankwire.mpi.internal.RequestHandle;
 import java.util.Arrays;
@@ -22,7 +25,7 @@ public class Request implements Freeable {
         this(errors, new RequestHandle(Dialect.OPEN_MPI, pending));
     }
 
-    /** Lets go of the request. Its operation goes on. */
+    /** Lets go of the request. Its operation goes on. A null request stays as it is. */
     @Override
     public void free() throws MPIException {
         errors.run(handle::free);
@@ -82,7 +85,7 @@ public class Request implements Freeable {
 
     public static Status[] waitAllStatus(Request[] requests) throws MPIException {
         Status[] statuses = new Status[handles(requests).size()];
-        for (int i = 0; i < statuses.length; i++) statuses[i] = statusAt(requests, i);
+        for (int i = 0; i < statuses.length; i++) statuses[i] = statusAt(requests, i, true);
         return statuses;
     }
 
@@ -123,12 +126,20 @@ public class Request implements Freeable {
         if (!RequestHandle.anyActive(handles)) return null;
         int[] done = Errors.WORLD.get(() -> RequestHandle.done(handles, wait, limit));
         Status[] statuses = new Status[done.length];
-        for (int i = 0; i < done.length; i++) statuses[i] = statusAt(requests, done[i]);
+        for (int i = 0; i < done.length; i++) statuses[i] = statusAt(requests, done[i], limit > 1);
         return statuses;
     }
 
-    private static Status statusAt(Request[] requests, int index) throws MPIException {
-        Status status = orNull(requests[index]).waitStatus();
+    private static Status statusAt(Request[] requests, int index, boolean several) throws MPIException {
+        Request request = orNull(requests[index]);
+        var status = new Status(request.errors.get(() -> {
+            try {
+                return request.handle.await();
+            } catch (RuntimeException e) {
+                if (!several || e instanceof RankFailedException) throw e;
+                throw ErrorClass.IN_STATUS.fault("request " + index + " has failed with " + Fault.describe(e));
+            }
+        }));
         status.index = index;
         return status;
     }

@@ -1,5 +1,7 @@
 package mpi;
 
+import io.rankwire.mpi.internal.ErrorClass;
+import io.rankwire.mpi.internal.Layout;
 import io.rankwire.mpi.internal.Outcome;
 
 /** Describes a message that was received or probed. A count that is not whole is {@link MPI#UNDEFINED}. */
@@ -31,7 +33,8 @@ public final class Status {
     }
 
     public Count getElementsX(Datatype datatype) throws MPIException {
-        long elements = Datatype.checked(datatype).elementsIn(bytes);
+        Layout layout = Datatype.checked(datatype);
+        long elements = isElement(datatype) ? layout.itemsIn(bytes) : layout.elementsIn(bytes);
         return new Count(elements < 0 ? MPI.UNDEFINED : elements);
     }
 
@@ -40,7 +43,9 @@ public final class Status {
     }
 
     public void setElementsX(Datatype datatype, Count count) throws MPIException {
-        bytes = Datatype.checked(datatype).bytesOf(count.getCount());
+        Layout layout = Datatype.checked(datatype);
+        Errors.WORLD.run(() -> ErrorClass.COUNT.require(count.getCount() >= 0, "a count is from 0"));
+        bytes = isElement(datatype) ? count.getCount() * layout.size : layout.bytesOf(count.getCount());
     }
 
     public void setCancelled(boolean flag) throws MPIException {
@@ -63,6 +68,11 @@ public final class Status {
     /** {@return which of several requests this is the status of} */
     public int getIndex() {
         return index;
+    }
+
+    /** To Open MPI a pair or a complex number is one element. */
+    private static boolean isElement(Datatype type) {
+        return Datatype.of(type).isPredefined();
     }
 
     private static int narrow(long count) {

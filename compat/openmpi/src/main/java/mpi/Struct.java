@@ -66,7 +66,7 @@ public abstract class Struct {
     }
 
     public final int addByte(int length) {
-        return add(Layout.of(Basic.BYTE), length);
+        return add(Layout.of(Basic.UNSIGNED_BYTE), length);
     }
 
     public final int addChar() {
@@ -155,6 +155,11 @@ public abstract class Struct {
         return type;
     }
 
+    /** The bytes from an offset on, in this machine's order. The buffer's position stays. */
+    static ByteBuffer from(ByteBuffer buffer, int offset) {
+        return buffer.duplicate().clear().position(offset).slice().order(ByteOrder.nativeOrder());
+    }
+
     private Layout layout() {
         return Datatype.of(type()).layout();
     }
@@ -162,7 +167,7 @@ public abstract class Struct {
     @SuppressWarnings("unchecked") // The caller names the class that its newData makes.
     private <T extends Data> T view(ByteBuffer buffer, int offset) {
         Data data = newData();
-        data.bytes = MPI.slice(buffer, offset).order(ByteOrder.nativeOrder());
+        data.bytes = from(buffer, offset);
         return (T) data;
     }
 
@@ -175,7 +180,7 @@ public abstract class Struct {
 
         /** {@return the memory from this record on} */
         public final ByteBuffer getBuffer() {
-            return MPI.slice(bytes, 0);
+            return from(bytes, 0);
         }
 
         protected final byte getByte(int field) {
@@ -300,11 +305,11 @@ public abstract class Struct {
         }
 
         protected final ByteBuffer getBuffer(Datatype type, int field) {
-            return MPI.slice(bytes, field);
+            return from(bytes, field);
         }
 
         protected final ByteBuffer getBuffer(Datatype type, int field, int index) throws MPIException {
-            return MPI.slice(bytes, field + index * (int) Datatype.checked(type).extent);
+            return from(bytes, field + index * (int) Datatype.checked(type).extent);
         }
     }
 }

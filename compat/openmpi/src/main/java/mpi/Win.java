@@ -1,5 +1,6 @@
 package mpi;
 
+import static io.rankwire.mpi.internal.Slices.elementBytes;
 import static mpi.Comm.items;
 
 import io.rankwire.Span;
@@ -7,14 +8,9 @@ import io.rankwire.mpi.internal.ErrorClass;
 import io.rankwire.mpi.internal.Items;
 import io.rankwire.mpi.internal.Memory;
 import io.rankwire.mpi.internal.Pending;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.Buffer;
-import java.nio.CharBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
-import java.nio.ShortBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -31,9 +27,17 @@ public final class Win implements Freeable {
     public static final int FLAVOR_PRIVATE = 0;
     public static final int FLAVOR_SHARED = 1;
 
-    private final Attributes attributes = new Attributes();
+    private enum Flavour {
+        CREATED,
+        ALLOCATED,
+        DYNAMIC
+    }
+
+    private final Attributes attributes = new Attributes(Win.class);
     private final io.rankwire.Group ranks;
-    private final @Nullable Buffer base;
+    /** The address of the program's own buffer, as in Open MPI, or a buffer that it has no other way to. */
+    private final @Nullable Object base;
+
     private final int unitBytes;
     private final @Nullable Set<Buffer> attached;
     private final Span local;
@@ -41,7 +45,7 @@ public final class Win implements Freeable {
 
     /** Makes a window of a buffer. It is a collective. */
     public Win(Buffer base, int size, int dispUnit, Info info, Comm comm) throws MPIException {
-        this(base, size, dispUnit, info, comm, false, elementBytes(base));
+        this(base, size, dispUnit, info, comm, Flavour.CREATED, elementBytes(base));
     }
 
     /** Makes a window of {@code base}, or of new memory if that is too small. {@link MPI#WIN_BASE} gives the buffer. */
@@ -54,18 +58,25 @@ public final class Win implements Freeable {
                 dispUnit,
                 info,
                 comm,
-                false,
+                Flavour.ALLOCATED,
                 elementBytes(base));
     }
 
     /** Makes a dynamic window. Buffers can be attached to it, but access needs addresses, and is not offered. */
     public Win(Info info, Comm comm) throws MPIException {
-        this(null, 0, 1, info, comm, true, 1);
+        this(null, 0, 1, info, comm, Flavour.DYNAMIC, 1);
     }
 
-    private Win(@Nullable Buffer base, int size, int dispUnit, Info info, Comm comm, boolean dynamic, int elementBytes)
+    private Win(@Nullable Buffer base, int size, int dispUnit, Info info, Comm comm, Flavour flavour, int elementBytes)
             throws MPIException {
-        this.base = base;
+        boolean dynamic = flavour == Flavour.DYNAMIC;
+        this.base = flavour == Flavour.ALLOCATED
+                ? base
+                : (Object)
+                        (base == null
+                                ? 0
+                                : MemorySegment.ofBuffer(base.duplicate().clear())
+                                        .address());
         unitBytes = dispUnit * elementBytes;
         attached = dynamic ? Collections.newSetFromMap(new IdentityHashMap<>()) : null;
         hints = Info.hints(info);
@@ -101,18 +112,17 @@ public final class Win implements Freeable {
         return ifOpen(errors).handler;
     }
 
-    /** Raises an error, as a failed call would. */
-    @SuppressWarnings("DoNotCallSuggester")
+    /** Ends the job as a failed call would, unless the handler is {@link MPI#ERRORS_RETURN}. */
     public void callErrhandler(int errorCode) throws MPIException {
-        throw errors.raise(errorCode);
+        ifOpen(errors).call(errorCode);
     }
 
     public static int createKeyval() throws MPIException {
-        return Attributes.createKey();
+        return Attributes.createKey(Win.class);
     }
 
     public static void freeKeyval(int keyval) throws MPIException {
-        Attributes.freeKey(keyval);
+        Attributes.freeKey(Win.class, keyval);
     }
 
     public void setAttr(int keyval, Object value) throws MPIException {
@@ -139,6 +149,7 @@ public final class Win implements Freeable {
     public void free() throws MPIException {
         run(RemoteMemory::close);
         memory = null;
+        attributes.clear();
     }
 
     public Info getInfo() throws MPIException {
@@ -174,15 +185,6 @@ public final class Win implements Freeable {
         return all.slice(0, bytes);
     }
 
-    private static int elementBytes(@Nullable Buffer buffer) {
-        return switch (buffer) {
-            case CharBuffer _, ShortBuffer _ -> 2;
-            case IntBuffer _, FloatBuffer _ -> 4;
-            case LongBuffer _, DoubleBuffer _ -> 8;
-            case null, default -> 1;
-        };
-    }
-
     final Errors errors = new Errors();
 
     @Nullable
@@ -193,12 +195,14 @@ public final class Win implements Freeable {
 
     /** Ends all ranks' accesses, and opens an epoch for all targets. */
     public void fence(int assertion) throws MPIException {
+        check(assertion, MPI.MODE_NOSTORE | MPI.MODE_NOPUT | MPI.MODE_NOPRECEDE | MPI.MODE_NOSUCCEED);
         run(memory -> memory.window.fence());
         lastFencePassed = (assertion & MPI.MODE_NOSUCCEED) != 0;
     }
 
     /** Opens an epoch for some targets, once each has called {@link #post}. */
     public void start(Group group, int assertion) throws MPIException {
+        check(assertion, MPI.MODE_NOCHECK);
         open(memory -> memory.window.start(Group.of(group)));
     }
 
@@ -208,6 +212,7 @@ public final class Win implements Freeable {
 
     /** Lets some ranks {@link #start}. */
     public void post(Group group, int assertion) throws MPIException {
+        check(assertion, MPI.MODE_NOCHECK | MPI.MODE_NOSTORE | MPI.MODE_NOPUT);
         run(memory -> {
             ErrorClass.RMA_SYNC.require(exposure == null, "call waitFor before the next post");
             exposure = memory.window.post(Group.of(group));
@@ -228,18 +233,20 @@ public final class Win implements Freeable {
     }
 
     public void lock(int lockType, int rank, int assertion) throws MPIException {
+        check(assertion, MPI.MODE_NOCHECK);
         open(memory -> {
-            if (lockType == MPI.LOCK_EXCLUSIVE) memory.window.lock(memory.peer(rank));
-            else if (lockType == MPI.LOCK_SHARED) memory.window.lockShared(memory.peer(rank));
+            if (lockType == MPI.LOCK_EXCLUSIVE) memory.window.lock(memory.holder(rank));
+            else if (lockType == MPI.LOCK_SHARED) memory.window.lockShared(memory.holder(rank));
             else throw ErrorClass.LOCKTYPE.fault("a lock is LOCK_EXCLUSIVE or LOCK_SHARED, not " + lockType);
         });
     }
 
     public void unlock(int rank) throws MPIException {
-        run(memory -> memory.window.unlock(memory.peer(rank)));
+        run(memory -> memory.window.unlock(memory.holder(rank)));
     }
 
     public void lockAll(int assertion) throws MPIException {
+        check(assertion, MPI.MODE_NOCHECK);
         open(memory -> memory.window.lockAll());
     }
 
@@ -429,6 +436,10 @@ public final class Win implements Freeable {
         } catch (RuntimeException e) {
             throw errors.raise(e);
         }
+    }
+
+    private void check(int assertion, int allowed) throws MPIException {
+        run(_ -> ErrorClass.ASSERT.require((assertion & ~allowed) == 0, "this call has no assertion " + assertion));
     }
 
     private void open(Consumer<RemoteMemory> call) throws MPIException {

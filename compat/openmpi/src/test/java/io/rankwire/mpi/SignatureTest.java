@@ -25,12 +25,9 @@ class SignatureTest {
         assertThat(Signatures.additions()).containsExactlyInAnyOrderElementsOf(withArrays);
     }
 
-    /** No file can be opened, so none of its methods can be called. A pair is made by {@code getData}, which the suites call. */
+    /** A pair is made by {@code getData}, which the suites call. */
     @Test
     void theSuitesCallEveryMethod() throws Exception {
-        assertThat(Signatures.uncalled())
-                .filteredOn(line -> !line.matches("\\w*Int2?(\\.newData|\\$Data\\.new)\\(\\).*"))
-                .isNotEmpty()
-                .allMatch(line -> line.startsWith("File.") && !line.contains("static") && !line.contains("new("));
+        assertThat(Signatures.uncalled()).allMatch(line -> line.matches("\\w*Int2?(\\.newData|\\$Data\\.new)\\(\\).*"));
     }
 }

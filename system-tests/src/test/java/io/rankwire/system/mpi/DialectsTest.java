@@ -7,6 +7,7 @@ import io.rankwire.system.harness.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,6 +16,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the suites of the two mpi packages, which are compiled in their own modules, as real jobs. */
 class DialectsTest {
+    static final String SUITES = "io.rankwire.mpi.suites.";
+    static final Path EDGES = Command.CHECKOUT.resolve("compat/openmpi/src/test/c");
+
     @ParameterizedTest
     @CsvSource({
         "openmpi, -n 2",
@@ -38,7 +42,12 @@ class DialectsTest {
     @ValueSource(strings = {"openmpi", "mpj"})
     void abortAndFatalErrorsEndTheJob(String api) {
         suites(api, "-n", "2").args("abort").run().exitedWith(42);
-        suites(api, "-n", "2").args("fatal").run().exitedWith(6).saidOnce("MPI_ERR_RANK: there is no rank 99");
+        suites(api, "-n", "2")
+                .args("fatal")
+                .run()
+                .exitedWith(6)
+                .saidOnce("MPI_ERR_RANK: there is no rank 99")
+                .saidOnce("Suites.main(");
     }
 
     @Test
@@ -61,10 +70,46 @@ class DialectsTest {
                 .doesNotContain("rankwire-mpi-openmpi");
     }
 
+    @Test
+    void theEdgeCasesEndAsInOpenMpi(@TempDir Path folder) throws IOException {
+        assertThat(program("openmpi", "EdgeTable", "-n", "2")
+                        .in(folder)
+                        .run()
+                        .succeeded()
+                        .out())
+                .isEqualTo(Files.readString(EDGES.resolve("edges.txt")));
+    }
+
+    @Test
+    void mpjExpressesClusterDevicesTakeTheFileNamedMachines(@TempDir Path folder) throws IOException {
+        Command.jrun("-dev", "niodev", "--dry-run")
+                .in(folder)
+                .run()
+                .exitedWith(2)
+                .saidOnce("machines: no such file");
+        Files.writeString(folder.resolve("machines"), "# cluster\r\nnode1\r\n\r\n192.0.2.2 \r\n");
+        for (String option : List.of("-dev niodev", "-machinesfile machines")) {
+            assertThat(Command.jrun(option.split(" ", -1))
+                            .args("-np", "4", "--dry-run")
+                            .in(folder)
+                            .run()
+                            .succeeded()
+                            .lines())
+                    .map(line -> line.replaceFirst(".*\\s", ""))
+                    .containsExactly("node1", "node1", "192.0.2.2", "192.0.2.2");
+        }
+    }
+
+    static Command program(String api, String name, String... options) {
+        return Command.jrun(options).args("--api", api, "--timeout", "100s", "-cp", classPath(api), SUITES + name);
+    }
+
+    static String classPath(String api) {
+        return Command.CHECKOUT.resolve("compat/" + api + "/target/test-classes") + ":"
+                + Command.CHECKOUT.resolve("compat/common/target/test-classes");
+    }
+
     private static Command suites(String api, String... options) {
-        String classPath = "compat/" + api + "/target/test-classes:compat/common/target/test-classes";
-        return Command.jrun(options)
-                .args("--api", api, "--timeout", "100s", "-cp", classPath)
-                .args("io.rankwire.mpi.suites." + (api.equals("mpj") ? "MpjSuites" : "OpenMpiSuites"));
+        return program(api, api.equals("mpj") ? "MpjSuites" : "OpenMpiSuites", options);
     }
 }

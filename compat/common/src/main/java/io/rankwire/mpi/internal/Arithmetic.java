@@ -26,7 +26,12 @@ final class Arithmetic {
             } else if (basic.isFloating()) {
                 setReal(type, right, at, apply(operator, real(type, left, at), real(type, right, at)));
             } else {
-                setInteger(type, right, at, apply(operator, integer(type, left, at), integer(type, right, at)));
+                long mask = basic == Basic.UNSIGNED_BYTE ? 0xff : -1;
+                setInteger(
+                        type,
+                        right,
+                        at,
+                        apply(operator, integer(type, left, at) & mask, integer(type, right, at) & mask));
             }
         }
     }

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ImmutableEnumChecker") // A DataType is immutable.
 public enum Basic {
     BYTE(DataType.BYTE),
+    /** Open MPI's {@code BYTE}, which compares without a sign. */
+    UNSIGNED_BYTE(DataType.BYTE),
     CHAR(DataType.CHAR),
     SHORT(DataType.SHORT),
     BOOLEAN(DataType.BOOLEAN),
@@ -58,6 +60,11 @@ public enum Basic {
     /** Whether it is a pair of two types. */
     public boolean isMixed() {
         return second != null && !second.equals(first);
+    }
+
+    /** The type of a pair's value. */
+    Basic scalar() {
+        return isPair() ? valueOf(first.toString()) : this;
     }
 
     /** Without padding. */

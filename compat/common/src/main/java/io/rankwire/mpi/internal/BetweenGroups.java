@@ -30,13 +30,13 @@ record BetweenGroups(Dialect dialect, Bridge bridge, Communicator both, boolean 
     public Pending bcast(Items data, int root) {
         var call = new Call(async);
         if (root == Dialect.ROOT) return exchange(call, each(call.read(data.span())), NONE);
-        return exchange(call, NONE, only(root, () -> call.write(data.span())));
+        return exchange(call, NONE, only(root, () -> call.write(data)));
     }
 
     @Override
     public Pending gather(@Nullable Items mine, Parts all, int root) {
         var call = new Call(async);
-        if (root == Dialect.ROOT) return exchange(call, NONE, blocks(all, call.write(all.span(others()))));
+        if (root == Dialect.ROOT) return exchange(call, NONE, blocks(all, all.target(call, others())));
         return exchange(call, only(root, () -> call.read(given(mine).span())), NONE);
     }
 
@@ -44,13 +44,13 @@ record BetweenGroups(Dialect dialect, Bridge bridge, Communicator both, boolean 
     public Pending scatter(Parts all, @Nullable Items mine, int root) {
         var call = new Call(async);
         if (root == Dialect.ROOT) return exchange(call, blocks(all, call.read(all.span(others()))), NONE);
-        return exchange(call, NONE, only(root, () -> call.write(given(mine).span())));
+        return exchange(call, NONE, only(root, () -> call.write(given(mine))));
     }
 
     @Override
     public Pending allGather(@Nullable Items mine, Parts all) {
         var call = new Call(async);
-        return exchange(call, each(call.read(given(mine), all.base)), blocks(all, call.write(all.span(others()))));
+        return exchange(call, each(call.read(given(mine), all.base)), blocks(all, all.target(call, others())));
     }
 
     @Override
@@ -59,7 +59,7 @@ record BetweenGroups(Dialect dialect, Bridge bridge, Communicator both, boolean 
         return exchange(
                 call,
                 blocks(input, call.read(input.span(others()), input.base, output.base)),
-                blocks(output, call.write(output.span(others()))));
+                blocks(output, output.target(call, others())));
     }
 
     @Override

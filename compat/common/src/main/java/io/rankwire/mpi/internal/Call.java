@@ -39,6 +39,15 @@ final class Call {
         return span.type().equals(DataType.BYTE) ? span : writeLater(span);
     }
 
+    Span write(Items items) {
+        Span span = items.span();
+        if (!items.overlap(span)) return write(span);
+        Span copy = Memory.copyOf(span);
+        Items kept = items.kept();
+        then(() -> kept.fill(copy));
+        return copy;
+    }
+
     /** A copy, which replaces the span's bytes at the end. */
     Span writeLater(Span span) {
         Span copy = Memory.copyOf(span);

@@ -6,18 +6,21 @@ import io.rankwire.Bridge;
 import io.rankwire.Codec;
 import io.rankwire.Communicator;
 import io.rankwire.Group;
+import io.rankwire.Port;
 import io.rankwire.Request;
 import io.rankwire.Span;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator of MPI, within one group or between two. Ranks and tags are in the dialect's numbers. */
 public final class Channel {
+    /** How long ranks wait for others that are on their way to a port. It is Open MPI's limit. */
+    public static final Duration MEETING_TIME = Duration.ofMinutes(10);
+
     public final Session session;
 
     /** This rank's own group. */
@@ -31,9 +34,6 @@ public final class Channel {
     private final Collectives blocking;
     private final Collectives nonBlocking;
     private @Nullable Request copying;
-
-    /** A duplicate that is still being made. */
-    public record Copy(Pending pending, Supplier<Channel> result) {}
 
     Channel(Session session, Communicator local, @Nullable Bridge bridge, @Nullable Topology topology) {
         this.session = session;
@@ -80,26 +80,14 @@ public final class Channel {
     }
 
     /** Makes the duplicate with calls that are not collectives of this communicator, so those may go on meanwhile. */
-    public Copy dupAsync() {
+    public Later<Channel> dupAsync() {
         Request earlier = copying;
-        var task = new FutureTask<>(() -> {
+        Later<Channel> coming = session.inBackground(() -> {
             if (earlier != null) earlier.await();
             return copy();
         });
-        Request done = session.inBackground(task);
-        copying = done;
-        Supplier<Channel> result = () -> {
-            done.await();
-            if (task.state() == Future.State.FAILED)
-                throw ErrorClass.OTHER.fault("the duplicate could not be made: " + task.exceptionNow());
-            return task.resultNow();
-        };
-        return new Copy(
-                new Pending(done, _ -> {
-                    var _ = result.get();
-                    return null;
-                }),
-                result);
+        copying = coming.ended();
+        return coming;
     }
 
     /** Null for the undefined colour. */
@@ -139,15 +127,36 @@ public final class Channel {
     public Channel connect(int leader, Supplier<Channel> meeting, int remoteLeader, int tag) {
         Communicator world = session.job.world();
         Group mine = local.group();
+        Channel peers = local.rank() == Groups.checked(mine, leader)[0] ? meeting.get() : null;
         int[] theirs = null;
-        if (local.rank() == Groups.checked(mine, leader)[0]) {
-            int[] ranks = IntStream.range(0, mine.size())
+        if (peers != null) {
+            // A leader names its ranks only if they and the other leader are all of its own job.
+            Group involved = mine.union(peers.remote().select(Groups.checked(peers.remote(), remoteLeader)));
+            int[] ranks = IntStream.range(0, involved.difference(world.group()).size() > 0 ? 0 : mine.size())
                     .map(rank -> mine.translate(rank, world.group()))
                     .toArray();
-            theirs = meeting.get().messages.swap(ranks, remoteLeader, tag);
+            theirs = peers.messages.swap(ranks, Codec.INTS, remoteLeader, tag);
+            if (ranks.length == 0) theirs = ranks;
         }
-        Bridge opened = world.bridge(mine, world.group().select(local.bcast(theirs, Codec.INTS, leader)));
+        theirs = local.bcast(theirs, Codec.INTS, leader);
+        if (theirs.length == 0) return session.link(bridgeByPort(leader, peers, remoteLeader, tag));
+        Bridge opened = world.bridge(mine, world.group().select(theirs));
         return new Channel(session, opened.local(), opened, null);
+    }
+
+    /** Each leader opens a port, and the side whose name is the lesser accepts. */
+    private Bridge bridgeByPort(int leader, @Nullable Channel peers, int remoteLeader, int tag) {
+        try (Port port = peers == null ? null : session.job.openPort()) {
+            String target = null;
+            if (peers != null && port != null) {
+                String other = peers.messages.swap(port.name(), Codec.STRING, remoteLeader, tag);
+                target = port.name().compareTo(other) < 0 ? "" : other;
+            }
+            target = local.bcast(target, Codec.STRING, leader);
+            return target.isEmpty()
+                    ? local.accept(port, leader, MEETING_TIME)
+                    : local.connect(target, leader, MEETING_TIME);
+        }
     }
 
     public Channel merge(boolean high) {
@@ -158,6 +167,7 @@ public final class Channel {
         ErrorClass.COMM.require(
                 !equals(session.world) && !equals(session.self), "a predefined communicator cannot be freed");
         awaitCopy();
+        session.links.remove(this);
         if (topology != null) topology.graph().close();
         if (bridge != null) bridge.close();
         all.close();

@@ -1,6 +1,7 @@
 package io.rankwire.mpi.internal;
 
 import io.rankwire.RankwireException;
+import java.io.UncheckedIOException;
 
 /** A broken rule of MPI, on its way to a dialect's error handling. */
 public final class Fault extends RuntimeException {
@@ -24,6 +25,8 @@ public final class Fault extends RuntimeException {
                 || failure instanceof RankwireException
                 || failure instanceof IllegalArgumentException
                 || failure instanceof IllegalStateException;
-        return "MPI_ERR_" + ErrorClass.of(failure) + ": " + (plain ? failure.getMessage() : failure);
+        Object text =
+                failure instanceof UncheckedIOException io ? io.getCause() : plain ? failure.getMessage() : failure;
+        return "MPI_ERR_" + ErrorClass.of(failure) + ": " + text;
     }
 }

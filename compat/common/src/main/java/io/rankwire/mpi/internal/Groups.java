@@ -42,17 +42,25 @@ public final class Groups {
         return ranks;
     }
 
+    /** As {@link #checked}, and each only once. */
+    public static int[] distinct(Group group, int[] ranks) {
+        ErrorClass.RANK.require(Arrays.stream(ranks).distinct().count() == ranks.length, "a rank is named twice");
+        return checked(group, ranks);
+    }
+
     /** The ranks of triples of first, last and stride. */
     public static int[] expand(Group group, int[][] ranges) {
-        return Arrays.stream(ranges)
-                .flatMapToInt(range -> {
-                    ErrorClass.ARG.require(
-                            range.length == 3 && range[2] != 0 && ((long) range[1] - range[0]) * range[2] >= 0,
-                            "a range is a first rank, a last one, and a stride that leads from one to the other");
-                    int steps = (range[1] - range[0]) / range[2];
-                    var _ = checked(group, range[0], range[0] + steps * range[2]);
-                    return IntStream.rangeClosed(0, steps).map(step -> range[0] + step * range[2]);
-                })
-                .toArray();
+        return distinct(
+                group,
+                Arrays.stream(ranges)
+                        .flatMapToInt(range -> {
+                            ErrorClass.RANK.require(
+                                    range.length == 3 && range[2] != 0 && ((long) range[1] - range[0]) * range[2] >= 0,
+                                    "a range is a first rank, a last one, and a stride that leads from one to the other");
+                            int steps = (range[1] - range[0]) / range[2];
+                            var _ = checked(group, range[0], range[0] + steps * range[2]);
+                            return IntStream.rangeClosed(0, steps).map(step -> range[0] + step * range[2]);
+                        })
+                        .toArray());
     }
 }

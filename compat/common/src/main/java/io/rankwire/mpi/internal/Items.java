@@ -1,6 +1,7 @@
 package io.rankwire.mpi.internal;
 
 import io.rankwire.Span;
+import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** A call's buffer, count and datatype. They are checked only when used, since MPI lets many be anything on some ranks. */
@@ -15,7 +16,37 @@ public record Items(@Nullable Object buffer, long offsetBytes, long count, TypeH
     }
 
     public Span span() {
-        return layout().select(Memory.of(buffer), offsetBytes, count);
+        return spanIn(Memory.of(buffer));
+    }
+
+    /** As {@link #span()}, given all of the buffer. Items before the start of a slice lie in what it was cut from. */
+    Span spanIn(Span memory) {
+        Layout layout = layout();
+        if (offsetBytes + layout.start(count) >= 0 || !(buffer instanceof Buffer slice))
+            return layout.select(memory, offsetBytes, count);
+        Slices.Origin origin = Slices.originOf(slice);
+        return layout.select(Memory.of(origin.whole()), origin.offsetBytes() + offsetBytes, count);
+    }
+
+    /** Whether the items, whose span this is, have a byte twice. MPI forbids a receive into such, but libraries allow it. */
+    public boolean overlap(Span span) {
+        return layout().mayOverlap(count) && !Memory.isWritable(span);
+    }
+
+    /** Copies packed bytes to the first items, in order. */
+    public void fill(Span packed) {
+        Span span = span();
+        if (!overlap(span)) {
+            packed.copyTo(span.slice(0, packed.bytes()));
+            return;
+        }
+        TypeHandle bytes = TypeHandle.predefined(Layout.of(Basic.BYTE));
+        long[] done = {0};
+        layout().visit(count, (offset, length) -> {
+            long taken = Math.min(length, packed.bytes() - done[0]);
+            packed.slice(done[0], taken).copyTo(new Items(buffer, offsetBytes + offset, taken, bytes).span());
+            done[0] += taken;
+        });
     }
 
     public long bytes() {
@@ -43,7 +74,7 @@ public record Items(@Nullable Object buffer, long offsetBytes, long count, TypeH
     }
 
     public int unpack(Object packed, int position) {
-        placeIn(packed, position).copyTo(span());
+        fill(placeIn(packed, position));
         return (int) (position + bytes());
     }
 

@@ -1,7 +1,14 @@
 package io.rankwire.mpi.internal;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
 import io.rankwire.Blocks;
 import io.rankwire.Span;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,6 +23,10 @@ public final class Layout {
     public interface Visitor {
         void piece(long offset, long bytes);
     }
+
+    private static final ValueLayout.OfShort SWAPPED_SHORT = JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
+    private static final ValueLayout.OfInt SWAPPED_INT = JAVA_INT_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
+    private static final ValueLayout.OfLong SWAPPED_LONG = JAVA_LONG_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
 
     final List<Run> runs;
     final boolean lowerIsSet;
@@ -34,9 +45,11 @@ public final class Layout {
     public final boolean dense;
 
     // The runs, with neighbours joined
-    private final long[] offsets;
-    private final long[] lengths;
+    final long[] offsets;
+    final long[] lengths;
     private final boolean regular;
+    private final boolean ascending;
+    private final long elements;
 
     Layout(List<Run> runs, @Nullable Basic basic, long lower, long upper, boolean lowerIsSet, boolean upperIsSet) {
         this.runs = runs;
@@ -59,6 +72,8 @@ public final class Layout {
         offsets = Arrays.copyOf(starts, pieces);
         lengths = Arrays.copyOf(bytes, pieces);
         dense = pieces == 1 && trueLower == 0 && size == extent;
+        elements = runs.stream().mapToLong(run -> run.bytes / run.elementBytes).sum();
+        ascending = IntStream.range(1, pieces).allMatch(i -> starts[i] >= starts[i - 1] + bytes[i - 1]);
         regular = pieces > 1
                 && starts[1] > starts[0]
                 && IntStream.range(1, pieces)
@@ -121,6 +136,26 @@ public final class Layout {
         return memory.indexed(Blocks.at(starts, bytes));
     }
 
+    /** False if so many items are sure to have no byte twice. */
+    boolean mayOverlap(long count) {
+        return !ascending || (count > 1 && Math.abs(extent) < trueExtent);
+    }
+
+    /** Turns each whole element of packed items from this machine's byte order to big-endian, or back. */
+    public void swapBytes(MemorySegment packed) {
+        for (long at = 0; at < packed.byteSize(); ) {
+            for (Run run : runs) {
+                int width = run.elementBytes;
+                for (long end = at + run.bytes; at < end; at += width) {
+                    if (at + width > packed.byteSize()) return;
+                    if (width == 2) packed.set(SWAPPED_SHORT, at, packed.get(JAVA_SHORT_UNALIGNED, at));
+                    else if (width == 4) packed.set(SWAPPED_INT, at, packed.get(JAVA_INT_UNALIGNED, at));
+                    else if (width == 8) packed.set(SWAPPED_LONG, at, packed.get(JAVA_LONG_UNALIGNED, at));
+                }
+            }
+        }
+    }
+
     public void visit(long count, Visitor visitor) {
         if (dense) {
             visitor.piece(0, count * size);
@@ -134,37 +169,37 @@ public final class Layout {
     /** The items in a message, or -1 if it ends inside one. */
     public long itemsIn(long bytes) {
         if (size == 0) return 0;
-        return bytes % size == 0 ? bytes / size : -1;
+        // A division would be a tenth of a short message's time.
+        long items = (size & (size - 1)) == 0 ? bytes >> Long.numberOfTrailingZeros(size) : bytes / size;
+        return items * size == bytes ? items : -1;
     }
 
     /** The primitive elements in a message, or -1 if it ends inside one. */
     public long elementsIn(long bytes) {
         if (size == 0) return 0;
-        long elements = bytes / size * elements();
+        long items = itemsIn(bytes);
+        if (items >= 0) return items * elements;
+        long found = bytes / size * elements;
         long rest = bytes % size;
         for (Run run : runs) {
             long taken = Math.min(rest, run.bytes);
             if (taken % run.elementBytes != 0) return -1;
-            elements += taken / run.elementBytes;
+            found += taken / run.elementBytes;
             rest -= taken;
         }
-        return elements;
+        return found;
     }
 
     /** The inverse of {@link #elementsIn}. */
-    public long bytesOf(long elements) {
+    public long bytesOf(long count) {
         if (size == 0) return 0;
-        long bytes = elements / elements() * size;
-        long rest = elements % elements();
+        long bytes = count / elements * size;
+        long rest = count % elements;
         for (Run run : runs) {
             long taken = Math.min(rest, run.bytes / run.elementBytes);
             bytes += taken * run.elementBytes;
             rest -= taken;
         }
         return bytes;
-    }
-
-    private long elements() {
-        return runs.stream().mapToLong(run -> run.bytes / run.elementBytes).sum();
     }
 }

@@ -31,6 +31,7 @@ public final class LayoutBuilder {
     private LayoutBuilder() {}
 
     public static Layout contiguous(int count, Layout old) {
+        Items.checkCount(count);
         return vector(1, count, 0, old);
     }
 
@@ -39,19 +40,16 @@ public final class LayoutBuilder {
         checkPieces(blocks);
         var builder = new LayoutBuilder();
         for (int i = 0; i < blocks; i++) builder.add(old, i * strideBytes, blockLength);
-        return builder.build(1);
+        return builder.build();
     }
 
     public static Layout indexed(int[] blockLengths, int[] displacements, long unit, Layout old) {
         return blocks(blockLengths, displacements, unit, Collections.nCopies(blockLengths.length, old))
-                .build(1);
+                .build();
     }
 
-    /** The extent is rounded up to a multiple of the largest element, unless a bound is set. */
     public static Layout struct(int[] blockLengths, int[] displacements, long unit, List<Layout> types) {
-        LayoutBuilder builder = blocks(blockLengths, displacements, unit, types);
-        return builder.build(
-                builder.runs.stream().mapToInt(Layout.Run::elementBytes).max().orElse(1));
+        return blocks(blockLengths, displacements, unit, types).build();
     }
 
     static void checkPieces(long pieces) {
@@ -71,7 +69,7 @@ public final class LayoutBuilder {
     }
 
     private void add(Layout old, long offset, int count) {
-        Items.checkCount(count);
+        if (count < 0) throw ErrorClass.ARG.fault("the length of a block is " + count + "; it must be from 0");
         if (count == 0) return;
         long reach = Math.multiplyExact(old.extent, count - 1);
         lower.offer(offset + old.lower + Math.min(0, reach), old.lowerIsSet);
@@ -101,7 +99,9 @@ public final class LayoutBuilder {
         }
     }
 
-    private Layout build(int alignment) {
+    /** The extent is rounded up to a multiple of the largest element, unless a bound is set. */
+    private Layout build() {
+        int alignment = runs.stream().mapToInt(Layout.Run::elementBytes).max().orElse(1);
         long upper = -negatedUpper.value;
         if (!negatedUpper.set) upper += Math.floorMod(lower.value - upper, alignment);
         return new Layout(runs, basic, lower.value, upper, lower.set, negatedUpper.set);

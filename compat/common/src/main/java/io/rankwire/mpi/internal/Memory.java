@@ -33,11 +33,21 @@ public final class Memory {
             case char[] array -> Span.of(array).as(DataType.BYTE);
             case boolean[] array -> Span.of(array);
             case Misfit misfit -> throw misfit.fault();
-            case PackedBytes packed -> Span.of(packed.bytes);
+            case PackedBytes packed -> of(packed.memory);
             default ->
                 throw ErrorClass.BUFFER.fault("a buffer is a one-dimensional primitive array or an NIO buffer, not "
                         + buffer.getClass().getSimpleName());
         };
+    }
+
+    /** False for memory that is read-only, and for a span that has a byte twice. */
+    static boolean isWritable(Span span) {
+        try {
+            NOTHING.copyTo(span.slice(0, 0));
+            return true;
+        } catch (IllegalArgumentException refused) {
+            return false;
+        }
     }
 
     /** A span's bytes in new memory. */
@@ -45,6 +55,11 @@ public final class Memory {
         Span copy = allocate(span.bytes());
         span.copyTo(copy);
         return copy;
+    }
+
+    /** A copy that keeps the type. */
+    static Span snapshot(Span span) {
+        return copyOf(span).as(span.type());
     }
 
     public static Span allocate(long bytes) {
@@ -64,7 +79,7 @@ public final class Memory {
             case FLOAT, FLOAT2, FLOAT_COMPLEX -> float[].class;
             case DOUBLE, DOUBLE2, DOUBLE_COMPLEX -> double[].class;
             case OBJECT -> Object[].class;
-            case BYTE, PACKED, SHORT_INT, LONG_INT, FLOAT_INT, DOUBLE_INT -> byte[].class;
+            case BYTE, UNSIGNED_BYTE, PACKED, SHORT_INT, LONG_INT, FLOAT_INT, DOUBLE_INT -> byte[].class;
         };
     }
 

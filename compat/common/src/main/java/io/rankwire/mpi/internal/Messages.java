@@ -1,5 +1,7 @@
 package io.rankwire.mpi.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rankwire.Codec;
 import io.rankwire.Message;
 import io.rankwire.PointToPoint;
@@ -13,6 +15,8 @@ public final class Messages {
     private final Dialect dialect;
     private final PointToPoint peers;
     private final int size;
+    private final RecentSpan lastSent = new RecentSpan(this::outgoing);
+    private final RecentSpan lastReceived = new RecentSpan(Items::spanIn);
 
     Messages(Session session, PointToPoint peers, int size) {
         this.session = session;
@@ -21,37 +25,52 @@ public final class Messages {
         this.size = size;
     }
 
-    public void send(SendMode mode, Span data, int destination, int tag) {
-        if (mode == SendMode.STANDARD) peers.send(data, dialect.peer(destination, size), Dialect.sendTag(tag));
+    public void send(SendMode mode, Items items, int destination, int tag) {
+        Span data = lastSent.of(items);
+        if (mode == SendMode.STANDARD) peers.send(data, dialect.peer(destination, size), dialect.sendTag(tag));
         else if (mode == SendMode.SYNCHRONOUS)
-            peers.sendSync(data, dialect.peer(destination, size), Dialect.sendTag(tag));
+            peers.sendSync(data, dialect.peer(destination, size), dialect.sendTag(tag));
         else sendAsync(mode, data, destination, tag);
+    }
+
+    public Pending sendAsync(SendMode mode, Items items, int destination, int tag) {
+        return sendAsync(mode, outgoing(items, Memory.of(items.buffer())), destination, tag);
     }
 
     public Pending sendAsync(SendMode mode, Span data, int destination, int tag) {
         int peer = dialect.peer(destination, size);
-        var _ = Dialect.sendTag(tag);
+        int checked = dialect.sendTag(tag);
         if (mode != SendMode.BUFFERED)
             return Pending.of(
                     mode == SendMode.STANDARD
-                            ? peers.sendAsync(data, peer, tag)
-                            : peers.sendSyncAsync(data, peer, tag));
-        if (peer >= 0) session.sendBuffer.send(data, copy -> peers.sendAsync(copy, peer, tag));
+                            ? peers.sendAsync(data, peer, checked)
+                            : peers.sendSyncAsync(data, peer, checked));
+        if (peer >= 0) session.sendBuffer.send(data, copy -> peers.sendAsync(copy, peer, checked));
         return Pending.DONE;
     }
 
-    public Outcome receive(Span data, int source, int tag) {
+    public Outcome receive(Items items, int source, int tag) {
+        Span data = lastReceived.of(items);
+        if (items.layout().mayOverlap(items.count()))
+            return requireNonNull(receiveAsync(items.kept(), source, tag).await());
         return dialect.outcome(peers.recv(data, dialect.source(source, size), dialect.receiveTag(tag)));
     }
 
-    public Pending receiveAsync(Span data, int source, int tag) {
-        return Pending.receive(peers.recvAsync(data, dialect.source(source, size), dialect.receiveTag(tag)), dialect);
+    public Pending receiveAsync(Items items, int source, int tag) {
+        return Pending.receive(
+                items, dialect, data -> peers.recvAsync(data, dialect.source(source, size), dialect.receiveTag(tag)));
+    }
+
+    private Span outgoing(Items items, Span memory) {
+        Span span = items.spanIn(memory);
+        Basic basic = items.layout().basic;
+        return dialect.typed() && basic != null && basic.first.bytes() > 1 ? span.as(basic.first) : span;
     }
 
     /** Throws if a send to here would. */
     public void checkSend(int destination, int tag) {
         var _ = dialect.peer(destination, size);
-        var _ = Dialect.sendTag(tag);
+        var _ = dialect.sendTag(tag);
     }
 
     public void checkReceive(int source, int tag) {
@@ -62,14 +81,12 @@ public final class Messages {
     /** The two may be the same memory. */
     public Outcome sendReceive(Items out, int destination, int sendTag, Items in, int source, int receiveTag) {
         checkReceive(source, receiveTag);
-        Span incoming = in.span();
+        var _ = in.span();
+        Span data = outgoing(out, Memory.of(out.buffer()));
         Pending sending = sendAsync(
-                SendMode.STANDARD,
-                Call.isShared(out, in) ? Memory.copyOf(out.span()) : out.span(),
-                destination,
-                sendTag);
+                SendMode.STANDARD, Call.isShared(out, in) ? Memory.snapshot(data) : data, destination, sendTag);
         try {
-            return receive(incoming, source, receiveTag);
+            return receive(in, source, receiveTag);
         } finally {
             sending.await();
         }
@@ -91,10 +108,10 @@ public final class Messages {
                 : peers.tryClaim(peer, dialect.receiveTag(tag));
     }
 
-    int[] swap(int[] values, int other, int tag) {
+    <T> T swap(T value, Codec<T> codec, int other, int tag) {
         int peer = dialect.peer(other, size);
-        Request sending = peers.sendAsync(values, Codec.INTS, peer, Dialect.sendTag(tag));
-        int[] received = peers.recv(Codec.INTS, peer, tag).value();
+        Request sending = peers.sendAsync(value, codec, peer, dialect.sendTag(tag));
+        T received = peers.recv(codec, peer, dialect.sendTag(tag)).value();
         sending.await();
         return received;
     }

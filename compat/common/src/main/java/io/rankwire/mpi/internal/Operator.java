@@ -20,6 +20,9 @@ public sealed interface Operator {
         NO_OP
     }
 
+    /** A predefined one that takes the halves of a pair for two numbers, as MPJ Express's do. */
+    record OnElements(Builtin builtin) implements Operator {}
+
     /** Replaces each item of {@code right} with {@code left ∘ right}. Both are laid out by the datatype. */
     interface Combiner {
         void combine(byte[] left, byte[] right, int count);

@@ -57,8 +57,13 @@ public final class Parts {
         Span memory = Memory.of(base.buffer());
         return Span.concat(IntStream.range(0, ranks)
                 .mapToObj(this::block)
-                .map(items -> items.layout().select(memory, items.offsetBytes(), items.count()))
+                .map(items -> items.spanIn(memory))
                 .toList());
+    }
+
+    /** {@link #span} for a call that fills it. */
+    Span target(Call call, int ranks) {
+        return isEven() && ranks > 0 ? call.write(base.withCount(base.count() * ranks)) : call.write(span(ranks));
     }
 
     /** Divides {@link #span}. */

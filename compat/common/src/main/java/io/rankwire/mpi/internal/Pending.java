@@ -3,6 +3,7 @@ package io.rankwire.mpi.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.rankwire.Request;
+import io.rankwire.Span;
 import io.rankwire.Status;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,17 @@ public record Pending(@Nullable Request request, Function<@Nullable Status, @Nul
         return new Pending(request, _ -> null);
     }
 
-    public static Pending receive(Request request, Dialect dialect) {
-        return new Pending(request, status -> dialect.outcome(requireNonNull(status)));
+    /** Starts a receive into items. */
+    public static Pending receive(Items items, Dialect dialect, Function<Span, Request> start) {
+        Span span = items.span();
+        if (!items.overlap(span))
+            return new Pending(start.apply(span), status -> dialect.outcome(requireNonNull(status)));
+        Span staged = Memory.allocate(span.bytes());
+        Items kept = items.kept();
+        return new Pending(start.apply(staged), status -> {
+            kept.fill(staged.slice(0, requireNonNull(status).bytes()));
+            return dialect.outcome(status);
+        });
     }
 
     public @Nullable Outcome await() {

@@ -17,6 +17,8 @@ public record Reduction(DataType element, Op op, boolean builtIn, Op.Combiner lo
     public static Reduction of(Operator operator, Layout layout) {
         return switch (operator) {
             case Operator.Builtin builtin -> of(builtin, layout.size == 0 ? null : layout.basic, layout);
+            case Operator.OnElements(Operator.Builtin builtin) ->
+                of(builtin, layout.basic == null ? null : layout.basic.scalar(), layout);
             case Operator.User user -> of(user, layout);
         };
     }
@@ -30,11 +32,24 @@ public record Reduction(DataType element, Op op, boolean builtIn, Op.Combiner lo
 
     private static Reduction of(Operator.Builtin operator, @Nullable Basic basic, Layout layout) {
         if (layout.size == 0) return new Reduction(DataType.BYTE, Op.BIT_OR, true, (_, _) -> {});
+        if (basic == Basic.BOOLEAN && !isDefined(operator, basic)) {
+            // To Open MPI these are bytes. A sum could be neither true nor false.
+            Operator.Builtin logical = switch (operator) {
+                case MAX, BOR -> Operator.Builtin.LOR;
+                case MIN, PROD, BAND -> Operator.Builtin.LAND;
+                case BXOR -> Operator.Builtin.LXOR;
+                default -> operator;
+            };
+            if (logical != operator) return of(logical, basic, layout);
+        }
         if (basic == null || !isDefined(operator, basic)) {
             throw ErrorClass.OP.fault(operator + " is not defined on " + (basic == null ? "a mix of types" : basic));
         }
         Op.Combiner local = (left, right) -> Arithmetic.combine(operator, basic, left, right);
-        if (basic.isMixed() || (basic.isComplex() && operator == Operator.Builtin.PROD)) {
+        boolean compares = operator == Operator.Builtin.MAX || operator == Operator.Builtin.MIN;
+        if (basic.isMixed()
+                || (basic == Basic.UNSIGNED_BYTE && compares)
+                || (basic.isComplex() && operator == Operator.Builtin.PROD)) {
             return new Reduction(
                     DataType.BYTE, Op.of(DataType.BYTE, basic.bytes(), local).commutative(), false, local);
         }

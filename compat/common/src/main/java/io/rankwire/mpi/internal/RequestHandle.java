@@ -70,9 +70,8 @@ public final class RequestHandle {
         if (request != null && request.cancel()) outcome = dialect.empty(true);
     }
 
-    /** The operation goes on. */
+    /** The operation goes on. A null request stays as it is. */
     public void free() {
-        ErrorClass.REQUEST.require(!isNull(), "a null request cannot be freed");
         active = null;
         starter = null;
         outcome = null;

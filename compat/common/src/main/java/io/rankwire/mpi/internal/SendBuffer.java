@@ -12,17 +12,24 @@ import java.util.function.Function;
 public final class SendBuffer {
     private record Sent(Request request, long bytes) {}
 
+    /** The room that short messages have beyond the attached buffer. */
+    private static final long SPARE_BYTES = 64 << 20;
+
+    private final int unbufferedBytes;
     private final ReentrantLock lock = new ReentrantLock();
     private final Deque<Sent> sent = new ArrayDeque<>();
     private long capacity = -1;
     private long used;
 
-    SendBuffer() {}
+    SendBuffer(int unbufferedBytes) {
+        this.unbufferedBytes = unbufferedBytes;
+    }
 
-    public void attach(long bytes) {
+    /** Without {@code replace}, none may be attached yet. */
+    public void attach(long bytes, boolean replace) {
         lock.lock();
         try {
-            ErrorClass.BUFFER.require(capacity < 0, "a buffer is attached already");
+            ErrorClass.BUFFER.require(replace || capacity < 0, "a buffer is attached already");
             capacity = bytes;
         } finally {
             lock.unlock();
@@ -48,17 +55,19 @@ public final class SendBuffer {
         try {
             while (!sent.isEmpty() && sent.getFirst().request().isDone())
                 used -= sent.removeFirst().bytes();
-            if (used + data.bytes() > capacity) {
+            long room = data.bytes() <= unbufferedBytes ? capacity + SPARE_BYTES : capacity;
+            if (used + data.bytes() > room) {
                 sent.removeIf(message -> message.request().isDone());
                 used = sent.stream().mapToLong(Sent::bytes).sum();
             }
-            if (used + data.bytes() > capacity) {
+            if (used + data.bytes() > room) {
                 throw ErrorClass.BUFFER.fault("a buffered send of " + data.bytes() + " bytes "
                         + (capacity < 0
                                 ? "needs an attached buffer"
-                                : "does not fit the " + (capacity - used) + " that are free in the attached buffer"));
+                                : "does not fit the " + Math.max(0, capacity - used)
+                                        + " that are free in the attached buffer"));
             }
-            sent.add(new Sent(start.apply(Memory.copyOf(data)), data.bytes()));
+            sent.add(new Sent(start.apply(Memory.snapshot(data)), data.bytes()));
             used += data.bytes();
         } finally {
             lock.unlock();

@@ -29,9 +29,7 @@ public sealed interface Topology permits Cartesian, GeneralGraph, DistributedGra
         // Block by block, since those of null neighbours may lie anywhere.
         List<Integer> sources = graph().sources();
         List<Span> incoming = IntStream.range(0, sources.size())
-                .mapToObj(i -> sources.get(i) < 0
-                        ? Memory.NOTHING
-                        : call.write(output.block(i).span()))
+                .mapToObj(i -> sources.get(i) < 0 ? Memory.NOTHING : call.write(output.block(i)))
                 .toList();
         return call.run(() -> graph().allToAll(outgoing, incoming), () -> graph().allToAllAsync(outgoing, incoming));
     }
@@ -39,7 +37,7 @@ public sealed interface Topology permits Cartesian, GeneralGraph, DistributedGra
     /** A rank's number in a shape of so many nodes. */
     static int map(Channel parent, long nodes) {
         if (nodes > parent.local.size())
-            throw ErrorClass.TOPOLOGY.fault(
+            throw ErrorClass.ARG.fault(
                     "a topology of " + nodes + " nodes does not fit " + parent.local.size() + " ranks");
         return parent.local.rank() < nodes ? parent.local.rank() : parent.session.dialect.undefined();
     }

@@ -45,9 +45,12 @@ public final class TypeHandle {
     }
 
     public void free() {
-        ErrorClass.TYPE.require(!predefined, "a predefined datatype cannot be freed");
-        var _ = layout();
+        ErrorClass.TYPE.require(!predefined || isNull(), "a predefined datatype cannot be freed");
         layout = null;
+    }
+
+    public boolean isPredefined() {
+        return predefined;
     }
 
     public boolean isNull() {

@@ -17,14 +17,14 @@ record WithinGroup(Communicator ranks, boolean async) implements Collectives {
     @Override
     public Pending bcast(Items data, int root) {
         var call = new Call(async);
-        Span span = isRoot(root) ? call.read(data.span()) : call.write(data.span());
+        Span span = isRoot(root) ? call.read(data.span()) : call.write(data);
         return call.run(() -> ranks.bcast(span, root), () -> ranks.bcastAsync(span, root));
     }
 
     @Override
     public Pending gather(@Nullable Items mine, Parts all, int root) {
         var call = new Call(async);
-        Span whole = isRoot(root) ? call.write(all.span(ranks.size())) : null;
+        Span whole = isRoot(root) ? all.target(call, ranks.size()) : null;
         Span own = whole == null
                 ? call.read(offRoot(mine).span())
                 : mine == null ? ownBlock(whole, all) : call.read(mine, all.base);
@@ -40,9 +40,9 @@ record WithinGroup(Communicator ranks, boolean async) implements Collectives {
         var call = new Call(async);
         Span whole = isRoot(root) ? call.read(all.span(ranks.size())) : null;
         Span own;
-        if (whole == null) own = call.write(offRoot(mine).span());
+        if (whole == null) own = call.write(offRoot(mine));
         else if (mine == null) own = Memory.allocate(all.block(root).bytes()); // The whole may be read-only.
-        else own = Call.isShared(all.base, mine) ? call.writeLater(mine.span()) : call.write(mine.span());
+        else own = Call.isShared(all.base, mine) ? call.writeLater(mine.span()) : call.write(mine);
         if (all.isEven())
             return call.run(() -> ranks.scatter(whole, own, root), () -> ranks.scatterAsync(whole, own, root));
         Blocks blocks = whole == null ? null : all.blocks(ranks.size());
@@ -53,7 +53,7 @@ record WithinGroup(Communicator ranks, boolean async) implements Collectives {
     @Override
     public Pending allGather(@Nullable Items mine, Parts all) {
         var call = new Call(async);
-        Span whole = call.write(all.span(ranks.size()));
+        Span whole = all.target(call, ranks.size());
         Span own = mine == null ? ownBlock(whole, all) : call.read(mine, all.base);
         if (all.isEven()) return call.run(() -> ranks.allGather(own, whole), () -> ranks.allGatherAsync(own, whole));
         Blocks blocks = all.blocks(ranks.size());
@@ -64,7 +64,7 @@ record WithinGroup(Communicator ranks, boolean async) implements Collectives {
     public Pending allToAll(Parts input, Parts output) {
         var call = new Call(async);
         Span in = call.read(input.span(ranks.size()), input.base, output.base);
-        Span out = call.write(output.span(ranks.size()));
+        Span out = output.target(call, ranks.size());
         if (input.isEven()) return call.run(() -> ranks.allToAll(in, out), () -> ranks.allToAllAsync(in, out));
         Blocks sent = input.blocks(ranks.size());
         Blocks received = output.blocks(ranks.size());
@@ -76,7 +76,7 @@ record WithinGroup(Communicator ranks, boolean async) implements Collectives {
     public Pending reduce(@Nullable Items input, Items output, Operator operator, int root) {
         var call = new Call(async);
         Reduction how = Reduction.of(operator, output.layout());
-        Span out = isRoot(root) ? call.write(output.span()).as(how.element()) : null;
+        Span out = isRoot(root) ? call.write(output).as(how.element()) : null;
         Span in = out == null
                 ? call.read((input == null ? output : input).span()).as(how.element())
                 : operand(call, input, output, out);
@@ -87,7 +87,7 @@ record WithinGroup(Communicator ranks, boolean async) implements Collectives {
     public Pending allReduce(@Nullable Items input, Items output, Operator operator) {
         var call = new Call(async);
         Reduction how = Reduction.of(operator, output.layout());
-        Span out = call.write(output.span()).as(how.element());
+        Span out = call.write(output).as(how.element());
         Span in = operand(call, input, output, out);
         return call.run(() -> ranks.allReduce(in, out, how.op()), () -> ranks.allReduceAsync(in, out, how.op()));
     }
@@ -104,8 +104,8 @@ record WithinGroup(Communicator ranks, boolean async) implements Collectives {
                                 .sum())
                         .span())
                 .as(how.element());
-        Span out = (Call.isShared(source, output) ? call.writeLater(result.span()) : call.write(result.span()))
-                .as(how.element());
+        Span out =
+                (Call.isShared(source, output) ? call.writeLater(result.span()) : call.write(result)).as(how.element());
         Blocks blocks = Blocks.of(IntStream.range(0, ranks.size())
                 .mapToLong(rank -> output.withCount(counts.applyAsInt(rank)).bytes()
                         / how.element().bytes())
@@ -120,7 +120,7 @@ record WithinGroup(Communicator ranks, boolean async) implements Collectives {
         var call = new Call(async);
         Reduction how = Reduction.of(operator, output.layout());
         boolean noResult = !inclusive && ranks.rank() == 0;
-        Span out = (noResult ? Memory.allocate(output.bytes()) : call.write(output.span())).as(how.element());
+        Span out = (noResult ? Memory.allocate(output.bytes()) : call.write(output)).as(how.element());
         Span in = operand(call, noResult && input == null ? output : input, output, out);
         return inclusive
                 ? call.run(() -> ranks.scan(in, out, how.op()), () -> ranks.scanAsync(in, out, how.op()))

@@ -1,9 +1,13 @@
 package io.rankwire.mpi.internal;
 
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -14,6 +18,22 @@ public abstract class Suite {
         void run() throws Exception;
     }
 
+    /** Marks a check that the original library fails, and says why. */
+    @Retention(RetentionPolicy.RUNTIME)
+    public @interface Beyond {
+        String value();
+    }
+
+    /** Whether to do only what the original does too, and to note each value that is checked. */
+    public static boolean comparing;
+
+    private static final List<String> TRANSCRIPT = new ArrayList<>();
+
+    /** What has been checked so far while {@link #comparing}. */
+    public static List<String> transcript() {
+        return TRANSCRIPT;
+    }
+
     public static void runAll(Action between, Suite... suites) throws Exception {
         int count = 0;
         for (Suite suite : suites) {
@@ -21,6 +41,8 @@ public abstract class Suite {
                     .filter(method -> Modifier.isPublic(method.getModifiers()) && !method.isBridge())
                     .sorted(Comparator.comparing(Method::getName))
                     .toList()) {
+                if (comparing && check.isAnnotationPresent(Beyond.class)) continue;
+                if (comparing) TRANSCRIPT.add(check.getName());
                 check.setAccessible(true);
                 check.invoke(suite);
                 between.run();
@@ -31,6 +53,7 @@ public abstract class Suite {
     }
 
     public static void same(Object actual, Object expected) {
+        if (comparing) TRANSCRIPT.add(Arrays.deepToString(new Object[] {actual}));
         if (!Objects.deepEquals(actual, expected))
             throw new AssertionError("expected " + Arrays.deepToString(new Object[] {expected}) + ", but got "
                     + Arrays.deepToString(new Object[] {actual}));

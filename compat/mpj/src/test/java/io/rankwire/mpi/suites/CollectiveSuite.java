@@ -13,6 +13,9 @@ import mpi.User_function;
 final class CollectiveSuite extends Ranks {
     private static final List<Datatype> TYPES = List.of(INT, OBJECT);
 
+    /** MPJ Express's collectives ignore most offsets. */
+    private final int at = comparing ? 0 : 1;
+
     private final int[] ones = table(size, _ -> 1);
     private final int[] falling = table(size, i -> last - i);
 
@@ -32,49 +35,56 @@ final class CollectiveSuite extends Ranks {
         for (Datatype type : TYPES) {
             Object one = array(type, rank);
             Object all = array(type, new int[size]);
-            world.Gather(one, 1, 1, type, rank == last ? all : null, 1, 1, type, last);
+            world.Gather(one, at, 1, type, rank == last || comparing ? all : null, at, 1, type, last);
             if (rank == last) same(all, array(type, table(size, i -> i)));
-            world.Scatterv(all, 1, ones, falling, type, one, 1, 1, type, last);
+            world.Scatterv(all, at, ones, falling, type, one, at, 1, type, last);
             same(one, array(type, last - rank));
-            world.Gatherv(one, 1, 1, type, all, 1, ones, falling, type, 0);
+            world.Gatherv(one, at, 1, type, all, at, ones, falling, type, 0);
             if (rank == 0) same(all, array(type, table(size, i -> i)));
-            world.Scatter(all, 1, 1, type, all, 1, 1, type, 0);
-            same(Array.get(all, 1), rank);
-            world.Bcast(one, 1, 0, type, 0);
-            world.Bcast(one, 1, 1, type, 1);
+            world.Scatter(all, at, 1, type, all, at, 1, type, 0);
+            same(Array.get(all, at), rank);
+            world.Bcast(one, at, 0, type, 0);
+            world.Bcast(one, at, 1, type, 1);
             same(one, array(type, last - 1));
-            fails("MPI_ERR_ROOT", () -> world.Bcast(one, 1, 1, type, size));
+            fails("MPI_ERR_ROOT", () -> world.Bcast(one, at, 1, type, size));
         }
     }
 
     public void exchanges() throws Exception {
         for (Datatype type : TYPES) {
             Object all = array(type, new int[size]);
-            world.Allgather(array(type, rank), 1, 1, type, all, 1, 1, type);
+            world.Allgather(array(type, rank), at, 1, type, all, at, 1, type);
             same(all, array(type, table(size, i -> i)));
-            world.Allgatherv(array(type, rank), 1, 1, type, all, 1, ones, falling, type);
+            world.Allgatherv(array(type, rank), at, 1, type, all, at, ones, falling, type);
             same(all, array(type, falling));
             Object out = array(type, table(size, i -> 10 * rank + i));
-            world.Alltoallv(out, 1, ones, falling, type, all, 1, ones, falling, type);
+            world.Alltoallv(out, at, ones, falling, type, all, at, ones, falling, type);
             same(all, array(type, table(size, i -> 10 * (last - i) + last - rank)));
-            world.Alltoall(out, 1, 1, type, out, 1, 1, type);
+            world.Alltoall(out, at, 1, type, out, at, 1, type);
             same(out, array(type, table(size, i -> 10 * i + rank)));
         }
     }
 
+    public void aUserOperationThatCommutes() throws Exception {
+        int[] ones = new int[1];
+        world.Allreduce(ints(1), 0, ones, 0, 1, INT, new Op(append, true));
+        same(ones[0], Integer.parseInt("1".repeat(size)));
+    }
+
+    @Beyond("it takes every operation to commute")
     public void userOperations() throws Exception {
         Op op = new Op(append, false);
         int whole = Integer.parseInt("1234".substring(0, size));
         for (Datatype type : TYPES) {
             Object mine = array(type, table(size, _ -> rank + 1));
             Object result = array(type, 0);
-            world.Reduce(mine, 1, result, 1, 1, type, op, 1);
+            world.Reduce(mine, at, result, at, 1, type, op, 1);
             same(result, array(type, rank == 1 ? whole : 0));
-            world.Scan(mine, 1, result, 1, 1, type, op);
+            world.Scan(mine, at, result, at, 1, type, op);
             same(result, array(type, Integer.parseInt("1234".substring(0, rank + 1))));
-            world.Reduce_scatter(mine, 1, result, 1, ones, type, op);
+            world.Reduce_scatter(mine, at, result, at, ones, type, op);
             same(result, array(type, whole));
-            world.Allreduce(mine, 1, mine, 1, size, type, op);
+            world.Allreduce(mine, at, mine, at, size, type, op);
             same(mine, array(type, table(size, _ -> whole)));
         }
         op.free();
@@ -92,13 +102,13 @@ final class CollectiveSuite extends Ranks {
         world.Allreduce(new long[] {2}, 0, sum, 0, 1, MPI.LONG, MPI.SUM);
         same(sum[0], 2L * size);
         boolean[] any = {false, false};
-        world.Allreduce(new boolean[] {rank == 1}, 0, any, 1, 1, MPI.BOOLEAN, MPI.LOR);
-        same(any, new boolean[] {false, true});
+        world.Allreduce(new boolean[] {rank == 1}, 0, any, at, 1, MPI.BOOLEAN, MPI.LOR);
+        same(any, new boolean[] {at == 0, at == 1});
         fails("MPI_ERR_OP", () -> world.Allreduce(new Object[1], 0, new Object[1], 0, 1, OBJECT, MPI.SUM));
     }
 
-    private static Object array(Datatype type, int... values) {
-        IntStream all = IntStream.concat(IntStream.of(-7), Arrays.stream(values));
+    private Object array(Datatype type, int... values) {
+        IntStream all = IntStream.concat(IntStream.of(-7).limit(at), Arrays.stream(values));
         return type == INT ? all.toArray() : all.boxed().toArray(Integer[]::new);
     }
 }

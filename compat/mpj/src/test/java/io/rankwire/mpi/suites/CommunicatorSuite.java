@@ -19,11 +19,12 @@ final class CommunicatorSuite extends Ranks {
         same(
                 ints(world.Rank(), world.Size(), MPI.COMM_SELF.Size(), world.group.Size(), MPI.queryThread()),
                 ints(rank, size, 1, size, MPI.THREAD_MULTIPLE));
-        same(MPI.Get_processor_name(), Rankwire.join().hostName());
+        if (!comparing) same(MPI.Get_processor_name(), Rankwire.join().hostName());
         double before = MPI.Wtime();
-        holds(MPI.isMainThread() && MPI.Wtime() >= before && MPI.Wtick() > 0);
-        same(world.Attr_get(MPI.TAG_UB), Integer.MAX_VALUE);
-        fails("MPI_ERR_KEYVAL", () -> world.Attr_delete(MPI.TAG_UB));
+        holds(MPI.Wtime() >= before && MPI.Wtick() > 0);
+        if (!comparing) holds(MPI.isMainThread());
+        if (!comparing) same(world.Attr_get(MPI.TAG_UB), Integer.MAX_VALUE);
+        fails("MPI_ERR_KEYVAL", () -> world.Attr_get(77));
     }
 
     public void groups() throws Exception {
@@ -31,18 +32,21 @@ final class CommunicatorSuite extends Ranks {
         Group even = all.Range_incl(new int[][] {{0, last, 2}});
         Group odd = all.Range_excl(new int[][] {{0, last, 2}});
         same(ints(even.Size(), even.Rank()), ints(size / 2, rank % 2 == 0 ? rank / 2 : MPI.UNDEFINED));
-        same(Group.Translate_ranks(all, ints(1, 0, MPI.PROC_NULL), odd), ints(0, MPI.UNDEFINED, MPI.PROC_NULL));
+        same(Group.Translate_ranks(all, ints(0, 1), odd), ints(MPI.UNDEFINED, 0));
+        if (!comparing) same(Group.Translate_ranks(all, ints(1, MPI.PROC_NULL), odd), ints(0, MPI.PROC_NULL));
         same(
                 ints(
                         Group.Compare(Group.Union(odd, even), all),
                         Group.Compare(Group.Difference(all, odd), even),
-                        Group.Compare(Group.Intersection(odd, even), MPI.GROUP_EMPTY),
+                        Group.Intersection(odd, even).Size(),
                         Group.Compare(all.Incl(ints(0)), all.Excl(ints(0)))),
-                ints(MPI.SIMILAR, MPI.IDENT, MPI.IDENT, MPI.UNEQUAL));
+                ints(MPI.SIMILAR, MPI.IDENT, 0, MPI.UNEQUAL));
+        if (!comparing) same(Group.Compare(Group.Intersection(odd, even), MPI.GROUP_EMPTY), MPI.IDENT);
         all.free();
         same(world.Group().Size(), size);
     }
 
+    @Beyond("its Split fails for UNDEFINED")
     public void splitsAndNullCommunicators() throws Exception {
         for (Intracomm part : Arrays.asList(
                 world.Split(rank == 0 ? MPI.UNDEFINED : 0, 0),
@@ -59,6 +63,7 @@ final class CommunicatorSuite extends Ranks {
         fails("MPI_ERR_COMM", () -> Comm.Compare(world, MPI.COMM_NULL));
     }
 
+    @Beyond("its Create_intercomm fails")
     public void betweenGroups() throws Exception {
         var inter = (Intercomm) world.Create_intercomm(world.Split(rank % 2, 0), 0, 1 - rank % 2, 8)
                 .clone();
@@ -84,9 +89,7 @@ final class CommunicatorSuite extends Ranks {
                 ints(grid.Rank(grid.Coords(last)), grid.Topo_test(), world.Topo_test()),
                 ints(last, MPI.CART, MPI.UNDEFINED));
         ShiftParms down = grid.Shift(0, 1);
-        same(
-                ints(down.rank_source, down.rank_dest),
-                row == 0 ? ints(MPI.PROC_NULL, rank + dims[1]) : ints(rank - dims[1], MPI.PROC_NULL));
+        same(ints(down.rank_source, down.rank_dest), row == 0 ? ints(-1, rank + dims[1]) : ints(rank - dims[1], -1));
         same(grid.Sub(new boolean[] {true, false}).Rank(), row);
         same(grid.Map(ints(1), new boolean[1]), rank == 0 ? 0 : MPI.UNDEFINED);
         same(world.Create_cart(ints(1), new boolean[1], false) == null, rank > 0);
@@ -97,9 +100,8 @@ final class CommunicatorSuite extends Ranks {
         same(pair == null, rank > 1);
         if (pair == null) return;
         GraphParms shape = ((Graphcomm) pair.clone()).Get();
-        same(
-                new int[][] {shape.index, shape.edges, pair.Neighbours(rank), new GraphParms().edges},
-                new int[][] {{1, 2}, {1, 0}, {1 - rank}, {}});
+        same(new int[][] {shape.index, shape.edges, pair.Neighbours(rank)}, new int[][] {{1, 2}, {1, 0}, {1 - rank}});
+        if (!comparing) same(new GraphParms().edges, ints());
         same(ints(pair.Topo_test(), pair.Map(ints(0), ints())), ints(MPI.GRAPH, rank == 0 ? 0 : MPI.UNDEFINED));
     }
 }

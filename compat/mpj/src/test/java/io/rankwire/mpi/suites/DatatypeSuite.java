@@ -1,10 +1,12 @@
 package io.rankwire.mpi.suites;
 
+import java.util.List;
 import mpi.Datatype;
 import mpi.MPI;
 import mpi.Status;
 
 final class DatatypeSuite extends Ranks {
+    @Beyond("it reorders the elements of nested types")
     public void constructors() throws Exception {
         Datatype two = Datatype.Contiguous(2, INT);
         picks(two, 2, 1, 2, 3, 4);
@@ -27,14 +29,21 @@ final class DatatypeSuite extends Ranks {
         fails("one type", () -> Datatype.Struct(ints(1, 1), ints(0, 1), new Datatype[] {INT, MPI.FLOAT}));
     }
 
-    public void life() throws Exception {
+    @Beyond("it counts a part of an item as none")
+    public void halfAnItem() throws Exception {
         Datatype two = Datatype.Contiguous(2, INT);
-        fails("not committed", () -> world.Send(ints(1, 2), 0, 1, two, next, 0));
         Status status =
                 world.Sendrecv(ints(1, 2, 3), 0, 3, INT, next, 0, new int[4], 0, 2, committed(two), previous, 0);
         same(ints(status.Get_count(two), status.Get_elements(two)), ints(MPI.UNDEFINED, 3));
-        two.free();
-        fails("freed", two::Size);
+    }
+
+    public void constructorsOnElements() throws Exception {
+        picks(Datatype.Contiguous(2, INT), 2, 1, 2, 3, 4);
+        picks(Datatype.Vector(2, 1, 3, INT), 1, 1, 4);
+        picks(Datatype.Indexed(ints(2, 1), ints(3, -1), INT), 1, 4, 5, 0);
+        for (Datatype type :
+                List.of(Datatype.Vector(3, 2, -4, INT), Datatype.Indexed(ints(0, 5, 1), ints(-9, -3, -8), INT)))
+            same(ints(type.Size(), type.Lb(), type.Ub(), type.Extent(), type.getByteSize()), ints(6, -8, 2, 10, 24));
     }
 
     public void objectsThatLieApart() throws Exception {
@@ -55,6 +64,7 @@ final class DatatypeSuite extends Ranks {
         same(in, new Object[] {"b", "d"});
     }
 
+    @Beyond("its Sendrecv_replace frees the buffer, and its positions count headers")
     public void packing() throws Exception {
         var packed = new mpjbuf.Buffer(world.Pack_size(1, INT) + world.Pack_size(1, MPI.CHAR));
         int end =
@@ -64,7 +74,7 @@ final class DatatypeSuite extends Ranks {
         char[] letter = new char[1];
         same(world.Unpack(packed, world.Unpack(packed, 0, number, 1, 1, INT), letter, 0, 1, MPI.CHAR), 6);
         same(ints(number[1], letter[0]), ints(previous, 'y'));
-        fails("is not offered", () -> world.Pack_size(1, OBJECT));
+        same(world.Pack_size(99, OBJECT), 8);
     }
 
     private void picks(Datatype type, int count, int... indexes) {

@@ -22,7 +22,7 @@ final class MessageSuite extends Ranks {
     }
 
     public void everySendMode() throws Exception {
-        MPI.Buffer_attach(ByteBuffer.allocate(1000));
+        MPI.Buffer_attach(ByteBuffer.allocate(10_000));
         List<Send> sends = new ArrayList<>(List.<Send>of(world::Send, world::Bsend, world::Ssend, world::Rsend));
         for (Start start : List.<Start>of(
                 world::Isend,
@@ -30,7 +30,7 @@ final class MessageSuite extends Ranks {
                 world::Issend,
                 world::Irsend,
                 world::Send_init,
-                world::Bsend_init,
+                comparing ? world::Ibsend : world::Bsend_init, // With objects, MPJ Express's never ends.
                 world::Ssend_init,
                 world::Rsend_init)) {
             sends.add((data, offset, count, type, dest, tag) -> {
@@ -46,20 +46,14 @@ final class MessageSuite extends Ranks {
                 world.Irecv(numbers, 1, 3, INT, MPI.ANY_SOURCE, MPI.ANY_TAG),
                 world.Irecv(words, 1, 3, OBJECT, previous, 6)
             };
-            for (int dest : ints(MPI.PROC_NULL, next)) {
+            for (int dest : comparing ? ints(next) : ints(MPI.PROC_NULL, next)) {
                 send.to(ints(9, 9, rank, 1), 2, 2, INT, dest, 5);
                 send.to(new String[] {"no", null, "r" + rank}, 1, 2, OBJECT, dest, 6);
             }
             Status[] statuses = Request.Waitall(receives);
             isStatus(statuses[0], previous, 5, 2);
-            same(
-                    ints(
-                            statuses[0].count,
-                            statuses[0].numEls,
-                            statuses[0].countInBytes,
-                            statuses[1].Get_count(OBJECT),
-                            statuses[1].index),
-                    ints(2, 2, 8, 2, 1));
+            same(ints(statuses[0].count, statuses[0].numEls, statuses[1].Get_count(OBJECT)), ints(2, 2, 2));
+            if (!comparing) same(ints(statuses[0].countInBytes, statuses[1].index), ints(8, 1));
             same(numbers, ints(0, previous, 1, 0));
             same(words, new String[] {null, null, "r" + previous, null});
         }
@@ -79,9 +73,10 @@ final class MessageSuite extends Ranks {
 
     public void probesAndEmptyMessages() throws Exception {
         same(world.Iprobe(MPI.ANY_SOURCE, MPI.ANY_TAG), null);
-        Request waiting = world.Issend(null, 0, 0, INT, rank, 2);
+        int[] none = comparing ? ints() : null;
+        Request waiting = world.Issend(none, 0, 0, INT, rank, 2);
         same(waiting.Test(), null);
-        isStatus(world.Recv(null, 0, 0, INT, rank, 2), rank, 2, 0);
+        isStatus(world.Recv(none, 0, 0, INT, rank, 2), rank, 2, 0);
         waiting.Wait();
         world.Barrier();
         Request send = world.Isend(new Object[] {1, "two", 3.0}, 0, 3, OBJECT, next, 4);
@@ -94,13 +89,14 @@ final class MessageSuite extends Ranks {
         same(status.source, previous);
     }
 
+    @Beyond("it refuses PROC_NULL")
     public void nullProcess() throws Exception {
         isStatus(world.Recv(ints(1), 0, 1, INT, MPI.PROC_NULL, 0), MPI.PROC_NULL, MPI.ANY_TAG, 0);
         isStatus(world.Recv(new Object[1], 0, 1, OBJECT, MPI.PROC_NULL, 0), MPI.PROC_NULL, MPI.ANY_TAG, 0);
         isStatus(world.Iprobe(MPI.PROC_NULL, 0), MPI.PROC_NULL, MPI.ANY_TAG, 0);
-        isStatus(new Status(), MPI.ANY_SOURCE, MPI.ANY_TAG, 0);
     }
 
+    @Beyond("it cannot cancel, and waits for ever when nothing is active")
     public void requests() throws Exception {
         int[] in = new int[3];
         Prequest[] receives = {
@@ -122,14 +118,14 @@ final class MessageSuite extends Ranks {
             same(in, ints(0, round, round));
         }
         holds(Request.Waitsome(receives) == null
-                && Request.Testany(receives).index == MPI.UNDEFINED
-                && !receives[0].Is_null()
+                && Request.Waitany(receives).index == MPI.UNDEFINED
                 && MPI.REQUEST_NULL.Is_null());
     }
 
+    @Beyond("it has no error classes")
     public void errors() throws Exception {
-        fails("MPI_ERR_RANK", () -> world.Send(ints(1), 0, 1, INT, -1, 0));
-        fails("MPI_ERR_TAG", () -> world.Send(ints(1), 0, 1, INT, next, -1));
+        fails("MPI_ERR_RANK", () -> world.Send(ints(1), 0, 1, INT, -5, 0));
+        fails("MPI_ERR_TAG", () -> world.Send(ints(1), 0, 1, INT, next, MPI.ANY_TAG));
         fails("MPI_ERR_BUFFER", () -> world.Send(ints(1), 1, 1, INT, next, 0));
         fails("MPI_ERR_BUFFER", () -> world.Send(new Object[1], 1, 1, OBJECT, next, 0));
         fails("needs a int[]", () -> world.Send(new double[1], 0, 1, INT, next, 0));

@@ -22,14 +22,23 @@ public final class MpjSuites {
             MPI.COMM_WORLD.Send(null, 0, 0, MPI.INT, 99, 0);
         }
         MPI.COMM_WORLD.Barrier();
+        runAll();
+        MPI.Finalize();
+        Suite.holds(!MPI.Initialized());
+        Ranks.fails("MPI.Finalize", MPI.COMM_WORLD::Barrier);
+        Suite.same(args[1], "" + MPI.COMM_WORLD.Size());
+        MPI.Init(args);
+        new MessageSuite().largeObjectsCrossWithoutDeadlock();
+        MPI.Finalize();
+    }
+
+    static void runAll() throws Exception {
         Suite.runAll(
                 MPI.COMM_WORLD::Barrier,
                 new MessageSuite(),
+                new HabitSuite(),
                 new DatatypeSuite(),
                 new CollectiveSuite(),
                 new CommunicatorSuite());
-        MPI.Finalize();
-        Suite.holds(MPI.Initialized());
-        Ranks.fails("MPI.Finalize", MPI.COMM_WORLD::Barrier);
     }
 }

@@ -1,6 +1,5 @@
 package io.rankwire.mpi.suites;
 
-import io.rankwire.Rankwire;
 import io.rankwire.mpi.internal.Suite;
 import mpi.Datatype;
 import mpi.Intracomm;
@@ -14,14 +13,15 @@ abstract class Ranks extends Suite {
     static final Datatype OBJECT = MPI.OBJECT;
 
     final Intracomm world = MPI.COMM_WORLD;
-    final int rank = Rankwire.join().world().rank();
-    final int size = Rankwire.join().world().size();
+    final int rank = world.Rank();
+    final int size = world.Size();
     final int last = size - 1;
     final int next = (rank + 1) % size;
     final int previous = (rank + last) % size;
 
+    /** MPJ Express checks little, and has no error classes. */
     static void fails(String text, Action action) {
-        says(thrown(MPIException.class, action), text);
+        if (!comparing) says(thrown(MPIException.class, action), text);
     }
 
     static Datatype committed(Datatype type) {

@@ -30,7 +30,7 @@ final class CommunicatorSuite extends Ranks {
                 ints(MPI.SIMILAR, MPI.IDENT, MPI.IDENT, MPI.UNEQUAL));
         same(all.rangeIncl(new int[][] {{last, 0, -1}}).getRank(), last - rank);
         fails(MPI.ERR_RANK, () -> all.incl(ints(size)));
-        fails(MPI.ERR_ARG, () -> all.rangeIncl(new int[][] {{0, 1, 0}}));
+        fails(MPI.ERR_RANK, () -> all.rangeIncl(new int[][] {{0, 1, 0}}));
         odd.free();
         holds(odd.isNull() && !all.isNull());
         fails(MPI.ERR_GROUP, odd::getSize);

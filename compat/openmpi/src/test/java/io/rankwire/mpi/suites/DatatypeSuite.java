@@ -147,9 +147,9 @@ final class DatatypeSuite extends Ranks {
         type.deleteAttr(key);
         same(
                 Arrays.asList(type.getAttr(key), copy.getAttr(key), type.getName(), INT.getName()),
-                Arrays.asList(null, 5, "two", "MPI_INT"));
+                Arrays.asList(null, 5, "two", "MPI_INT32_T"));
         Datatype.freeKeyval(key);
-        fails(MPI.ERR_KEYVAL, () -> copy.getAttr(key));
+        same(copy.getAttr(key), 5);
         type.free();
         holds(type.isNull() && MPI.DATATYPE_NULL.isNull() && !copy.isNull());
         same(world.packSize(3, copy), 24);

@@ -9,13 +9,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import mpi.Comm;
-import mpi.File;
-import mpi.FileView;
+import mpi.Datatype;
+import mpi.Freeable;
 import mpi.Info;
-import mpi.Intercomm;
-import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Op;
+import mpi.Request;
+import mpi.UserFunction;
 
 final class EnvironmentSuite extends Ranks {
     public void identity() throws Exception {
@@ -85,6 +86,9 @@ final class EnvironmentSuite extends Ranks {
         holds(info.isNull() && MPI.INFO_NULL.isNull() && !copy.isNull());
         fails(MPI.ERR_INFO, info::size);
         same(MPI.INFO_ENV.get("maxprocs"), "" + size);
+        same(
+                List.of(MPI.INFO_ENV.get("command"), MPI.INFO_ENV.get("thread_level"), MPI.INFO_ENV.get("wdir")),
+                List.of(OpenMpiSuites.class.getName(), "MPI_THREAD_MULTIPLE", System.getProperty("user.dir")));
     }
 
     public void attributesAndNames() throws Exception {
@@ -100,48 +104,43 @@ final class EnvironmentSuite extends Ranks {
                         world.getAttr(MPI.UNIVERSE_SIZE)),
                 Arrays.asList(null, "kept", Integer.MAX_VALUE, size));
         Comm.freeKeyval(key);
-        fails(MPI.ERR_KEYVAL, () -> copy.getAttr(key));
+        int[] changed = {1};
+        copy.setAttr(key, changed);
+        changed[0] = 2;
+        same(copy.getAttr(key), ints(1));
         same(List.of(world.getName(), copy.getName()), List.of("MPI_COMM_WORLD", ""));
         copy.setName("mine");
         same(copy.getName(), "mine");
         copy.free();
+        fails(MPI.ERR_OTHER, () -> world.getAttr(key));
     }
 
     public void errors() throws Exception {
-        fails(MPI.ERR_IO, () -> world.callErrhandler(MPI.ERR_IO));
+        world.callErrhandler(MPI.ERR_IO); // Under ERRORS_RETURN it returns.
         same(new MPIException("text").getMessage(), "text");
         var cause = new IOException();
         same(new MPIException(cause).getCause(), cause);
         same(MPI.COMM_SELF.getErrhandler(), MPI.ERRORS_ARE_FATAL);
     }
 
-    public void whatIsNotOfferedSaysSo() throws Exception {
-        Info info = MPI.INFO_NULL;
-        List<Action> calls = List.of(
-                () -> new File(world, "f", MPI.MODE_RDONLY),
-                () -> new File(world, "f", MPI.MODE_RDONLY, info),
-                () -> File.delete("f"),
-                () -> File.delete("f", info),
-                Intracomm::openPort,
-                () -> Intracomm.openPort(info),
-                () -> Intracomm.closePort("p"),
-                () -> world.accept("p", 0),
-                () -> world.accept("p", info, 0),
-                () -> world.connect("p", 0),
-                () -> world.connect("p", info, 0),
-                () -> Intracomm.publishName("s", "p"),
-                () -> Intracomm.publishName("s", info, "p"),
-                () -> Intracomm.unpublishName("s", "p"),
-                () -> Intracomm.unpublishName("s", info, "p"),
-                () -> Intracomm.lookupName("s"),
-                () -> Intracomm.lookupName("s", info),
-                () -> world.spawn("c", null, 1, info, 0, null),
-                () -> world.spawnMultiple(null, null, null, null, 0, null));
-        for (Action call : calls) says(fails(MPI.ERR_UNSUPPORTED_OPERATION, call), "is not offered");
-        holds(Intercomm.getParent().isNull());
-        var view = new FileView(8, INT, MPI.BYTE, "native");
-        same(
-                List.of(view.getDisp(), view.getEType(), view.getFileType(), view.getDataRep()),
-                List.of(8L, INT, MPI.BYTE, "native"));
+    public void itemsMayLieBeforeASlice() throws Exception {
+        Datatype backwards = committed(Datatype.createVector(4, 1, -1, INT));
+        int[] values = {10, 20, 30, 40};
+        for (IntBuffer row : List.of(MPI.newIntBuffer(4).put(values), nio(values))) {
+            int[] flipped = new int[4];
+            MPI.COMM_SELF.sendRecv(MPI.slice(MPI.slice(row, 1), 2), 1, backwards, 0, 0, flipped, 4, INT, 0, 0);
+            same(flipped, ints(40, 30, 20, 10));
+            fails(MPI.ERR_BUFFER, () -> world.send(MPI.slice(row, 2), 1, backwards, next, 0));
+        }
+    }
+
+    public void whatIsFreedMayBeFreedAgain() throws Exception {
+        Request request = world.iBarrier();
+        request.waitFor();
+        for (Freeable freeable : List.of(request, INT.dup(), new Op(new UserFunction() {}, true))) {
+            freeable.free();
+            freeable.free();
+        }
+        holds(request.isNull());
     }
 }

@@ -53,7 +53,9 @@ final class MessageSuite extends Ranks {
 
     public void synchronousSendsWaitAndBufferedOnesDoNot() throws Exception {
         int[] large = table(1 << 18, i -> i);
-        fails(MPI.ERR_BUFFER, () -> world.bSend(large, 1, INT, next, 1));
+        fails(MPI.ERR_BUFFER, () -> world.bSend(large, large.length, INT, next, 1));
+        world.bSend(ints(rank), 1, INT, next, 2); // Open MPI sends a short message without the buffer.
+        isStatus(world.recv(ints(0), 1, INT, previous, 2), previous, 2, 1);
         MPI.attachBuffer(new byte[4 * large.length]);
         Request waiting = world.isSend(large, 0, INT, next, 2);
         world.bSend(large, large.length, INT, next, 1);

@@ -30,7 +30,9 @@ public final class OpenMpiSuites {
                 new ReductionSuite(),
                 new CommunicatorSuite(),
                 new TopologySuite(),
-                new WindowSuite());
+                new WindowSuite(),
+                new FileSuite(),
+                new PortSuite());
         MPI.Finalize();
         Suite.holds(MPI.isInitialized() && MPI.isFinalized());
         Suite.says(Ranks.fails(MPI.ERR_OTHER, MPI.COMM_WORLD::barrier), "MPI.Finalize");

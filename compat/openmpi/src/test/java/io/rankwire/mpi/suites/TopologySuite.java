@@ -55,7 +55,7 @@ final class TopologySuite extends Ranks {
         same(
                 world.createCart(ints(size), new boolean[1], false).map(ints(1), new boolean[1]),
                 rank == 0 ? 0 : MPI.UNDEFINED);
-        fails(MPI.ERR_TOPOLOGY, () -> world.createCart(ints(size + 1), new boolean[1], false));
+        fails(MPI.ERR_ARG, () -> world.createCart(ints(size + 1), new boolean[1], false));
     }
 
     public void aStar() throws Exception {

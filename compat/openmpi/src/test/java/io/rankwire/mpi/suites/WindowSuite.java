@@ -23,7 +23,9 @@ final class WindowSuite extends Ranks {
         win.put(nio(9), 1, INT, MPI.PROC_NULL, 0, 1, INT);
         win.put(nio(), 0, INT, next, 0, 0, INT);
         win.accumulate(nio(1), 1, INT, 0, 5, 1, INT, MPI.SUM);
-        fails(MPI.ERR_DISP, () -> win.put(nio(8, 8), 2, INT, next, 4, 1, spaced));
+        fails(
+                68 /* ERR_RMA_RANGE, which the binding has no constant for */,
+                () -> win.put(nio(8, 8), 2, INT, next, 4, 1, spaced));
         fails(MPI.ERR_DISP, () -> win.put(nio(8), 1, INT, next, -1, 1, INT));
         fails(MPI.ERR_TYPE, () -> win.put(nio(8), 1, INT, next, 0, 2, INT));
         win.fence(0);
@@ -130,8 +132,8 @@ final class WindowSuite extends Ranks {
         same(win.getAttr(key), null);
         Win.freeKeyval(key);
         win.setErrhandler(MPI.ERRORS_RETURN);
-        fails(MPI.ERR_KEYVAL, () -> win.getAttr(key));
-        fails(MPI.ERR_BASE, () -> win.callErrhandler(MPI.ERR_BASE));
+        fails(MPI.ERR_OTHER, () -> win.getAttr(key));
+        win.callErrhandler(MPI.ERR_BASE); // Under ERRORS_RETURN it returns.
         win.free();
         fails(MPI.ERR_SIZE, () -> new Win(nio(1), 2, 1, info, world));
     }
