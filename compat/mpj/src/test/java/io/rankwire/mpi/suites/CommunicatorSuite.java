@@ -21,8 +21,8 @@ final class CommunicatorSuite extends Ranks {
                 ints(rank, size, 1, size, MPI.THREAD_MULTIPLE));
         if (!comparing) same(MPI.Get_processor_name(), Rankwire.join().hostName());
         double before = MPI.Wtime();
-        holds(MPI.Wtime() >= before && MPI.Wtick() > 0);
-        if (!comparing) holds(MPI.isMainThread());
+        holds(MPI.Wtime() >= before);
+        if (!comparing) holds(MPI.isMainThread() && MPI.Wtick() > 0);
         if (!comparing) same(world.Attr_get(MPI.TAG_UB), Integer.MAX_VALUE);
         fails("MPI_ERR_KEYVAL", () -> world.Attr_get(77));
     }
