@@ -273,6 +273,13 @@ static void windows(void) {
   MPI_Win_fence(0, win);
   TRY("call the window's handler", MPI_Win_call_errhandler(win, MPI_ERR_TAG));
   MPI_Win_free(&win);
+  MPI_Info info;
+  MPI_Info_create(&info);
+  MPI_Info_set(info, "no_locks", "true");
+  MPI_Win_create(in, 16, 4, info, WORLD, &win);
+  MPI_Win_set_errhandler(win, MPI_ERRORS_RETURN);
+  TRY("lock against the hint", MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, win));
+  MPI_Win_free(&win);
 }
 
 static void names(void) {

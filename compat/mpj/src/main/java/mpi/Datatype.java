@@ -1,7 +1,5 @@
 package mpi;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rankwire.mpi.internal.Basic;
 import io.rankwire.mpi.internal.ErrorClass;
 import io.rankwire.mpi.internal.Items;
@@ -126,10 +124,8 @@ public final class Datatype {
 
     /** Never throws, since MPI lets a buffer be anything on the ranks that do not use it. */
     static Items items(@Nullable Object buffer, int offset, int count, @Nullable Datatype type) {
-        if (type == null) return new Items(buffer, 0, count, MPI.NULL.handle);
-        boolean fits = buffer == null || type.arrayClass.isInstance(buffer) || buffer instanceof Buffer;
-        Object checked = fits ? buffer : new Misfit(requireNonNull(buffer).getClass(), type.arrayClass);
-        return new Items(checked, (long) offset * type.unitBytes, count, type.handle);
+        Datatype known = type == null ? MPI.NULL : type;
+        return new Items(known.orMisfit(buffer), (long) offset * known.unitBytes, count, known.handle);
     }
 
     static boolean isObjects(@Nullable Datatype type) {
@@ -142,6 +138,13 @@ public final class Datatype {
 
     private static Datatype derive(Datatype old, Function<Layout, Layout> constructor) {
         return new Datatype(TypeHandle.predefined(MPI.get(() -> constructor.apply(checked(old)))), old.basic);
+    }
+
+    private @Nullable Object orMisfit(@Nullable Object buffer) {
+        if (buffer == null || buffer.getClass() == arrayClass) return buffer;
+        return arrayClass.isInstance(buffer) || buffer instanceof Buffer
+                ? buffer
+                : new Misfit(buffer.getClass(), arrayClass);
     }
 
     private int inUnits(long bytes) {

@@ -33,8 +33,8 @@ final class ObjectMessages {
         this.payloads = payloads;
     }
 
-    static long objectsIn(Outcome outcome) {
-        return outcome.bytes() / Long.BYTES;
+    static long objectsIn(long envelopeBytes) {
+        return envelopeBytes / Long.BYTES;
     }
 
     Pending send(Channel channel, SendMode mode, Items items, int destination, int tag) {
@@ -49,7 +49,8 @@ final class ObjectMessages {
         return pending;
     }
 
-    Pending receive(Channel channel, Items items, int source, int tag) {
+    Pending receive(Channel channel, Items given, int source, int tag) {
+        Items items = given.buffer() instanceof Object[] array ? given.within(array.length) : given;
         ObjectArrays.arrayOf(items);
         long[] envelope = envelope(items);
         Pending matching =

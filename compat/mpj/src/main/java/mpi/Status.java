@@ -19,7 +19,8 @@ public final class Status {
     public int numEls;
     public int countInBytes;
 
-    private final Outcome outcome;
+    private final long bytes;
+    private final boolean cancelled;
 
     /** Makes the status of no message. */
     public Status() {
@@ -27,31 +28,40 @@ public final class Status {
     }
 
     Status(Outcome outcome, @Nullable Layout layout) {
-        this.outcome = outcome;
         source = outcome.source();
         tag = outcome.tag();
         countInBytes = narrow(outcome.bytes());
-        count = narrow(layout == null ? outcome.elements() : layout.itemsIn(bytesOf(layout)));
-        numEls = narrow(layout == null ? outcome.elements() : layout.elementsIn(bytesOf(layout)));
+        cancelled = outcome.cancelled();
+        bytes = outcome.bytes();
+        count = layout == null ? narrow(outcome.elements()) : itemsOf(layout);
+        numEls = layout == null || layout.isOneElement() ? count : elementsOf(layout);
     }
 
     public int Get_count(Datatype datatype) throws MPIException {
-        return new Status(outcome, Datatype.checked(datatype)).count;
+        return itemsOf(Datatype.checked(datatype));
     }
 
     public int Get_elements(Datatype datatype) throws MPIException {
-        return new Status(outcome, Datatype.checked(datatype)).numEls;
+        return elementsOf(Datatype.checked(datatype));
     }
 
     public boolean Test_cancelled() throws MPIException {
-        return outcome.cancelled();
+        return cancelled;
     }
 
     /** Does nothing: the garbage collector frees it. */
     public void free() {}
 
+    private int itemsOf(Layout layout) {
+        return narrow(layout.itemsIn(bytesOf(layout)));
+    }
+
+    private int elementsOf(Layout layout) {
+        return narrow(layout.elementsIn(bytesOf(layout)));
+    }
+
     private long bytesOf(Layout layout) {
-        return layout.basic == Basic.OBJECT ? ObjectMessages.objectsIn(outcome) : outcome.bytes();
+        return layout.basic == Basic.OBJECT ? ObjectMessages.objectsIn(bytes) : bytes;
     }
 
     private static int narrow(long count) {

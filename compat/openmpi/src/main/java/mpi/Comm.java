@@ -405,7 +405,7 @@ public class Comm implements Freeable, Cloneable {
     public Prequest recvInit(Object buf, int count, Datatype type, int source, int tag) throws MPIException {
         return get(() -> {
             Items items = items(buf, count, type).kept();
-            var _ = items.span();
+            var _ = items.asTarget().span();
             messages().checkReceive(source, tag);
             return new Prequest(errors(), () -> messages().receiveAsync(items, source, tag));
         });

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Hints as keys and values. They are kept and given back, and only {@link Intracomm#spawn} reads any. */
+/** Hints as keys and values. They are kept and given back, and only {@link Intracomm#spawn} and {@link Win} read any. */
 @SuppressWarnings({"exports", "AvoidCommonTypeNames"}) // Users need not have JSpecify. The name is Open MPI's.
 public final class Info implements Freeable, Cloneable {
     private @Nullable Map<String, String> entries;

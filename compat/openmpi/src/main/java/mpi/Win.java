@@ -40,7 +40,8 @@ public final class Win implements Freeable {
 
     private final int unitBytes;
     private final @Nullable Set<Buffer> attached;
-    private final Span local;
+    private final long sizeBytes;
+    private final boolean lockable;
     private Map<String, String> hints;
 
     /** Makes a window of a buffer. It is a collective. */
@@ -81,10 +82,12 @@ public final class Win implements Freeable {
         attached = dynamic ? Collections.newSetFromMap(new IdentityHashMap<>()) : null;
         hints = Info.hints(info);
         ranks = comm.get(() -> comm.channel().local.group());
-        local = comm.get(() -> {
+        sizeBytes = (long) size * elementBytes;
+        lockable = !hints.getOrDefault("no_locks", "false").matches("(?i)true|yes|1");
+        Span local = comm.get(() -> {
             ErrorClass.COMM.require(!comm.channel().isInter(), "a window needs an intracommunicator");
             ErrorClass.DISP.require(dispUnit > 0, "the displacement unit is from 1");
-            return part(base, (long) size * elementBytes);
+            return part(base, sizeBytes);
         });
         memory = comm.get(() -> new RemoteMemory(comm.channel().local, local, unitBytes, dynamic));
     }
@@ -134,7 +137,7 @@ public final class Win implements Freeable {
         Attributes own = ifOpen(attributes);
         return switch (keyval) {
             case MPI.WIN_BASE -> base;
-            case MPI.WIN_SIZE -> errors.get(() -> Math.toIntExact(local.bytes()));
+            case MPI.WIN_SIZE -> errors.get(() -> Math.toIntExact(sizeBytes));
             case MPI.WIN_DISP_UNIT -> unitBytes;
             default -> errors.get(() -> own.get(keyval));
         };
@@ -178,11 +181,11 @@ public final class Win implements Freeable {
         return attached;
     }
 
+    /** A size beyond the buffer is harmless until an access goes there, and that fails. */
     private static Span part(@Nullable Buffer buffer, long bytes) {
         Span all = Memory.of(buffer);
-        if (bytes < 0 || bytes > all.bytes())
-            throw ErrorClass.SIZE.fault("a buffer of " + all.bytes() + " bytes has no " + bytes);
-        return all.slice(0, bytes);
+        ErrorClass.SIZE.require(bytes >= 0, "a size is from 0");
+        return all.slice(0, Math.min(bytes, all.bytes()));
     }
 
     final Errors errors = new Errors();
@@ -233,7 +236,7 @@ public final class Win implements Freeable {
     }
 
     public void lock(int lockType, int rank, int assertion) throws MPIException {
-        check(assertion, MPI.MODE_NOCHECK);
+        checkLock(assertion);
         open(memory -> {
             if (lockType == MPI.LOCK_EXCLUSIVE) memory.window.lock(memory.holder(rank));
             else if (lockType == MPI.LOCK_SHARED) memory.window.lockShared(memory.holder(rank));
@@ -246,7 +249,7 @@ public final class Win implements Freeable {
     }
 
     public void lockAll(int assertion) throws MPIException {
-        check(assertion, MPI.MODE_NOCHECK);
+        checkLock(assertion);
         open(memory -> memory.window.lockAll());
     }
 
@@ -440,6 +443,11 @@ public final class Win implements Freeable {
 
     private void check(int assertion, int allowed) throws MPIException {
         run(_ -> ErrorClass.ASSERT.require((assertion & ~allowed) == 0, "this call has no assertion " + assertion));
+    }
+
+    private void checkLock(int assertion) throws MPIException {
+        check(assertion, MPI.MODE_NOCHECK);
+        run(_ -> ErrorClass.RMA_SYNC.require(lockable, "the window was made with the hint no_locks"));
     }
 
     private void open(Consumer<RemoteMemory> call) throws MPIException {

@@ -28,6 +28,21 @@ public record Items(@Nullable Object buffer, long offsetBytes, long count, TypeH
         return layout.select(Memory.of(origin.whole()), origin.offsetBytes() + offsetBytes, count);
     }
 
+    /**
+     * For a receive, no more items than lie within so many bytes. Its count may promise more room than the buffer has, which
+     * is harmless until such a message comes, and that is then truncated.
+     */
+    public Items within(long availableBytes) {
+        Layout layout = layout();
+        if (buffer == null || !layout.dense || offsetBytes < 0 || offsetBytes > availableBytes) return this;
+        return offsetBytes + bytes() <= availableBytes ? this : withCount((availableBytes - offsetBytes) / layout.size);
+    }
+
+    /** As {@link #within} the buffer. */
+    public Items asTarget() {
+        return within(Memory.of(buffer).bytes());
+    }
+
     /** Whether the items, whose span this is, have a byte twice. MPI forbids a receive into such, but libraries allow it. */
     public boolean overlap(Span span) {
         return layout().mayOverlap(count) && !Memory.isWritable(span);

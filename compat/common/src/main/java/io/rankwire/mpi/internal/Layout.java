@@ -136,6 +136,10 @@ public final class Layout {
         return memory.indexed(Blocks.at(starts, bytes));
     }
 
+    public boolean isOneElement() {
+        return elements == 1;
+    }
+
     /** False if so many items are sure to have no byte twice. */
     boolean mayOverlap(long count) {
         return !ascending || (count > 1 && Math.abs(extent) < trueExtent);

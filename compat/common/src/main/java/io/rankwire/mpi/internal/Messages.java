@@ -7,6 +7,7 @@ import io.rankwire.Message;
 import io.rankwire.PointToPoint;
 import io.rankwire.Request;
 import io.rankwire.Span;
+import io.rankwire.Status;
 import java.util.Optional;
 
 /** A communicator's point-to-point calls. */
@@ -16,7 +17,8 @@ public final class Messages {
     private final PointToPoint peers;
     private final int size;
     private final RecentSpan lastSent = new RecentSpan(this::outgoing);
-    private final RecentSpan lastReceived = new RecentSpan(Items::spanIn);
+    private final RecentSpan lastReceived =
+            new RecentSpan((items, memory) -> items.within(memory.bytes()).spanIn(memory));
 
     Messages(Session session, PointToPoint peers, int size) {
         this.session = session;
@@ -25,8 +27,12 @@ public final class Messages {
         this.size = size;
     }
 
+    /** Short, as {@link #receive(Items, int, int)} is, so that it is inlined and its caller allocates no items. */
     public void send(SendMode mode, Items items, int destination, int tag) {
-        Span data = lastSent.of(items);
+        send(mode, lastSent.of(items), destination, tag);
+    }
+
+    private void send(SendMode mode, Span data, int destination, int tag) {
         if (mode == SendMode.STANDARD) peers.send(data, dialect.peer(destination, size), dialect.sendTag(tag));
         else if (mode == SendMode.SYNCHRONOUS)
             peers.sendSync(data, dialect.peer(destination, size), dialect.sendTag(tag));
@@ -50,10 +56,17 @@ public final class Messages {
     }
 
     public Outcome receive(Items items, int source, int tag) {
-        Span data = lastReceived.of(items);
-        if (items.layout().mayOverlap(items.count()))
-            return requireNonNull(receiveAsync(items.kept(), source, tag).await());
-        return dialect.outcome(peers.recv(data, dialect.source(source, size), dialect.receiveTag(tag)));
+        return items.layout().mayOverlap(items.count())
+                ? receiveStaged(items.kept(), source, tag)
+                : dialect.outcome(receive(lastReceived.of(items), source, tag));
+    }
+
+    private Status receive(Span data, int source, int tag) {
+        return peers.recv(data, dialect.source(source, size), dialect.receiveTag(tag));
+    }
+
+    private Outcome receiveStaged(Items items, int source, int tag) {
+        return requireNonNull(receiveAsync(items, source, tag).await());
     }
 
     public Pending receiveAsync(Items items, int source, int tag) {
@@ -81,7 +94,7 @@ public final class Messages {
     /** The two may be the same memory. */
     public Outcome sendReceive(Items out, int destination, int sendTag, Items in, int source, int receiveTag) {
         checkReceive(source, receiveTag);
-        var _ = in.span();
+        var _ = in.asTarget().span();
         Span data = outgoing(out, Memory.of(out.buffer()));
         Pending sending = sendAsync(
                 SendMode.STANDARD, Call.isShared(out, in) ? Memory.snapshot(data) : data, destination, sendTag);

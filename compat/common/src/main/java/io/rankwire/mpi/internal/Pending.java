@@ -23,7 +23,7 @@ public record Pending(@Nullable Request request, Function<@Nullable Status, @Nul
 
     /** Starts a receive into items. */
     public static Pending receive(Items items, Dialect dialect, Function<Span, Request> start) {
-        Span span = items.span();
+        Span span = items.asTarget().span();
         if (!items.overlap(span))
             return new Pending(start.apply(span), status -> dialect.outcome(requireNonNull(status)));
         Span staged = Memory.allocate(span.bytes());

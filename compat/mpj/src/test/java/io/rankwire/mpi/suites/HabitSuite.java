@@ -72,6 +72,14 @@ final class HabitSuite extends Ranks {
         same(three, new long[] {1, 3, 4});
     }
 
+    public void aReceiveMayPromiseMoreRoomThanItHas() throws Exception {
+        int[] number = new int[1];
+        world.Sendrecv(ints(rank), 0, 1, INT, next, 0, number, 0, 99, INT, previous, 0);
+        Object[] word = new Object[1];
+        world.Sendrecv(new Object[] {"a"}, 0, 1, OBJECT, next, 0, word, 0, 99, OBJECT, previous, 0);
+        same(new Object[] {number[0], word[0]}, new Object[] {previous, "a"});
+    }
+
     public void whatDoesNothing() throws Exception {
         world.Free();
         world.Attr_delete(77);

@@ -279,6 +279,12 @@ public final class EdgeTable {
         win.fence(0);
         attempt("call the window's handler", () -> win.callErrhandler(MPI.ERR_TAG));
         win.free();
+        var info = new Info();
+        info.set("no_locks", "true");
+        var hinted = new Win(memory, 4, 1, info, world);
+        hinted.setErrhandler(MPI.ERRORS_RETURN);
+        attempt("lock against the hint", () -> hinted.lock(MPI.LOCK_SHARED, 0, 0));
+        hinted.free();
     }
 
     private void fileModes() throws Exception {

@@ -192,7 +192,9 @@ final class MessageSuite extends Ranks {
         fails(MPI.ERR_RANK, () -> world.send(two, 1, INT, MPI.ANY_SOURCE, 0));
         fails(MPI.ERR_TAG, () -> world.send(two, 1, INT, next, MPI.ANY_TAG));
         fails(MPI.ERR_COUNT, () -> world.send(two, -1, INT, next, 0));
-        fails(MPI.ERR_BUFFER, () -> world.recv(two, 3, INT, next, 0));
+        fails(MPI.ERR_BUFFER, () -> world.send(two, 3, INT, next, 0));
+        isStatus(world.sendRecv(ints(1), 1, INT, next, 0, two, 99, INT, previous, 0), previous, 0, 1);
+        fails(MPI.ERR_TRUNCATE, () -> world.sendRecv(new int[3], 3, INT, next, 0, two, 99, INT, previous, 0));
         fails(MPI.ERR_BUFFER, () -> world.send("text", 1, INT, next, 0));
         fails(MPI.ERR_TYPE, () -> world.send(two, 1, MPI.DATATYPE_NULL, next, 0));
         fails(MPI.ERR_TRUNCATE, () -> world.sendRecv(two, 2, INT, next, 0, new int[1], 1, INT, previous, 0));

@@ -13,6 +13,9 @@ import mpi.MPIException;
 import mpi.Win;
 
 final class WindowSuite extends Ranks {
+    /** The binding has no constant for it. */
+    private static final int ERR_RMA_RANGE = 68;
+
     public void fencesAndDerivedTargets() throws Exception {
         IntBuffer memory = MPI.newIntBuffer(6);
         Win win = open(memory);
@@ -23,9 +26,7 @@ final class WindowSuite extends Ranks {
         win.put(nio(9), 1, INT, MPI.PROC_NULL, 0, 1, INT);
         win.put(nio(), 0, INT, next, 0, 0, INT);
         win.accumulate(nio(1), 1, INT, 0, 5, 1, INT, MPI.SUM);
-        fails(
-                68 /* ERR_RMA_RANGE, which the binding has no constant for */,
-                () -> win.put(nio(8, 8), 2, INT, next, 4, 1, spaced));
+        fails(ERR_RMA_RANGE, () -> win.put(nio(8, 8), 2, INT, next, 4, 1, spaced));
         fails(MPI.ERR_DISP, () -> win.put(nio(8), 1, INT, next, -1, 1, INT));
         fails(MPI.ERR_TYPE, () -> win.put(nio(8), 1, INT, next, 0, 2, INT));
         win.fence(0);
@@ -135,7 +136,16 @@ final class WindowSuite extends Ranks {
         fails(MPI.ERR_OTHER, () -> win.getAttr(key));
         win.callErrhandler(MPI.ERR_BASE); // Under ERRORS_RETURN it returns.
         win.free();
-        fails(MPI.ERR_SIZE, () -> new Win(nio(1), 2, 1, info, world));
+        fails(MPI.ERR_SIZE, () -> new Win(nio(1), -1, 1, info, world));
+        var noLocks = new Info();
+        noLocks.set("no_locks", "true");
+        var boastful = new Win(nio(1), 2, 1, noLocks, world);
+        boastful.setErrhandler(MPI.ERRORS_RETURN);
+        same(boastful.getAttr(MPI.WIN_SIZE), 8);
+        fails(MPI.ERR_RMA_SYNC, () -> boastful.lock(MPI.LOCK_SHARED, next, 0));
+        boastful.fence(0);
+        fails(ERR_RMA_RANGE, () -> boastful.put(nio(1), 1, INT, next, 1, 1, INT));
+        boastful.free();
     }
 
     public void dynamicWindowsHaveNoAccess() throws Exception {
