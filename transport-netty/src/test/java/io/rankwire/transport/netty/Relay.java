@@ -11,6 +11,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.agrona.CloseHelper;
@@ -27,6 +28,7 @@ final class Relay implements AutoCloseable {
 
     private final Random random = new Random(1);
     private final Set<ServerSocket> listeners = ConcurrentHashMap.newKeySet();
+    private final Set<CompletableFuture<Void>> acceptors = ConcurrentHashMap.newKeySet();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
 
     /** The same transport, with a port of the relay's in its address. */
@@ -51,6 +53,8 @@ final class Relay implements AutoCloseable {
     @Override
     public void close() {
         CloseHelper.quietCloseAll(listeners);
+        // The kernel keeps a closed listener for as long as a thread is in accept, which may yet take a caller.
+        acceptors.forEach(CompletableFuture::join);
         resetAll();
     }
 
@@ -58,9 +62,10 @@ final class Relay implements AutoCloseable {
         try {
             var listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
             listeners.add(listener);
-            Thread.ofPlatform().daemon().start(() -> {
+            Runnable accepting = () -> {
                 while (!listener.isClosed()) serve(listener, target);
-            });
+            };
+            acceptors.add(CompletableFuture.runAsync(accepting, Thread.ofPlatform().daemon()::start));
             return listener.getLocalPort();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
