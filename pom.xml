@@ -20,6 +20,7 @@
   <modules>
     <module>core</module>
     <module>io</module>
+    <module>cuda</module>
     <module>benchmarks</module>
     <module>transport-netty</module>
     <module>transport-aeron</module>

@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>io.rankwire</groupId>
+      <artifactId>rankwire-cuda</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.rankwire</groupId>
       <artifactId>rankwire-io</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

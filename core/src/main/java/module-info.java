@@ -10,9 +10,14 @@ module io.rankwire {
 
     exports io.rankwire;
     exports io.rankwire.spi;
+    exports io.rankwire.internal.api.comm to
+            io.rankwire.cuda;
+    exports io.rankwire.internal.api.span to
+            io.rankwire.cuda;
     exports io.rankwire.internal.collective.exec to
             io.rankwire.simulator;
     exports io.rankwire.internal.collective.plan.schedule to
+            io.rankwire.cuda,
             io.rankwire.launcher,
             io.rankwire.simulator;
     exports io.rankwire.internal.collective.plan.select to
@@ -32,6 +37,7 @@ module io.rankwire {
             io.rankwire.simulator,
             io.rankwire.testkit;
     exports io.rankwire.internal.memory to
+            io.rankwire.cuda,
             io.rankwire.launcher,
             io.rankwire.simulator,
             io.rankwire.transport.aeron,
@@ -45,6 +51,7 @@ module io.rankwire {
     exports io.rankwire.internal.observe to
             io.rankwire.launcher;
     exports io.rankwire.internal.os to
+            io.rankwire.cuda,
             io.rankwire.transport.aeron,
             io.rankwire.transport.netty,
             io.rankwire.transport.rdma;

@@ -4,6 +4,7 @@ module io.rankwire.launcher {
     requires info.picocli;
     requires jdk.management;
     requires io.rankwire;
+    requires io.rankwire.cuda;
     requires io.rankwire.simulator;
     requires jdk.compiler;
     requires jdk.unsupported;

@@ -332,7 +332,8 @@ public sealed interface Span permits RegionSpan {
      * Gives access to the memory, such as that of {@link Job#allocate}.
      *
      * @return exactly this span's bytes
-     * @throws UnsupportedOperationException if no segment can view them, as with a {@code boolean[]} or elements that lie apart
+     * @throws UnsupportedOperationException if no segment can view them, as with a {@code boolean[]}, elements that lie apart or
+     *     a GPU's memory
      */
     MemorySegment segment();
 }

@@ -91,7 +91,7 @@ public final class Bench extends RankCommand {
             description = "Whether to check the results.")
     private int check = 1;
 
-    @Option(names = "--memory", paramLabel = "KIND", description = "heap or native.")
+    @Option(names = "--memory", paramLabel = "KIND", description = "heap, native or cuda.")
     private Memory memory = Memory.HEAP;
 
     @Option(
@@ -118,8 +118,12 @@ public final class Bench extends RankCommand {
         List<Case> cases = cases(world);
         var stopwatch = new Stopwatch(world);
         var report = new Report("-".equals(json) ? silence() : out(), cases.getFirst(), world.size(), tails);
-        Stopwatch.WarmUp warmUp =
-                warmUps == null ? stopwatch.warmUp(new Workload(world, cases.getFirst()), warmSeconds) : null;
+        Stopwatch.WarmUp warmUp = null;
+        if (warmUps == null) {
+            var first = new Workload(world, cases.getFirst());
+            warmUp = stopwatch.warmUp(first, warmSeconds);
+            first.free();
+        }
         for (Case subject : cases) {
             List<Report.Timing> timings = new ArrayList<>(List.of(time(world, stopwatch, subject)));
             if (operation.hasInPlaceForm()) timings.add(time(world, stopwatch, subject.asInPlace()));
@@ -149,8 +153,9 @@ public final class Bench extends RankCommand {
             tailNs = (double) stopwatch.distribution(workload, runs).getValueAtPercentile(99);
         }
         int messages = operation.messagesPerRun();
-        return new Report.Timing(
-                seconds * 1e6 / messages, check == 0 ? -1 : workload.countWrong(), tailNs / 1e3 / messages);
+        long wrong = check == 0 ? -1 : workload.countWrong();
+        workload.free();
+        return new Report.Timing(seconds * 1e6 / messages, wrong, tailNs / 1e3 / messages);
     }
 
     private List<Case> cases(Communicator world) {
@@ -162,7 +167,7 @@ public final class Bench extends RankCommand {
         require(root == null || (root >= 0 && root < world.size()), "the root must be from 0 to " + (world.size() - 1));
         require(!operation.isPointToPoint() || world.size() >= 2, operation + " needs two ranks");
         require(
-                memory == Memory.NATIVE || maxBytes / element.type.bytes() < Integer.MAX_VALUE - 8,
+                memory != Memory.HEAP || maxBytes / element.type.bytes() < Integer.MAX_VALUE - 8,
                 "no array holds -e bytes; use --memory native");
         long unit = (long) element.type.bytes() * (operation.hasBlocks() ? world.size() : 1);
         List<Case> cases = new ArrayList<>();

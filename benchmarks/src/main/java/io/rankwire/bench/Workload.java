@@ -23,6 +23,7 @@ public final class Workload implements Runnable {
     private final Span input;
     private final Span output;
     private final List<Request> window = new ArrayList<>(Operation.WINDOW);
+    private final List<Span> allocated = new ArrayList<>();
     private int root;
 
     public Workload(Communicator world, Case subject) {
@@ -103,12 +104,19 @@ public final class Workload implements Runnable {
         run();
         long wrong = 0;
         if (receives(usedRoot)) {
-            MemorySegment result = output.segment();
+            Span copy = onHost(output);
+            if (!copy.equals(output)) output.copyTo(copy);
+            MemorySegment result = copy.segment();
             for (long i = 0; i < output.count(); i++) {
                 if (!subject.element().holds(result, i, expected(i, usedRoot))) wrong++;
             }
         }
         return world.allReduce(wrong, Op.SUM);
+    }
+
+    /** Ends its use. */
+    public void free() {
+        for (Span span : allocated) subject.memory().free(world.job(), span);
     }
 
     private void pingPong() {
@@ -133,17 +141,27 @@ public final class Workload implements Runnable {
     }
 
     private Span allocate(long count) {
-        return subject.memory().allocate(world.job(), subject.element().type, count);
+        allocated.add(subject.memory().allocate(world.job(), subject.element().type, count));
+        return allocated.getLast();
+    }
+
+    /** The span itself, or room for a copy if it is on a GPU. */
+    private Span onHost(Span span) {
+        return subject.memory() == Memory.CUDA ? world.job().allocate(span.type(), span.count()) : span;
     }
 
     private void fill() {
-        output.segment().fill((byte) 0);
-        MemorySegment memory = input.segment();
+        Span zeros = onHost(output);
+        zeros.segment().fill((byte) 0);
+        if (!zeros.equals(output)) zeros.copyTo(output);
+        Span values = onHost(input);
+        MemorySegment memory = values.segment();
         boolean reduces = subject.operation().reduces();
         for (long i = 0; i < input.count(); i++) {
             subject.element()
                     .set(memory, i, reduces ? subject.reduction().contribution(rank, ranks, i) : moved(rank, i));
         }
+        if (!values.equals(input)) values.copyTo(input);
     }
 
     private boolean receives(int usedRoot) {

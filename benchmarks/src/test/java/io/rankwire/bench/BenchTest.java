@@ -19,7 +19,7 @@ class BenchTest {
     @ParameterizedTest
     @EnumSource
     void everyOperationGivesRightResults(Operation operation) {
-        for (Memory memory : Memory.values()) {
+        for (Memory memory : Memory.ON_HOST) {
             assertThat(bench(3, 0, operation + " -b 0 -e 100K -f 16 -n 2 -w 1 --memory " + memory))
                     .contains("Out of bounds values : 0 OK");
         }

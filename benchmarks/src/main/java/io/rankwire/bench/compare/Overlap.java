@@ -27,7 +27,7 @@ public final class Overlap {
             if (world.rank() == 0)
                 System.out.println(
                         "| Memory | Computes | Alone, µs | Computing, µs | Both, µs | Hidden |\n|---|---|--:|--:|--:|--:|");
-            for (Memory memory : Memory.values()) {
+            for (Memory memory : Memory.ON_HOST) {
                 Span data = memory.allocate(job, DataType.BYTE, BYTES);
                 for (int busy = 0; busy < 2; busy++) {
                     medianNs(world, data, busy, 0);

@@ -56,7 +56,7 @@ final class Scope {
         if (part == Part.JOBS || part == Part.CURVE) return List.of(Memory.HEAP);
         if (memories != null) return memories;
         boolean both = part != Part.EARLY && (!brief || (part == Part.GRID && count == 2));
-        return both ? List.of(Memory.values()) : List.of(Memory.HEAP);
+        return both ? Memory.ON_HOST : List.of(Memory.HEAP);
     }
 
     List<Cell> cells(Part part, int count) {

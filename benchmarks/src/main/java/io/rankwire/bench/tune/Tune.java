@@ -69,6 +69,7 @@ public final class Tune extends RankCommand {
     @Override
     protected int run(Communicator world) throws IOException {
         require(world.size() > 1, "tuning needs at least two ranks");
+        require(memory != Memory.CUDA, "collectives run on copies in host memory; tune with --memory native");
         require(maxBytes >= 64 && maxBytes <= 1 << 30, "-e must be from 64 to 1G");
         require(warmSeconds >= 0 && warmSeconds <= 600, "--warm-up must be from 0 to 600");
         List<Race> races = races(world);

@@ -23,6 +23,7 @@ public final class ClassPath {
     private static final List<String> LIBRARY = List.of(
             "io.rankwire.internal.",
             "io.rankwire.io.",
+            "io.rankwire.cuda.",
             "io.rankwire.spi.",
             "io.rankwire.transport.",
             "io.rankwire.rdma.",

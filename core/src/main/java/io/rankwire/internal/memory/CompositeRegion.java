@@ -1,13 +1,14 @@
 package io.rankwire.internal.memory;
 
-import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A region whose bytes lie in runs of other regions. It is as closeable and as confined as the worst of those. */
 public abstract sealed class CompositeRegion extends Region permits StridedRegion, BoxRegion, PiecedRegion {
-    /** The users' segments that it reaches, one for each arena. */
-    private final SegmentRegion[] segments;
+    /** The users' segments that it reaches, one for each arena, or its device memory. */
+    private final Region[] segments;
 
     private final boolean closeable;
     private final boolean confined;
@@ -19,22 +20,34 @@ public abstract sealed class CompositeRegion extends Region permits StridedRegio
     }
 
     CompositeRegion(Region... parts) {
-        Map<MemorySegment.Scope, SegmentRegion> byScope = new HashMap<>();
+        super(deviceOf(parts));
+        Map<Object, Region> byScope = new HashMap<>();
         for (Region part : parts) {
             if (part instanceof SegmentRegion segment) byScope.put(segment.scope(), segment);
+            if (part instanceof DeviceRegion) byScope.put(part, part);
             if (part instanceof CompositeRegion inner) {
-                for (SegmentRegion segment : inner.segments) byScope.put(segment.scope(), segment);
+                for (Region segment : inner.segments) byScope.put(device == null ? segment.scope() : segment, segment);
             }
         }
-        segments = byScope.values().toArray(new SegmentRegion[0]);
+        segments = byScope.values().toArray(new Region[0]);
         boolean anyCloseable = false;
         boolean anyConfined = false;
-        for (SegmentRegion segment : segments) {
+        for (Region segment : segments) {
             anyCloseable |= segment.closeable();
             anyConfined |= segment.confined();
         }
         closeable = anyCloseable;
         confined = anyConfined;
+    }
+
+    private static @Nullable Device deviceOf(Region[] parts) {
+        Device first = parts.length == 0 ? null : parts[0].device;
+        for (Region part : parts) {
+            if (Objects.equals(part.device, first)) continue;
+            throw new IllegalArgumentException(
+                    "concat: the spans must all be on the host, or all on one GPU and ordered after one stream");
+        }
+        return first;
     }
 
     /** Lists the runs of a range of any region. */
@@ -70,7 +83,7 @@ public abstract sealed class CompositeRegion extends Region permits StridedRegio
 
     @Override
     public final boolean alive() {
-        for (SegmentRegion segment : segments) {
+        for (Region segment : segments) {
             if (!segment.alive()) return false;
         }
         return true;
@@ -78,7 +91,7 @@ public abstract sealed class CompositeRegion extends Region permits StridedRegio
 
     @Override
     public final boolean isAccessibleBy(Thread thread) {
-        for (SegmentRegion segment : segments) {
+        for (Region segment : segments) {
             if (!segment.isAccessibleBy(thread)) return false;
         }
         return true;

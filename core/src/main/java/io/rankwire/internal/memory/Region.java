@@ -8,10 +8,21 @@ import org.jspecify.annotations.Nullable;
  * A run of bytes wherever they lie: the cursor through which protocols and kernels reach a span. Offsets and lengths
  * are in bytes, and callers keep them in range.
  *
- * <p>Every region can be copied to and from native memory. One that lies in one piece also says where, so that fast
+ * <p>Every region on the host can be copied to and from native memory. One that lies in one piece also says where, so that fast
  * paths can work on it in place.
  */
 public abstract class Region implements Buffer {
+    /** Null unless the bytes lie on a device, whose flows alone can copy them. */
+    public final @Nullable Device device;
+
+    protected Region() {
+        this(null);
+    }
+
+    Region(@Nullable Device device) {
+        this.device = device;
+    }
+
     /** Fills this region's bytes from {@code offset} on with those at {@code address}. */
     public abstract void copyFrom(long offset, long address, long bytes);
 

@@ -66,6 +66,11 @@ public final class Libc {
         return function;
     }
 
+    /** Links another signature, for a module that has no native access of its own. */
+    public static MethodHandle link(FunctionDescriptor signature) {
+        return LINKER.downcallHandle(signature);
+    }
+
     /** Calls a function that only makes things better, and so does nothing where that is missing. */
     static void callIfPresent(String name, long a, long b, long c) {
         MemorySegment function = find(name);
@@ -96,7 +101,7 @@ public final class Libc {
         return result != -1 ? result : (int) callWithErrno(function, a, b, c, d, e, f);
     }
 
-    static RuntimeException unchecked(Throwable thrown) {
+    public static RuntimeException unchecked(Throwable thrown) {
         if (thrown instanceof Error error) throw error;
         return (RuntimeException) thrown;
     }

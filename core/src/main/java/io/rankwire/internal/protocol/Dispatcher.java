@@ -70,6 +70,7 @@ final class Dispatcher implements FrameSink {
             case Wire.READ -> {
                 return outbound.rendezvous.onRead(word1);
             }
+            case Wire.GRANT -> outbound.rendezvous.onGrant(word1, word2);
             case Wire.WITHDRAW -> inbound.onWithdraw(word1, word2 != 0);
             case Wire.OFFER, Wire.FIRST, Wire.RESUME -> {
                 if (bytes != (kind == Wire.OFFER ? Wire.OFFER_BYTES : 0)) return false;

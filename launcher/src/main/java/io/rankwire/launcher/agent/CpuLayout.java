@@ -30,6 +30,8 @@ final class CpuLayout {
         }
     }
 
+    private CpuLayout() {}
+
     static CpuLayout inherited() throws IOException {
         for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
             if (!line.startsWith(ALLOWED)) continue;
@@ -42,6 +44,14 @@ final class CpuLayout {
     /** The allowed CPUs of each core, node or socket; for {@code NONE}, all of them as one. */
     List<BitSet> domains(Level level) {
         return List.copyOf(groups.getOrDefault(level, Map.of()).values());
+    }
+
+    /** The part of it that has only these CPUs. */
+    CpuLayout within(BitSet cpus) {
+        var part = new CpuLayout();
+        groups.forEach((level, domains) -> domains.forEach(
+                (key, domain) -> domain.stream().filter(cpus::get).forEach(cpu -> part.add(level, key, cpu))));
+        return part;
     }
 
     private void add(Level level, String key, int cpu) {

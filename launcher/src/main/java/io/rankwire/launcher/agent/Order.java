@@ -53,6 +53,7 @@ public record Order(
             boolean staged,
             Map<String, String> environment,
             Binding binding,
+            GpuShare gpus,
             int ranksPerJvm)
             implements Serializable {}
 

@@ -33,6 +33,7 @@ final class RankCommands {
     private final RankCache cache = RankCache.installed();
     private final List<BitSet> bound = new ArrayList<>();
     private List<BitSet> numaNodes = List.of();
+    private List<List<HostGpus.Gpu>> gpus = List.of();
     private int usedCores = hostCores;
 
     RankCommands(Order order, Path scratch, int port, boolean remote) throws IOException {
@@ -47,11 +48,20 @@ final class RankCommands {
                     "there is no folder " + job.directory() + "; without a shared file system, use --stage");
         }
         directory = present ? Path.of(job.directory()) : scratch;
-        if (job.binding().bindTo() == Binding.Level.NONE) return;
-        if (!Tools.exists("taskset")) throw new IOException("binding ranks needs Linux and its taskset program");
-        CpuLayout layout = CpuLayout.inherited();
-        numaNodes = layout.domains(Binding.Level.NUMA);
-        for (int i = 0; i < order.machineRanks(); i++) bound.add(job.binding().cpus(layout, i, order.machineRanks()));
+        if (job.gpus().perRank() > 0) {
+            String inherited = job.environment().getOrDefault(HostGpus.VISIBLE, System.getenv(HostGpus.VISIBLE));
+            gpus = job.gpus().deal(HostGpus.visible(Path.of("/"), inherited), order.machineRanks());
+            if (job.gpus().nearCores() && Tools.exists("taskset"))
+                bound.addAll(job.gpus().cpus(gpus, job.binding(), CpuLayout.inherited()));
+        }
+        if (bound.isEmpty()) {
+            if (job.binding().bindTo() == Binding.Level.NONE) return;
+            if (!Tools.exists("taskset")) throw new IOException("binding ranks needs Linux and its taskset program");
+            CpuLayout layout = CpuLayout.inherited();
+            numaNodes = layout.domains(Binding.Level.NUMA);
+            for (int i = 0; i < order.machineRanks(); i++)
+                bound.add(job.binding().cpus(layout, i, order.machineRanks()));
+        }
         var used = new BitSet();
         bound.forEach(used::or);
         usedCores = Math.min(hostCores, used.cardinality());
@@ -189,6 +199,12 @@ final class RankCommands {
                         .replace("{local_rank}", Integer.toString(local));
                 environment.put(variable.getKey(), value);
             }
+        }
+        if (!gpus.isEmpty() && !order.ranks().get(local).start().environment().containsKey(HostGpus.VISIBLE)) {
+            List<String> ids = gpus.get(order.machineIndex() + local).stream().map(HostGpus.Gpu::id).toList();
+            // Numbers that were not inherited count along the bus, and not from the fastest.
+            if (environment.put(HostGpus.VISIBLE, String.join(",", ids)) == null)
+                environment.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
         }
         // Native libraries size their thread pools by the whole host.
         environment.putIfAbsent("OMP_NUM_THREADS", Integer.toString(cores(cpus(local), 1)));

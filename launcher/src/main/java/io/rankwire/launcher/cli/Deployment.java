@@ -81,6 +81,7 @@ final class Deployment implements Expansion {
                 launch.remote.stage,
                 environment,
                 launch.sharing.binding(launch.placement.binding()),
+                launch.gpus.share(launch.placement, launch.sharing, environment),
                 launch.sharing.ranksPerJvm());
         long party = joined == null
                 ? LaunchedRank.FIRST

@@ -13,6 +13,7 @@ import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.Library;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Option;
         name = "jrun info",
         mixinStandardHelpOptions = true,
         sortOptions = false,
-        description = "Lists this host's transports, why any is unavailable, and its topology.")
+        description = "Lists this host's transports and GPUs, why any is unavailable, and its topology.")
 final class InfoCommand implements Callable<Integer> {
     @Option(names = "--transports", paramLabel = "LIST", description = "As for a job.")
     @Nullable
@@ -46,7 +47,7 @@ final class InfoCommand implements Callable<Integer> {
     String topology;
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         Settings settings = Settings.ofProcess();
         if (transports != null) settings = settings.with(TransportSettings.TRANSPORTS, transports);
         if (tls && noTls) throw LaunchException.usage("give --tls or --no-tls, not both");
@@ -61,7 +62,7 @@ final class InfoCommand implements Callable<Integer> {
         }
     }
 
-    private static String report(Settings settings) {
+    private static String report(Settings settings) throws IOException {
         settings.validate();
         List<TransportProvider> providers = Providers.installed();
         Providers.checkNames(providers, settings);
@@ -69,6 +70,7 @@ final class InfoCommand implements Callable<Integer> {
         var text = new StringBuilder("Rankwire " + Library.version() + " on Java " + Runtime.version()
                 + "\nMemory is reached " + Raw.describe() + "\n\nTransports, in order of preference\n");
         for (TransportProvider provider : providers) text.append(describe(provider, settings));
+        text.append("\nGPUs\n").append(GpuReport.ofThisHost());
         text.append("\nTopology\n");
         String host = io.rankwire.internal.control.Machine.name();
         Topology switches = RankFacts.local(settings, host, 1).topologyInFile();

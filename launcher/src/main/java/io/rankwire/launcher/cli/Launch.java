@@ -61,6 +61,9 @@ final class Launch {
     SharingOptions sharing = new SharingOptions();
 
     @Mixin
+    GpuOptions gpus = new GpuOptions();
+
+    @Mixin
     RankOptions rankOptions = new RankOptions();
 
     @Mixin

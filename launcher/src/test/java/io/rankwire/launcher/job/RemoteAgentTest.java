@@ -59,7 +59,7 @@ class RemoteAgentTest {
                 folder.resolve("ssh"), "#!/bin/sh\ncd \"${0%/*}\" && cat hello && grep -m 1 ^@rankwire >first\n");
         assertThat(ssh.toFile().setExecutable(true)).isTrue();
         var login = Starter.login(List.of(ssh.toString()), Host.of("node2", 1), LIMIT);
-        var job = new Order.Job(2, new byte[0], false, false, LIMIT, LIMIT, "", false, Map.of(), null, 1);
+        var job = new Order.Job(2, new byte[0], false, false, LIMIT, LIMIT, "", false, Map.of(), null, null, 1);
         var order = new Order(
                 job,
                 "node2",

@@ -12,6 +12,7 @@ import io.rankwire.internal.api.request.CollectiveRequest;
 import io.rankwire.internal.api.request.TransferRequest;
 import io.rankwire.internal.api.span.BuiltinOp;
 import io.rankwire.internal.api.span.BuiltinType;
+import io.rankwire.internal.api.span.DeviceSpans;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.api.span.Spans;
 import io.rankwire.internal.collective.check.Purpose;
@@ -206,7 +207,7 @@ final class CollectiveCalls {
             Invocation call = reusable == null ? new Invocation(collectives) : reusable.invocation;
             checker.describe(call, collective, input, output, root, op, uneven, blocks, outputBlocks);
             if (reusable == null) return startAsync(call, input, output);
-            run(reusable, mode == Mode.INTERNAL);
+            run(reusable, mode == Mode.INTERNAL, input, output);
             return finished;
         } catch (Error e) {
             throw engine.fail(e);
@@ -237,9 +238,16 @@ final class CollectiveCalls {
     }
 
     private void run(Reusable reusable, boolean internal) {
+        run(reusable, internal, RegionSpan.EMPTY, RegionSpan.EMPTY);
+    }
+
+    /** The spans matter only if they are on a device. */
+    private void run(Reusable reusable, boolean internal, RegionSpan input, RegionSpan output) {
         Invocation call = reusable.invocation;
         call.call.internal = internal;
         collectives.prepare(call);
+        if (input.region.device != null || output.region.device != null)
+            DeviceSpans.substitute(collectives, call, input, output);
         reusable.taken = true;
         collectives.start(call);
         engine.await(call, Long.MAX_VALUE, true);

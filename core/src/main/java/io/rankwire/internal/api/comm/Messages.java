@@ -2,6 +2,7 @@ package io.rankwire.internal.api.comm;
 
 import io.rankwire.Communicator;
 import io.rankwire.Message;
+import io.rankwire.RankwireException;
 import io.rankwire.Request;
 import io.rankwire.Span;
 import io.rankwire.Status;
@@ -13,6 +14,7 @@ import io.rankwire.internal.api.request.TransferRequest;
 import io.rankwire.internal.api.request.TransferRequest.Kind;
 import io.rankwire.internal.api.request.Transfers;
 import io.rankwire.internal.api.span.Arguments;
+import io.rankwire.internal.api.span.DeviceSpans;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.progress.Failure;
@@ -29,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator's point-to-point calls. Blocking ones reuse their transfers. */
 final class Messages {
+    /** The least eager limit. */
+    private static final int SHORT_DEVICE_BYTES = 64 << 10;
 
     private final Member member;
     private final Engine engine;
@@ -52,6 +56,7 @@ final class Messages {
     void send(String call, Span span, int destination, int tag, boolean synchronous) {
         RegionSpan data = arguments.readable(call, span);
         arguments.destination(call, destination, tag);
+        if (data.region.device != null && destination != Communicator.NO_RANK) data = shortOnHost(data);
         member.enter(call);
         try {
             if (destination == Communicator.NO_RANK
@@ -71,6 +76,15 @@ final class Messages {
         } finally {
             engine.leave();
             Reference.reachabilityFence(data);
+        }
+    }
+
+    /** A short message leaves from a copy, so that it can go eagerly. */
+    private static RegionSpan shortOnHost(RegionSpan data) {
+        try {
+            return data.bytes() <= SHORT_DEVICE_BYTES ? DeviceSpans.onHost(data) : data;
+        } catch (RankwireException unreadable) {
+            return data; // The send meets the same fault, and tells its receiver.
         }
     }
 

@@ -15,9 +15,11 @@ import io.rankwire.internal.api.request.WindowRequest;
 import io.rankwire.internal.api.span.Arguments;
 import io.rankwire.internal.api.span.BuiltinOp;
 import io.rankwire.internal.api.span.BuiltinType;
+import io.rankwire.internal.api.span.DeviceSpans;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.memory.ElementType;
 import io.rankwire.internal.progress.Observer;
+import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.reduce.Operator;
 import io.rankwire.internal.window.Access;
 import io.rankwire.internal.window.Command;
@@ -64,6 +66,10 @@ public final class RankWindow implements Window {
             throw parent.member.arguments.wrong(
                     "window", "other threads cannot serve a confined arena; use Window.allocate");
         }
+        if (memory.region.device != null) {
+            throw parent.member.arguments.wrong(
+                    "window", "a window lies in host memory; only the spans that access it may be on a GPU");
+        }
         return open("of", parent, channel -> WindowLayout.over(channel, memory));
     }
 
@@ -101,22 +107,28 @@ public final class RankWindow implements Window {
 
     @Override
     public void put(Span data, int target, long offset) {
-        moveAndWait("put", arguments.readable("put", data), target, offset, true);
+        moveAndWait("put", source("put", data), target, offset, true);
     }
 
     @Override
     public Request putAsync(Span data, int target, long offset) {
-        return moveAsync("putAsync", arguments.readable("putAsync", data), target, offset, true);
+        return moveAsync("putAsync", source("putAsync", data), target, offset, true);
     }
 
     @Override
     public void get(Span data, int target, long offset) {
-        moveAndWait("get", arguments.writable("get", data), target, offset, false);
+        RegionSpan room = arguments.writable("get", data);
+        if (room.region.device == null || target == Communicator.NO_RANK)
+            moveAndWait("get", room, target, offset, false);
+        else DeviceSpans.fill(room, copy -> moveAndWait("get", copy, target, offset, false));
     }
 
     @Override
     public Request getAsync(Span data, int target, long offset) {
-        return moveAsync("getAsync", arguments.writable("getAsync", data), target, offset, false);
+        RegionSpan room = arguments.writable("getAsync", data);
+        if (room.region.device == null) return moveAsync("getAsync", room, target, offset, false);
+        get(room, target, offset);
+        return new WindowRequest(member, Operation.FINISHED);
     }
 
     @Override
@@ -180,7 +192,7 @@ public final class RankWindow implements Window {
                 ? (RegionSpan) Span.of(new boolean[2])
                 : (RegionSpan) Span.of(new byte[2 * before.element.bytes()]).as(before.type());
         if (!expected.type().equals(before.type())) throw arguments.wrong(call, "the spans must have one type");
-        Span.concat(expected, replacement).copyTo(both);
+        Span.concat(source(call, expected), source(call, replacement)).copyTo(both);
         update(call, Command.Kind.COMPARE_AND_SET, both, before, target, offset, Operator.SUM);
     }
 
@@ -269,6 +281,12 @@ public final class RankWindow implements Window {
         return "Window[" + member.context.name() + ", " + local.count + " " + local.type() + " here]";
     }
 
+    /** A span that is read, or a copy if it is on a device. */
+    private RegionSpan source(String call, Span data) {
+        RegionSpan span = arguments.readable(call, data);
+        return span.region.device == null ? span : DeviceSpans.onHost(span);
+    }
+
     private void moveAndWait(String call, RegionSpan data, int target, long offset, boolean put) {
         channel.observe(call, target, data.bytes(), () -> channel.finish(move(call, data, target, offset, put)));
     }
@@ -300,6 +318,14 @@ public final class RankWindow implements Window {
             int target,
             long offset,
             Operator operator) {
+        if (target != Communicator.NO_RANK && data.region.device != null) {
+            update(call, kind, DeviceSpans.onHost(data), previous, target, offset, operator);
+            return;
+        }
+        if (target != Communicator.NO_RANK && previous != null && previous.region.device != null) {
+            DeviceSpans.fill(previous, copy -> update(call, kind, data, copy, target, offset, operator));
+            return;
+        }
         RegionSpan model = previous != null ? previous : data;
         long start = checkRange(call, model, target, offset);
         Supplier<Access> step = () -> {

@@ -2,6 +2,7 @@ package io.rankwire.internal.api.request;
 
 import io.rankwire.Status;
 import io.rankwire.internal.api.rank.Member;
+import io.rankwire.internal.api.span.DeviceSpans;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.collective.exec.Collectives;
 import io.rankwire.internal.collective.exec.Invocation;
@@ -31,6 +32,8 @@ public final class CollectiveRequest extends PendingRequest {
     public boolean restart() {
         standIn = StandIn.substitute(invocation, input, output);
         collectives.prepare(invocation);
+        if (input.region.device != null || output.region.device != null)
+            DeviceSpans.substitute(collectives, invocation, input, output);
         member.engine.detach(invocation, Math.max(input.bytes(), output.bytes()));
         collectives.start(invocation);
         return true;

@@ -14,6 +14,7 @@ import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.match.Receive;
 import io.rankwire.internal.protocol.match.Send;
+import io.rankwire.internal.protocol.match.Staged;
 import io.rankwire.internal.protocol.match.Transfer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,7 @@ public final class Transfers {
         send.prepare(member.context, destination, tag, data.region, data.offset, data.bytes());
         send.type(data.element.code());
         if (synchronous) send.synchronous();
+        if (data.region.device != null) Staged.attach(send, data.region.device, member.agenda);
     }
 
     public static void prepare(Member member, Receive receive, @Nullable RegionSpan data, int source, int tag) {
@@ -55,6 +57,7 @@ public final class Transfers {
                 target.bytes());
         if (data == null) receive.probeOnly();
         else receive.type(data.element.code());
+        if (target.region.device != null) Staged.attach(receive, target.region.device, member.agenda);
     }
 
     /** The status of a finished receive, counted in {@code type} or else in the sender's. */

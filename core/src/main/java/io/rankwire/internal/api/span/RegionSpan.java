@@ -136,7 +136,8 @@ public final class RegionSpan implements Span {
     @Nullable
     String obstacle() {
         if (region instanceof ArrayRegion) return null;
-        if (!region.alive()) return "the arena of " + this + " is closed";
+        if (!region.alive())
+            return region.device == null ? "the arena of " + this + " is closed" : this + " has been freed";
         return region.isAccessibleBy(Thread.currentThread())
                 ? null
                 : "the arena of " + this + " is confined to another thread";
@@ -148,6 +149,6 @@ public final class RegionSpan implements Span {
 
     @Override
     public String toString() {
-        return "Span[" + count + " " + type + "]";
+        return "Span[" + count + " " + type + (region.device == null ? "" : " on " + region.device) + "]";
     }
 }

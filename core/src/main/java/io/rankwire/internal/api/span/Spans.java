@@ -8,6 +8,7 @@ import io.rankwire.internal.memory.BooleanRegion;
 import io.rankwire.internal.memory.BufferPool;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.memory.Regions;
+import io.rankwire.internal.memory.Relay;
 import io.rankwire.internal.memory.SegmentRegion;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
@@ -73,7 +74,14 @@ public final class Spans {
             throw arguments.wrong("copyTo", "the target " + target + " has another size");
         if (source.overlaps(target)) throw arguments.wrong("copyTo", "the target overlaps it");
         try (var pool = new BufferPool()) {
-            Regions.copy(source.region, source.offset, target.region, target.offset, source.bytes(), pool);
+            if (source.region.device == null && target.region.device == null) {
+                Regions.copy(source.region, source.offset, target.region, target.offset, source.bytes(), pool);
+            } else if (source.count > 0) {
+                try (var relay =
+                        new Relay(source.region, source.offset, target.region, target.offset, source.bytes(), pool)) {
+                    relay.run();
+                }
+            }
         }
         // Also keeps both reachable until here.
         arguments.readable("copyTo", source);

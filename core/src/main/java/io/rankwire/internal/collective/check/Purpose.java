@@ -21,7 +21,9 @@ public enum Purpose {
     GRAPH("Graph.of", false),
     WINDOW("Window.allocate or of", false),
     FENCE("Window.fence", false),
-    WINDOW_CLOSE("Window.close", false);
+    WINDOW_CLOSE("Window.close", false),
+    NCCL("Nccl.of", false),
+    NCCL_CLOSE("Nccl.close", false);
 
     private final String method;
     private final boolean takesCodec;
@@ -41,6 +43,7 @@ public enum Purpose {
             case "grid" -> GRID;
             case "graph" -> GRAPH;
             case "window" -> WINDOW;
+            case "nccl" -> NCCL;
             default -> SPLIT;
         };
     }

@@ -110,6 +110,7 @@ public final class Collectives implements Context.Listener, CheckedCalls {
     public void start(Invocation invocation) {
         agenda.starting(invocation);
         if (failure != null && invocation.sequence - failedFrom >= 0) {
+            invocation.copies = null;
             agenda.finish(invocation, failure);
             return;
         }
@@ -118,6 +119,7 @@ public final class Collectives implements Context.Listener, CheckedCalls {
         else newest.later = invocation;
         newest = invocation;
         mismatchCheck.watch();
+        if (invocation.copies != null) invocation.copies.open();
         // An average may begin with a vote, which has a plan of its own.
         if (invocation.plan.hasGroupSteps || (invocation.mean != null && groups != null)) {
             if (inGroups != null || !awaitingGroups.isEmpty()) {
@@ -204,6 +206,7 @@ public final class Collectives implements Context.Listener, CheckedCalls {
                 known = true;
             }
             if (call.frozen || call.failure() != null) awaited.anything();
+            if (call.copies != null && call.copies.isCopying()) awaited.anything();
         }
         if (!known) awaited.anything();
         if (groups != null) awaited.mark(groups.progress());
@@ -214,7 +217,8 @@ public final class Collectives implements Context.Listener, CheckedCalls {
         return Objects.requireNonNull(groups);
     }
 
-    private void run(Invocation invocation) {
+    void run(Invocation invocation) {
+        if (invocation.copies != null && invocation.copies.download()) return;
         Mean mean = invocation.mean;
         invocation.dividesInStep = invocation.plan.combinesInOneStep;
         if (mean == null || invocation.dividesInStep) {
@@ -259,6 +263,7 @@ public final class Collectives implements Context.Listener, CheckedCalls {
             if (spareRuns.size() < SPARE_RUNS) spareRuns.push(run);
         }
         if (invocation.averaging != null && invocation.averaging.advance()) return;
+        if (invocation.copies != null && invocation.copies.upload()) return;
         if (invocation.earlier == null) oldest = invocation.later;
         else invocation.earlier.later = invocation.later;
         if (invocation.later == null) newest = invocation.earlier;

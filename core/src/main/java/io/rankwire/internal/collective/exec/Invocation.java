@@ -36,6 +36,9 @@ public final class Invocation extends Operation implements CheckedCall {
     /** Set to run this in place of a plan, once. */
     public @Nullable Schedule ownSchedule;
 
+    /** Set for a call with device memory, until it ends. */
+    public @Nullable HostCopies copies;
+
     private final Collectives owner;
     PlanCache.Entry plan;
     int sequence;

@@ -63,7 +63,7 @@ public final class EagerReceiver {
             account.received(size);
             if (bytes == size) {
                 receive.deliver(0, address, bytes, receive.mayBeTouched(waiters));
-                finish(receive);
+                receive.finish(agenda);
                 return;
             }
             receiving = receive;
@@ -103,7 +103,7 @@ public final class EagerReceiver {
         if (message.unreadable) receive.fail(Failure.UNREADABLE);
         receive.deliver(0, message.buffer, whole ? message.size : receivedBytes, true);
         discard(message);
-        if (whole) finish(receive);
+        if (whole) receive.finish(agenda);
         else receiving = receive;
     }
 
@@ -125,11 +125,6 @@ public final class EagerReceiver {
         Receive receive = receiving;
         receiving = null;
         buffering = null;
-        if (receive != null) finish(receive);
-    }
-
-    private void finish(Receive receive) {
-        if (!receive.region.alive()) receive.fail(Failure.MEMORY_CLOSED);
-        agenda.finish(receive);
+        if (receive != null) receive.finish(agenda);
     }
 }

@@ -126,7 +126,7 @@ public final class Inspector {
                 && pending.stream().noneMatch(Pending::timed)
                 && !agenda.isPumping();
         var block = blocked ? new Snapshot.Block(active, waits.canBreakCycle()) : null;
-        if (waits.canBreakCycle()) notes.add("an exception that has left the window's try block waits behind this");
+        if (waits.canBreakCycle()) notes.add("an exception that has left a try block waits behind this");
         return new Snapshot(shown, notes, awaited.ranks(), block, awaited.mark(), counts);
     }
 

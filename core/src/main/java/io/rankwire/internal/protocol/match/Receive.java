@@ -139,6 +139,7 @@ public final class Receive extends Transfer {
         } else if (size > bytes && !probe) {
             fail(Failure.TRUNCATED);
         }
+        if (staged instanceof Staged.Incoming incoming) incoming.onMatch();
     }
 
     /** Takes a piece of the message, which starts {@code at} bytes into it. */

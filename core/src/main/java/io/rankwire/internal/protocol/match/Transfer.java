@@ -2,6 +2,7 @@ package io.rankwire.internal.protocol.match;
 
 import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
+import io.rankwire.internal.progress.Agenda;
 import io.rankwire.internal.progress.Awaited;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Operation;
@@ -33,6 +34,9 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
 
     /** The thread that may free the memory whenever it is outside the library, if its starter does not wait. */
     public @Nullable Thread owner;
+
+    /** Set while it moves device memory. */
+    public @Nullable Staged staged;
 
     /** The rendezvous protocol's own state for it, made on first use and kept for its reuse. */
     public @Nullable Object rendezvous;
@@ -111,6 +115,7 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     public final void addAwaited(Awaited awaited) {
         if (peer == ANY) context.addAnyMember(awaited);
         else context.addMember(awaited, member());
+        if (staged != null && staged.moving) awaited.anything();
     }
 
     /** Says that the caller will not wait for it, and so could free confined memory under it. */
@@ -139,6 +144,13 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     /** Notes a failure without ending it. The first one stands. */
     public final void fail(Failure cause) {
         noteFailure(cause);
+    }
+
+    /** Ends it, once the transport has done all that it will. */
+    public final void finish(Agenda agenda) {
+        if (!region.alive()) fail(Failure.MEMORY_CLOSED);
+        if (staged == null) agenda.finish(this);
+        else staged.finish();
     }
 
     final String where(String preposition) {

@@ -243,6 +243,7 @@ public final class Outbound extends Pump {
     private boolean isSmall(Send send) {
         return send.bytes <= allowance.eagerLimit
                 && !send.synchronous
+                && send.staged == null
                 && (send.bytes <= allowance.alwaysEager || !rendezvous.copiesOnce(send));
     }
 

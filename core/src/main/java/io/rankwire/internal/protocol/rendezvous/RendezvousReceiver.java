@@ -7,6 +7,7 @@ import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Pump;
 import io.rankwire.internal.progress.Waiters;
 import io.rankwire.internal.protocol.match.Receive;
+import io.rankwire.internal.protocol.match.Staged;
 import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.internal.protocol.match.TransferQueue;
 import io.rankwire.internal.protocol.wire.Connection;
@@ -104,6 +105,10 @@ public final class RendezvousReceiver extends Pump {
         if (memory != null && leg.readLimit < receive.limit) expose(leg);
 
         from.putScratch(Wire.CLEAR_FROM, leg.readLimit);
+        if (receive.staged instanceof Staged.Incoming staged) {
+            from.putScratch(Wire.CLEAR_FROM, Wire.PACED);
+            staged.pace(end -> from.control(Wire.GRANT, sendId, end));
+        }
         from.putScratch(Wire.CLEAR_LIMIT, receive.limit);
         from.putScratch(Wire.CLEAR_ADDRESS, leg.exposed ? Regions.origin(receive.region) + receive.offset : 0);
         int keys = leg.exposed ? from.rails.length : 0;
@@ -235,7 +240,6 @@ public final class RendezvousReceiver extends Pump {
                 memory.deregister(leg.exposureKeys[rail]);
         }
         leg.exposed = false;
-        if (!leg.receive.region.alive()) leg.receive.fail(Failure.MEMORY_CLOSED);
-        agenda.finish(leg.receive);
+        leg.receive.finish(agenda);
     }
 }

@@ -1,5 +1,6 @@
 package io.rankwire.internal.protocol.rendezvous;
 
+import io.rankwire.internal.memory.Device;
 import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.memory.Regions;
@@ -8,6 +9,7 @@ import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Pump;
 import io.rankwire.internal.progress.Waiters;
 import io.rankwire.internal.protocol.match.Send;
+import io.rankwire.internal.protocol.match.Staged;
 import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.internal.protocol.match.TransferQueue;
 import io.rankwire.internal.protocol.wire.Connection;
@@ -46,6 +48,9 @@ public final class RendezvousSender extends Pump {
 
         /** The end of the bytes that are wanted. */
         long limit;
+
+        /** The end of those that the receiver has room for. */
+        long granted;
 
         /** Bytes of remote writes that have not completed. */
         long writing;
@@ -146,6 +151,8 @@ public final class RendezvousSender extends Pump {
         if (bytes < Wire.CLEAR_KEYS) return false;
         Outgoing leg = legOf(send);
         long from = Raw.getLong(address + Wire.CLEAR_FROM);
+        boolean paced = from == Wire.PACED;
+        if (paced) from = 0;
         long limit = Raw.getLong(address + Wire.CLEAR_LIMIT);
         leg.remoteAddress = Raw.getLong(address + Wire.CLEAR_ADDRESS);
         int keys = leg.remoteAddress == 0 ? 0 : to.rails.length;
@@ -159,6 +166,7 @@ public final class RendezvousSender extends Pump {
         send.position = from;
         leg.remoteId = receiveId;
         leg.limit = limit;
+        leg.granted = paced ? Math.min(limit, Device.WINDOW_BYTES) : limit;
         leg.writing = 0;
         leg.awaitsRead = from > 0;
         leg.streaming = from < limit;
@@ -169,6 +177,12 @@ public final class RendezvousSender extends Pump {
         }
         finishIfOver(leg);
         return true;
+    }
+
+    /** The receiver has room for more. A send that has failed may be over by now. */
+    public void onGrant(long sendId, long end) {
+        Outgoing leg = registry.find(sendId);
+        if (leg != null && end > leg.granted) leg.granted = Math.min(end, leg.limit);
     }
 
     /** The receiver has read its part. Returns false if the frame makes no sense. */
@@ -219,8 +233,19 @@ public final class RendezvousSender extends Pump {
     @Override
     protected int pump() {
         Send send = streams.first();
-        while (send != null && !send.mayBeTouched(waiters)) send = streams.after(send);
+        while (send != null && !canGoOn(send)) send = streams.after(send);
         return send == null ? 0 : to.pump() + stream(legOf(send));
+    }
+
+    /** One that waits for a device at either end holds up no other. */
+    private boolean canGoOn(Send send) {
+        return send.mayBeTouched(waiters)
+                && (readyBytes(legOf(send)) > 0 || send.failure() != null || !send.region.alive());
+    }
+
+    private static long readyBytes(Outgoing leg) {
+        Send send = leg.send;
+        return send.staged instanceof Staged.Outgoing staged ? staged.ready(leg.granted) : leg.granted - send.position;
     }
 
     private int stream(Outgoing leg) {
@@ -251,7 +276,8 @@ public final class RendezvousSender extends Pump {
     /** Gives one rail the next piece, and returns its size. */
     private long sendOn(int rail, Outgoing leg) {
         Send send = leg.send;
-        long rest = leg.limit - send.position;
+        long rest = readyBytes(leg);
+        if (rest == 0) return 0;
         RemoteMemory memory = leg.remoteAddress == 0 ? null : Leg.reachable(to.rails[rail], send, Long.MAX_VALUE);
         if (memory != null && leg.remoteKeys[rail] != RemoteMemory.REFUSED) {
             // The completion may come first, and takes the count of bytes being written below zero meanwhile.
@@ -303,8 +329,7 @@ public final class RendezvousSender extends Pump {
 
     private void finish(Outgoing leg) {
         retire(leg);
-        if (!leg.send.region.alive()) leg.send.fail(Failure.MEMORY_CLOSED);
-        agenda.finish(leg.send);
+        leg.send.finish(agenda);
     }
 
     private void retire(Outgoing leg) {

@@ -18,6 +18,7 @@ package io.rankwire.internal.protocol.wire;
  *            key         signature    size, send id, address or 0, remote key
  * CLEAR_TO_SEND
  *            send id     receive id   from, limit, address or 0, a remote key for each rail
+ * GRANT      send id     end          a receiver whose from was PACED has room for the bytes before this
  * DATA       receive id  offset       a piece of [from, limit)
  * WROTE      receive id  bytes        so many of them were written remotely
  * FAILED     receive id  bytes        so many will not come; id 0 is the eager message under way
@@ -69,6 +70,7 @@ public final class Wire {
     public static final int LOAN = 22;
     public static final int RECLAIM = 23;
     public static final int REPAYMENT = 24;
+    public static final int GRANT = 25;
 
     /** As a tag or a source. */
     public static final int ANY = -1;
@@ -89,6 +91,9 @@ public final class Wire {
     public static final int CLEAR_LIMIT = 8;
     public static final int CLEAR_ADDRESS = 16;
     public static final int CLEAR_KEYS = 24;
+
+    /** As from, by a receiver of device memory: from 0, and past the first window only as granted. */
+    public static final long PACED = -1;
 
     public static final int OFFER_SIZE = 0;
     public static final int OFFER_ID = 8;

@@ -1,0 +1,66 @@
+package io.rankwire.cuda.suite;
+
+import static io.rankwire.DataType.INT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rankwire.Communicator;
+import io.rankwire.Op;
+import io.rankwire.RankFailedException;
+import io.rankwire.Span;
+import io.rankwire.cuda.CudaStream;
+import io.rankwire.cuda.Nccl;
+
+/** Checks that each need a job of their own. */
+public class Special extends Suite {
+    @Override
+    boolean allSurvive() {
+        return false;
+    }
+
+    /** With {@code --on-failure continue}. The survivors wait outside Rankwire, and then start NCCL again. */
+    public void aDeadRankAbortsNccl() {
+        CudaStream stream = gpu.newStream();
+        Span data = onDevice(1);
+        Nccl nccl = Nccl.of(comm, gpu);
+        nccl.allReduce(data, Op.MAX, stream);
+        nccl.synchronize(stream);
+        comm.agree(true);
+        if (rank == size - 1) {
+            for (int other = 0; other < rank; other++) comm.recv(Span.of(new int[0]), other, 0);
+            Runtime.getRuntime().halt(9);
+        }
+        nccl.allReduce(data, Op.MAX, stream);
+        comm.send(Span.of(new int[0]), size - 1, 0);
+        stream.synchronize();
+        assertThatThrownBy(() -> nccl.synchronize(stream))
+                .isInstanceOfSatisfying(
+                        RankFailedException.class, e -> assertThat(e.ranks()).containsExactly(size - 1));
+        nccl.close();
+        try (Communicator survivors = comm.shrink();
+                Nccl again = Nccl.of(survivors, gpu)) {
+            Span ones = onDevice(1);
+            again.allReduce(ones, Op.SUM, stream);
+            again.synchronize(stream);
+            assertThat(ints(ones)).containsExactly(size - 1);
+        }
+    }
+
+    /** With all ranks on one GPU. */
+    public void ncclRefusesASharedGpu() {
+        assertThatThrownBy(() -> Nccl.of(comm, gpu)).hasMessageContainingAll("ncclInvalidUsage", "--gpus-per-rank");
+    }
+
+    /** With NCCL missing on rank 1 alone. */
+    public void aMissingNcclFailsAllRanks() {
+        BadInput.refused(() -> Nccl.of(comm, gpu), "ncclSystemError", "on rank 1, there is no NCCL");
+    }
+
+    /** Ends as a deadlock, whose report is that of {@code jrun status}. */
+    public void aStallIsShown() {
+        Nccl nccl = Nccl.of(comm, gpu);
+        if (rank == 1) comm.recv(Span.of(new int[1]), 0, 0);
+        nccl.allReduce(gpu.allocate(INT, 4), Op.SUM, gpu.defaultStream());
+        nccl.synchronize(gpu.defaultStream());
+    }
+}
