@@ -71,7 +71,8 @@ public final class Gpu implements AutoCloseable {
      * @return the GPU, in the context that the CUDA runtime uses
      */
     public static Gpu open(Job job) {
-        return open(Arguments.required(job, "job").localRank() % Math.max(1, Driver.get().count()));
+        return open(Arguments.required(job, "job").localRank()
+                % Math.max(1, Driver.get().count()));
     }
 
     /**
@@ -192,11 +193,13 @@ public final class Gpu implements AutoCloseable {
             throw CudaError.INVALID_DEVICE.exception(span + " is of another GPU or context than " + this);
         if (!checked.region.alive()) throw new IllegalArgumentException(span + " has been freed");
         if (checked.region instanceof GpuRegion region) return region;
-        throw new IllegalArgumentException("the elements of " + span + " lie apart, and this call needs them in one piece");
+        throw new IllegalArgumentException(
+                "the elements of " + span + " lie apart, and this call needs them in one piece");
     }
 
     private static long bytesOf(DataType type, long count) {
-        if (count < 0 || count > Long.MAX_VALUE / 2 / Arguments.required(type, "type").bytes())
+        if (count < 0
+                || count > Long.MAX_VALUE / 2 / Arguments.required(type, "type").bytes())
             throw new IllegalArgumentException("no span has " + count + " " + type);
         return count * type.bytes();
     }

@@ -161,7 +161,13 @@ public final class Nccl implements AutoCloseable {
         collective(Collective.BCAST, data, null, root, () -> {
             long address = gpu.address(data);
             return new Launch(
-                    NcclApi.BROADCAST, handleOf("bcast", stream), address, address, data.bytes(), NcclApi.NCCL_INT8, root);
+                    NcclApi.BROADCAST,
+                    handleOf("bcast", stream),
+                    address,
+                    address,
+                    data.bytes(),
+                    NcclApi.NCCL_INT8,
+                    root);
         });
     }
 

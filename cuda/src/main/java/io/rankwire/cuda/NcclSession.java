@@ -100,7 +100,8 @@ final class NcclSession {
         }
         try {
             CompletableFuture.runAsync(
-                            whole, Thread.ofPlatform().name("rankwire-nccl-call").daemon()::start)
+                            whole,
+                            Thread.ofPlatform().name("rankwire-nccl-call").daemon()::start)
                     .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;

@@ -71,7 +71,9 @@ public final class GpuRatios {
         double staged = micros(runs, () -> pass(device));
         print("| 64 MiB from the device, µs | Transport, µs | To the device, µs | Staged, µs | Over the slowest |");
         print("|--:|--:|--:|--:|--:|");
-        print("| %.0f | %.0f | %.0f | %.0f | %.2f |", down, transport, up, staged, staged / Math.max(transport, Math.max(down, up)));
+        print(
+                "| %.0f | %.0f | %.0f | %.0f | %.2f |",
+                down, transport, up, staged, staged / Math.max(transport, Math.max(down, up)));
     }
 
     private void copy(int rank, CudaApi direction, long to, long from) {

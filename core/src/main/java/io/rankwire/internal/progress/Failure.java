@@ -16,8 +16,10 @@ public record Failure(
     public static final Failure MEMORY_CLOSED = new Failure(
             Kind.OTHER, -1, "its arena was closed while it was pending; await a request before freeing its memory");
 
-    public static final Failure UNREADABLE =
-            new Failure(Kind.OTHER, -1, "the sender could not read the message, most likely as its arena was closed or its GPU failed");
+    public static final Failure UNREADABLE = new Failure(
+            Kind.OTHER,
+            -1,
+            "the sender could not read the message, most likely as its arena was closed or its GPU failed");
 
     /** A receive with a signature met a message with another, or of another size. The receive has the details. */
     public static final Failure FOREIGN_MESSAGE = new Failure(Kind.MISMATCH, -1, "the message is for another call");

@@ -119,10 +119,16 @@ final class CopyQueue {
         private void copyRows() {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment copy = arena.allocate(Copy2D.SIZE, Long.BYTES);
-                copy.set(JAVA_INT, toDevice ? Copy2D.SRC_MEMORY_TYPE : Copy2D.DST_MEMORY_TYPE, CudaApi.CU_MEMORYTYPE_HOST);
+                copy.set(
+                        JAVA_INT,
+                        toDevice ? Copy2D.SRC_MEMORY_TYPE : Copy2D.DST_MEMORY_TYPE,
+                        CudaApi.CU_MEMORYTYPE_HOST);
                 copy.set(JAVA_LONG, toDevice ? Copy2D.SRC_HOST : Copy2D.DST_HOST, host);
                 copy.set(JAVA_LONG, toDevice ? Copy2D.SRC_PITCH : Copy2D.DST_PITCH, width);
-                copy.set(JAVA_INT, toDevice ? Copy2D.DST_MEMORY_TYPE : Copy2D.SRC_MEMORY_TYPE, CudaApi.CU_MEMORYTYPE_DEVICE);
+                copy.set(
+                        JAVA_INT,
+                        toDevice ? Copy2D.DST_MEMORY_TYPE : Copy2D.SRC_MEMORY_TYPE,
+                        CudaApi.CU_MEMORYTYPE_DEVICE);
                 copy.set(JAVA_LONG, toDevice ? Copy2D.DST_DEVICE : Copy2D.SRC_DEVICE, device);
                 copy.set(JAVA_LONG, toDevice ? Copy2D.DST_PITCH : Copy2D.SRC_PITCH, pitch);
                 copy.set(JAVA_LONG, Copy2D.WIDTH_IN_BYTES, width);

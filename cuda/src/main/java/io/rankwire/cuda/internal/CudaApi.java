@@ -19,7 +19,8 @@ public enum CudaApi implements NativeLibrary.Prototype {
     MEM_FREE("cuMemFree_v2", "CUresult(CUdeviceptr)"),
     MEM_HOST_ALLOC("cuMemHostAlloc", "CUresult(void **, size_t, unsigned int)"),
     MEM_FREE_HOST("cuMemFreeHost", "CUresult(void *)"),
-    POINTER_GET_ATTRIBUTES("cuPointerGetAttributes", "CUresult(unsigned int, CUpointer_attribute *, void **, CUdeviceptr)"),
+    POINTER_GET_ATTRIBUTES(
+            "cuPointerGetAttributes", "CUresult(unsigned int, CUpointer_attribute *, void **, CUdeviceptr)"),
     MEMSET_ASYNC("cuMemsetD8Async", "CUresult(CUdeviceptr, unsigned char, size_t, CUstream)"),
     COPY_TO_DEVICE("cuMemcpyHtoDAsync_v2", "CUresult(CUdeviceptr, const void *, size_t, CUstream)"),
     COPY_TO_HOST("cuMemcpyDtoHAsync_v2", "CUresult(void *, CUdeviceptr, size_t, CUstream)"),

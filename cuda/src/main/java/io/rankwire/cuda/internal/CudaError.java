@@ -11,7 +11,8 @@ public enum CudaError {
     NO_DEVICE(100, "check nvidia-smi and CUDA_VISIBLE_DEVICES, and that the job or container was given a GPU"),
     INVALID_DEVICE(101, "use the Gpu that the memory lies on"),
     INVALID_CONTEXT(201, "for a library with a context of its own, use Gpu.ofCurrentContext() on its thread"),
-    ILLEGAL_ADDRESS(700, "a kernel has faulted, and the process cannot use the GPU again; find it with compute-sanitizer"),
+    ILLEGAL_ADDRESS(
+            700, "a kernel has faulted, and the process cannot use the GPU again; find it with compute-sanitizer"),
     SYSTEM_DRIVER_MISMATCH(803, "libcuda and the kernel's driver differ in version; reboot, or reinstall the driver");
 
     final int code;

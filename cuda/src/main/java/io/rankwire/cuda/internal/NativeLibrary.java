@@ -77,8 +77,8 @@ final class NativeLibrary<F extends Enum<F> & NativeLibrary.Prototype> {
             throw new IllegalStateException(function.symbol() + " is missing, or is a " + function.type());
         long[] all = Arrays.copyOf(arguments, ARGUMENTS);
         try {
-            return (long) CALL.invokeExact(
-                    address(function), all[0], all[1], all[2], all[3], all[4], all[5], all[6], all[7]);
+            return (long)
+                    CALL.invokeExact(address(function), all[0], all[1], all[2], all[3], all[4], all[5], all[6], all[7]);
         } catch (Throwable thrown) {
             throw Libc.unchecked(thrown);
         }

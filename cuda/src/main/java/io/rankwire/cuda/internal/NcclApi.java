@@ -12,11 +12,19 @@ public enum NcclApi implements NativeLibrary.Prototype {
     GET_LAST_ERROR("ncclGetLastError", "const char *(ncclComm_t)"),
     GROUP_START("ncclGroupStart", "ncclResult_t(void)"),
     GROUP_END("ncclGroupEnd", "ncclResult_t(void)"),
-    ALL_REDUCE("ncclAllReduce", "ncclResult_t(const void *, void *, size_t, ncclDataType_t, ncclRedOp_t, ncclComm_t, cudaStream_t)"),
-    BROADCAST("ncclBroadcast", "ncclResult_t(const void *, void *, size_t, ncclDataType_t, int, ncclComm_t, cudaStream_t)"),
-    REDUCE("ncclReduce", "ncclResult_t(const void *, void *, size_t, ncclDataType_t, ncclRedOp_t, int, ncclComm_t, cudaStream_t)"),
+    ALL_REDUCE(
+            "ncclAllReduce",
+            "ncclResult_t(const void *, void *, size_t, ncclDataType_t, ncclRedOp_t, ncclComm_t, cudaStream_t)"),
+    BROADCAST(
+            "ncclBroadcast",
+            "ncclResult_t(const void *, void *, size_t, ncclDataType_t, int, ncclComm_t, cudaStream_t)"),
+    REDUCE(
+            "ncclReduce",
+            "ncclResult_t(const void *, void *, size_t, ncclDataType_t, ncclRedOp_t, int, ncclComm_t, cudaStream_t)"),
     ALL_GATHER("ncclAllGather", "ncclResult_t(const void *, void *, size_t, ncclDataType_t, ncclComm_t, cudaStream_t)"),
-    REDUCE_SCATTER("ncclReduceScatter", "ncclResult_t(const void *, void *, size_t, ncclDataType_t, ncclRedOp_t, ncclComm_t, cudaStream_t)"),
+    REDUCE_SCATTER(
+            "ncclReduceScatter",
+            "ncclResult_t(const void *, void *, size_t, ncclDataType_t, ncclRedOp_t, ncclComm_t, cudaStream_t)"),
     SEND("ncclSend", "ncclResult_t(const void *, size_t, ncclDataType_t, int, ncclComm_t, cudaStream_t)"),
     RECV("ncclRecv", "ncclResult_t(void *, size_t, ncclDataType_t, int, ncclComm_t, cudaStream_t)");
 

@@ -45,7 +45,8 @@ public final class NcclLibrary {
         if (loaded == null) {
             var nccl = new NcclLibrary();
             if (nccl.versionCode() < OLDEST_VERSION || nccl.library.missing() != null)
-                throw NcclResult.INVALID_USAGE.exception("NCCL " + nccl.version() + " is too old; install 2.18 or later");
+                throw NcclResult.INVALID_USAGE.exception(
+                        "NCCL " + nccl.version() + " is too old; install 2.18 or later");
             loaded = nccl;
         }
         return loaded;
@@ -104,7 +105,8 @@ public final class NcclLibrary {
     }
 
     private CudaException failure(String call, int code) {
-        String said = NativeLibrary.text(library.call(NcclApi.GET_LAST_ERROR, 0), "").strip();
+        String said =
+                NativeLibrary.text(library.call(NcclApi.GET_LAST_ERROR, 0), "").strip();
         return NcclResult.of(code)
                 .exception(call + " failed" + (said.isEmpty() ? "" : " (" + said + ")") + "; "
                         + (said.contains("Duplicate GPU")

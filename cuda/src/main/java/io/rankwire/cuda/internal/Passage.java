@@ -68,7 +68,8 @@ final class Passage {
         synchronized (stager) {
             if (!region.alive()) {
                 fail(CudaError.INVALID_VALUE.exception(
-                        "its device memory was freed while it was pending", "await a request before freeing its memory"));
+                        "its device memory was freed while it was pending",
+                        "await a request before freeing its memory"));
             }
             if (failure != null) return;
             underWay++;

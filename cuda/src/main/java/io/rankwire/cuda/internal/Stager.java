@@ -105,8 +105,7 @@ public final class Stager {
     /** Freeing pinned memory waits for the whole device, and the caller may hold the engine's lock. */
     synchronized void giveEvent(long event) {
         spareEvents.push(event);
-        if (release())
-            Thread.ofPlatform().name("rankwire-cuda-close").daemon().start(this::destroy);
+        if (release()) Thread.ofPlatform().name("rankwire-cuda-close").daemon().start(this::destroy);
     }
 
     private synchronized boolean release() {

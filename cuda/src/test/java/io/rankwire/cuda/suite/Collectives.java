@@ -108,18 +108,25 @@ public class Collectives extends Suite {
         int root = size - 1;
         long[] counts = LongStream.range(0, size).map(other -> n + other % 2).toArray();
         Blocks apart = Blocks.at(
-                LongStream.range(0, size).map(other -> (size - 1 - other) * (n + 2)).toArray(), counts);
+                LongStream.range(0, size)
+                        .map(other -> (size - 1 - other) * (n + 2))
+                        .toArray(),
+                counts);
         Blocks even = Blocks.at(
                 LongStream.range(0, size).map(other -> other * (n + 2)).toArray(),
                 LongStream.range(0, size).map(_ -> n).toArray());
         long own = counts[rank];
         Map<String, BiConsumer<Span, Span>> calls = new LinkedHashMap<>();
         calls.put("bcast", (a, _) -> comm.bcast(a.slice(1, n), root));
-        calls.put("strided bcastAsync", (a, _) -> comm.bcastAsync(a.strided(n, 1, 2), 0).await());
+        calls.put(
+                "strided bcastAsync",
+                (a, _) -> comm.bcastAsync(a.strided(n, 1, 2), 0).await());
         calls.put("reduce", (a, b) -> comm.reduce(a, b, Op.MAX, root));
         calls.put("reduce in place", (a, _) -> comm.reduce(a, a, Op.SUM, root));
         calls.put("allReduce", (a, b) -> comm.allReduce(a.slice(0, n), b.slice(1, n), Op.SUM));
-        calls.put("allReduceAsync", (a, _) -> comm.allReduceAsync(a, Op.ofInts(Math::min)).await());
+        calls.put(
+                "allReduceAsync",
+                (a, _) -> comm.allReduceAsync(a, Op.ofInts(Math::min)).await());
         calls.put("scan", (a, b) -> comm.scan(a, b, Op.SUM));
         calls.put("exclusiveScan", (a, b) -> comm.exclusiveScan(a, b, Op.SUM));
         calls.put("gather", (a, b) -> comm.gather(a.slice(0, n), b.slice(0, all), root));
@@ -127,7 +134,9 @@ public class Collectives extends Suite {
         calls.put("scatter in place", (a, _) -> comm.scatter(a.slice(0, all), a.slice(n * rank, n), root));
         calls.put("uneven scatter", (a, b) -> comm.scatter(a, apart, b.slice(0, own), root));
         calls.put("allGather in place", (a, _) -> comm.allGather(a.slice(n * rank, n), a.slice(0, all)));
-        calls.put("uneven allGatherAsync", (a, b) -> comm.allGatherAsync(a.slice(0, own), b, apart).await());
+        calls.put(
+                "uneven allGatherAsync",
+                (a, b) -> comm.allGatherAsync(a.slice(0, own), b, apart).await());
         calls.put("reduceScatter", (a, b) -> comm.reduceScatter(a.slice(0, all), b.slice(0, n), Op.SUM));
         calls.put("allToAll in place", (a, _) -> comm.allToAll(a, a));
         calls.put("uneven allToAll", (a, b) -> comm.allToAll(a, even, b, even));

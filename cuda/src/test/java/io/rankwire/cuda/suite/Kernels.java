@@ -30,7 +30,8 @@ final class Kernels {
 
     /** Sets each byte, after the stream's other work. */
     static void fill(Gpu gpu, Span span, int value, CudaStream stream) {
-        Context.primary(gpu.ordinal()).run(CudaApi.MEMSET_ASYNC, gpu.address(span), value, span.bytes(), stream.handle());
+        Context.primary(gpu.ordinal())
+                .run(CudaApi.MEMSET_ASYNC, gpu.address(span), value, span.bytes(), stream.handle());
     }
 
     /** Runs with the GPU's context current. */

@@ -46,7 +46,10 @@ public class Messages extends Suite {
                 assertThat(comm.recv(data, 0, 0).count()).isEqualTo(count);
                 assertHolds(data, sent, kinds + count);
                 Span.of(new int[count]).copyTo(data);
-                comm.claim(Communicator.ANY_SOURCE, 1).recvAsync(data).toFuture().join();
+                comm.claim(Communicator.ANY_SOURCE, 1)
+                        .recvAsync(data)
+                        .toFuture()
+                        .join();
                 assertHolds(data, sent, kinds + count + " claimed");
             }
         }
@@ -93,7 +96,8 @@ public class Messages extends Suite {
                 comm.recv(other, 0, 0);
                 comm.send(Span.of(new int[0]), 0, 1);
                 request.await();
-                assertThat(Arrays.stream(ints(first)).allMatch(value -> value == ONES)).isTrue();
+                assertThat(Arrays.stream(ints(first)).allMatch(value -> value == ONES))
+                        .isTrue();
             }
             comm.barrier();
         }
@@ -137,7 +141,8 @@ public class Messages extends Suite {
         if (rank == 0) comm.send(data, 1, 0);
         if (rank == 1) comm.recv(data, 0, 0);
         long lastDownload = comm.bcast(Kernels.call("standInLastCopy", gpu.address(data)), 0);
-        if (rank == 1) assertThat(Kernels.call("standInFirstCopy", gpu.address(data))).isBetween(1L, lastDownload);
+        if (rank == 1)
+            assertThat(Kernels.call("standInFirstCopy", gpu.address(data))).isBetween(1L, lastDownload);
         comm.bcastAsync(data.slice(0, 5 << 20), 0).await();
         assertThat(Kernels.call("standInWaits")).isEqualTo(waits);
         assertThat(Kernels.call("standInPinned")).isEqualTo(pinned);
@@ -151,7 +156,9 @@ public class Messages extends Suite {
         Span bucket = Span.concat(gpu.allocate(INT, 3), gpu.allocate(INT, 2L * rows - 3));
         long copies = Kernels.STAND_IN ? Kernels.call("standInCopies", gpu.address(device)) : 0;
         comm.sendRecv(device.slice(1, rows * 5L - 1).strided(rows, 2, 5), next(), bucket, previous(), 0);
-        if (Kernels.STAND_IN) assertThat(Kernels.call("standInCopies", gpu.address(device)) - copies).isEqualTo(2);
+        if (Kernels.STAND_IN)
+            assertThat(Kernels.call("standInCopies", gpu.address(device)) - copies)
+                    .isEqualTo(2);
         comm.sendRecv(bucket, next(), device.slice(3, rows * 5L - 3).strided(rows, 2, 5), previous(), 0);
         int[] origin = random((rank + 2 * size - 2) % size, rows * 5);
         for (int row = 0; row < rows; row++) System.arraycopy(origin, row * 5 + 1, matrix, row * 5 + 3, 2);

@@ -28,7 +28,8 @@ public class NcclCalls extends Suite {
         Span rooted = gpu.allocate(INT, 2);
         Span spread = onDevice(rank, -rank);
         Span all = gpu.allocate(INT, 2L * size);
-        Span blocks = onDevice(IntStream.range(0, size).map(block -> block + rank).toArray());
+        Span blocks =
+                onDevice(IntStream.range(0, size).map(block -> block + rank).toArray());
         Span passed = gpu.allocate(INT, 2);
         try (Nccl nccl = Nccl.of(comm, gpu)) {
             nccl.allReduce(mine, total, Op.SUM, stream);
@@ -47,7 +48,9 @@ public class NcclCalls extends Suite {
         assertThat(ints(rooted)).containsExactly(rank == root ? new int[] {root, 1} : new int[2]);
         assertThat(ints(spread)).containsExactly(root, -root);
         assertThat(ints(all))
-                .containsExactly(IntStream.range(0, size).flatMap(other -> IntStream.of(other, 1)).toArray());
+                .containsExactly(IntStream.range(0, size)
+                        .flatMap(other -> IntStream.of(other, 1))
+                        .toArray());
         assertThat(ints(blocks)[rank]).isEqualTo(rank * size + sum);
         assertThat(ints(passed)).containsExactly((rank + size - 1) % size, 1);
     }
@@ -71,7 +74,8 @@ public class NcclCalls extends Suite {
                 for (Op op : List.of(Op.SUM, Op.PRODUCT, Op.MIN, Op.MAX)) compare(nccl, host, op);
             }
             compare(nccl, numbers.get(1), Op.AVERAGE);
-            for (Op op : List.of(Op.AND, Op.OR)) compare(nccl, Span.of(new boolean[] {rank == 0, true, false, rank > 0}), op);
+            for (Op op : List.of(Op.AND, Op.OR))
+                compare(nccl, Span.of(new boolean[] {rank == 0, true, false, rank > 0}), op);
         }
     }
 
@@ -96,7 +100,10 @@ public class NcclCalls extends Suite {
     public void mismatchesAreNamedOnAllRanks() {
         if (size == 1) return;
         Span data = gpu.allocate(INT, 1024);
-        mismatch((nccl, s) -> nccl.allReduce(rank == 0 ? data : data.slice(0, 1000), Op.SUM, s), "allReduce #1", "1000 INT");
+        mismatch(
+                (nccl, s) -> nccl.allReduce(rank == 0 ? data : data.slice(0, 1000), Op.SUM, s),
+                "allReduce #1",
+                "1000 INT");
         mismatch((nccl, s) -> nccl.allReduce(data, rank == 0 ? Op.SUM : Op.MAX, s), "SUM", "MAX");
         mismatch((nccl, s) -> nccl.bcast(data, Math.min(rank, 1), s), "root 0", "root 1");
         mismatch(

@@ -25,8 +25,9 @@ public record GpuShare(int perRank, boolean shared, boolean nearCores) implement
         }
         if (perRank > visible.size()) throw new IOException(option + "only " + visible.size() + " are visible here");
         if ((long) perRank * ranks > visible.size() && !shared) {
-            throw new IOException(option + ranks + " ranks need " + perRank * ranks + " GPUs, but only " + visible.size()
-                    + " are visible here; start fewer with -n, or let them share with --oversubscribe");
+            throw new IOException(
+                    option + ranks + " ranks need " + perRank * ranks + " GPUs, but only " + visible.size()
+                            + " are visible here; start fewer with -n, or let them share with --oversubscribe");
         }
         List<List<HostGpus.Gpu>> dealt = new ArrayList<>();
         for (int rank = 0; rank < ranks; rank++) {
@@ -56,7 +57,8 @@ public record GpuShare(int perRank, boolean shared, boolean nearCores) implement
             // Ranks whose sets differ but meet would each take the first cores.
             if (near.stream().anyMatch(other -> other.intersects(cpus) && !other.equals(cpus))) return List.of();
             int neighbours = (int) near.stream().filter(cpus::equals).count();
-            int index = (int) near.subList(0, rank).stream().filter(cpus::equals).count();
+            int index =
+                    (int) near.subList(0, rank).stream().filter(cpus::equals).count();
             CpuLayout part = layout.within(cpus);
             if (part.domains(Binding.Level.CORE).size() < neighbours * binding.coresPerRank()) return List.of();
             bound.add(binding.cpus(part, index, neighbours));

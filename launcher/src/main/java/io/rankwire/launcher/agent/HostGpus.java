@@ -66,7 +66,8 @@ final class HostGpus {
                 String address = bus.getFileName().toString().toLowerCase(Locale.ROOT);
                 Path list = root.resolve("sys/bus/pci/devices").resolve(address).resolve("local_cpulist");
                 String cpus = Files.isReadable(list) ? Files.readString(list) : "";
-                gpus.add(new Gpu(field(facts, "GPU UUID"), cpus.isBlank() ? new BitSet() : Ranges.parse(cpus, MAX_CPUS)));
+                gpus.add(new Gpu(
+                        field(facts, "GPU UUID"), cpus.isBlank() ? new BitSet() : Ranges.parse(cpus, MAX_CPUS)));
             }
         }
         return gpus;

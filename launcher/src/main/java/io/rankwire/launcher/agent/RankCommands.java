@@ -201,7 +201,9 @@ final class RankCommands {
             }
         }
         if (!gpus.isEmpty() && !order.ranks().get(local).start().environment().containsKey(HostGpus.VISIBLE)) {
-            List<String> ids = gpus.get(order.machineIndex() + local).stream().map(HostGpus.Gpu::id).toList();
+            List<String> ids = gpus.get(order.machineIndex() + local).stream()
+                    .map(HostGpus.Gpu::id)
+                    .toList();
             // Numbers that were not inherited count along the bus, and not from the fastest.
             if (environment.put(HostGpus.VISIBLE, String.join(",", ids)) == null)
                 environment.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");

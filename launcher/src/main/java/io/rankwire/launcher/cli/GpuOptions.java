@@ -29,7 +29,8 @@ final class GpuOptions {
                     + " or let each rank pick its own with Gpu.open(job)");
         }
         if (environment.getOrDefault("CUDA_VISIBLE_DEVICES", "").contains("{"))
-            throw LaunchException.usage(option + "-x CUDA_VISIBLE_DEVICES deals them out too; give only one of the two");
+            throw LaunchException.usage(
+                    option + "-x CUDA_VISIBLE_DEVICES deals them out too; give only one of the two");
         boolean alternates = placement.binding().spreadOver() != Binding.Level.NONE;
         return new GpuShare(perRank, placement.oversubscribe, placement.bindTo != Binding.Level.NONE && !alternates);
     }

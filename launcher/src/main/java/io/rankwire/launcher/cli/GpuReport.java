@@ -41,12 +41,14 @@ final class GpuReport {
         }
         var text = new StringBuilder();
         for (Gpu.Info gpu : gpus) {
-            text.append("GPU " + gpu.ordinal() + ": " + gpu.name() + ", " + (gpu.bytes() >> 20) + " MiB, at " + gpu.busId());
+            text.append("GPU " + gpu.ordinal() + ": " + gpu.name() + ", " + (gpu.bytes() >> 20) + " MiB, at "
+                    + gpu.busId());
             List<Path> own = wayTo(sysfs.resolve("bus/pci/devices").resolve(gpu.busId()));
             List<String> distances = new ArrayList<>();
             for (Path adapter : adapters) {
                 List<Path> other = wayTo(adapter.resolve("device"));
-                if (!own.isEmpty() && !other.isEmpty()) distances.add(adapter.getFileName() + " " + distance(own, other));
+                if (!own.isEmpty() && !other.isEmpty())
+                    distances.add(adapter.getFileName() + " " + distance(own, other));
             }
             text.append(distances.isEmpty() ? "\n" : "\n  " + String.join(", ", distances) + "\n");
         }
@@ -64,7 +66,8 @@ final class GpuReport {
     private static List<Path> wayTo(Path device) throws IOException {
         List<Path> way = new ArrayList<>();
         for (Path at = Files.exists(device) ? device.toRealPath() : null; at != null; at = at.getParent()) {
-            if (String.valueOf(at.getFileName()).matches("\\p{XDigit}+:\\p{XDigit}{2}:\\p{XDigit}{2}\\.\\d")) way.addFirst(at);
+            if (String.valueOf(at.getFileName()).matches("\\p{XDigit}+:\\p{XDigit}{2}:\\p{XDigit}{2}\\.\\d"))
+                way.addFirst(at);
         }
         return way;
     }

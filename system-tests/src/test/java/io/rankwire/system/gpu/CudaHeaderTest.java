@@ -72,7 +72,8 @@ class CudaHeaderTest {
         holds("__builtin_strcmp(SYMBOL(%s), \"%s\")".formatted(name, symbol), 0);
         holds("__builtin_types_compatible_p(__typeof__(%s), %s)".formatted(name, type), 1);
         lines.add("void *volatile address_of_%s = %s;".formatted(symbol, symbol));
-        for (String parameter : type.substring(type.indexOf('(') + 1, type.length() - 1).split(", ", -1)) {
+        for (String parameter :
+                type.substring(type.indexOf('(') + 1, type.length() - 1).split(", ", -1)) {
             if (parameter.equals("void") || parameter.equals("ncclUniqueId")) continue;
             holds("sizeof(%1$s) <= 8 && __builtin_classify_type((%1$s)0) <= 5".formatted(parameter), 1);
         }
@@ -90,7 +91,8 @@ class CudaHeaderTest {
     private static String inCopy(String name) {
         if (name.equals("SIZE")) return "sizeof(CUDA_MEMCPY2D)";
         String member = camel(name);
-        return "offsetof(CUDA_MEMCPY2D, " + (member.matches("(src|dst).*") ? member : name.charAt(0) + member.substring(1)) + ")";
+        return "offsetof(CUDA_MEMCPY2D, "
+                + (member.matches("(src|dst).*") ? member : name.charAt(0) + member.substring(1)) + ")";
     }
 
     private static String camel(String name) {

@@ -38,8 +38,9 @@ class StandInTest {
     @Test
     @Timeout(400)
     void theBundleRunsAllSuitesWhereThereIsNoJdk() {
-        String script = "for jdk in \"$JAVA_HOME\" /usr/lib/jvm; do [[ ! -d $jdk ]] || mount -t tmpfs none \"$jdk\"; done;"
-                + " unset JAVA_HOME; ip link set lo up; ! java -version && ./run";
+        String script =
+                "for jdk in \"$JAVA_HOME\" /usr/lib/jvm; do [[ ! -d $jdk ]] || mount -t tmpfs none \"$jdk\"; done;"
+                        + " unset JAVA_HOME; ip link set lo up; ! java -version && ./run";
         Result result = Command.of("unshare", "--mount", "--net", "bash", "-c", script)
                 .in(bundle)
                 .run()
@@ -52,11 +53,24 @@ class StandInTest {
 
     @Test
     void aDriverThatIsUnfitIsExplained() throws IOException {
-        assertThat(onStandIn("info").env("STAND_IN_VERSION", 10_020).run().succeeded().out())
-                .contains("cuda: unavailable: cudaErrorInsufficientDriver: the NVIDIA driver is for CUDA 10.2; install");
-        assertThat(onStandIn("info").env("CUDA_VISIBLE_DEVICES", "").run().succeeded().out())
+        assertThat(onStandIn("info")
+                        .env("STAND_IN_VERSION", 10_020)
+                        .run()
+                        .succeeded()
+                        .out())
+                .contains(
+                        "cuda: unavailable: cudaErrorInsufficientDriver: the NVIDIA driver is for CUDA 10.2; install");
+        assertThat(onStandIn("info")
+                        .env("CUDA_VISIBLE_DEVICES", "")
+                        .run()
+                        .succeeded()
+                        .out())
                 .contains("cuda: unavailable: CUDA_ERROR_NO_DEVICE", "check nvidia-smi");
-        assertThat(onStandIn("info").env("STAND_IN_NCCL_VERSION", 2708).run().succeeded().out())
+        assertThat(onStandIn("info")
+                        .env("STAND_IN_NCCL_VERSION", 2708)
+                        .run()
+                        .succeeded()
+                        .out())
                 .contains("nccl: unavailable: ncclInvalidUsage: NCCL 2.7.8 is too old; install 2.18");
 
         Path broken = Files.createDirectory(folder.resolve("broken"));
@@ -84,7 +98,8 @@ class StandInTest {
         Path partial = Files.createDirectory(folder.resolve("lib1"));
         Files.copy(libraries.resolve("libcuda.so.1"), partial.resolve("libcuda.so.1"));
         Files.writeString(partial.resolve("libnccl.so.2"), "");
-        special("aMissingNcclFailsAllRanks", "-x", "LD_LIBRARY_PATH=" + folder + "/lib{rank}").succeeded();
+        special("aMissingNcclFailsAllRanks", "-x", "LD_LIBRARY_PATH=" + folder + "/lib{rank}")
+                .succeeded();
     }
 
     @Test
@@ -98,9 +113,15 @@ class StandInTest {
     void ranksGetTheirGpusFromTheInheritedList() {
         Command four = Command.jrun("-n", "2", "--gpus-per-rank", "2", "--tag-output")
                 .program(Plain.class, "variables", "CUDA_VISIBLE_DEVICES");
-        String out = four.env("CUDA_VISIBLE_DEVICES", "GPU-d,GPU-a, GPU-c,GPU-b").run().succeeded().out();
+        String out = four.env("CUDA_VISIBLE_DEVICES", "GPU-d,GPU-a, GPU-c,GPU-b")
+                .run()
+                .succeeded()
+                .out();
         assertThat(out).containsPattern("\\[0] .*GPU-d,GPU-a\n").containsPattern("\\[1] .*GPU-c,GPU-b\n");
-        four.env("CUDA_VISIBLE_DEVICES", "GPU-a,GPU-b,GPU-c").run().exitedWith(1).saidOnce("2 ranks need 4 GPUs");
+        four.env("CUDA_VISIBLE_DEVICES", "GPU-a,GPU-b,GPU-c")
+                .run()
+                .exitedWith(1)
+                .saidOnce("2 ranks need 4 GPUs");
         Command.jrun("-n", "2", "--gpus-per-rank", "1", "--ranks-per-jvm", "2")
                 .program(Plain.class)
                 .run()
@@ -114,7 +135,10 @@ class StandInTest {
                 .matcher(Files.readString(Command.CHECKOUT.resolve("docs/gpu.md")));
         assertThat(block.find()).isTrue();
         Path program = Files.writeString(folder.resolve("Gradients.java"), block.group(1));
-        assertThat(onStandIn("-n", "2", "--gpus-per-rank", "1", program.toString()).run().succeeded().lines())
+        assertThat(onStandIn("-n", "2", "--gpus-per-rank", "1", program.toString())
+                        .run()
+                        .succeeded()
+                        .lines())
                 .containsExactly("[1.5, 10.0]");
     }
 

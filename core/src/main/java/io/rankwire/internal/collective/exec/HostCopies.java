@@ -105,7 +105,8 @@ public final class HostCopies implements Task {
         boolean worked = call.failure() == null && relay.step();
         RuntimeException cause = relay.failure();
         if (cause != null && call.failure() == null)
-            collectives.stepFailed(call, new Failure(Failure.Kind.OTHER, -1, String.valueOf(cause.getMessage()), cause));
+            collectives.stepFailed(
+                    call, new Failure(Failure.Kind.OTHER, -1, String.valueOf(cause.getMessage()), cause));
         if (call.failure() == null && !relay.isDone()) return worked ? 1 : 0;
 
         running = null;

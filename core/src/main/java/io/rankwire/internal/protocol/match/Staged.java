@@ -63,7 +63,8 @@ public abstract sealed class Staged implements Task, Operation.Listener {
     /** Returns whether the flow has failed. */
     final boolean noteFailure() {
         RuntimeException cause = flow.failure();
-        if (cause != null) transfer.fail(new Failure(Failure.Kind.OTHER, -1, String.valueOf(cause.getMessage()), cause));
+        if (cause != null)
+            transfer.fail(new Failure(Failure.Kind.OTHER, -1, String.valueOf(cause.getMessage()), cause));
         return cause != null;
     }
 
