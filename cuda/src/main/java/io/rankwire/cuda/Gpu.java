@@ -42,7 +42,7 @@ public final class Gpu implements AutoCloseable {
      * @param busId its PCI address, such as {@code 0000:3b:00.0}
      * @param bytes its memory
      */
-    public record Info(int ordinal, String name, String busId, long bytes) {}
+    public record Facts(int ordinal, String name, String busId, long bytes) {}
 
     private Gpu(Context context) {
         stager = new Stager(context);
@@ -50,12 +50,12 @@ public final class Gpu implements AutoCloseable {
     }
 
     /** {@return the GPUs that this process sees, without opening any} */
-    public static List<Info> list() {
+    public static List<Facts> list() {
         Driver driver = Driver.get();
-        List<Info> all = new ArrayList<>();
+        List<Facts> all = new ArrayList<>();
         for (int ordinal = 0; ordinal < driver.count(); ordinal++) {
             int device = driver.device(ordinal);
-            all.add(new Info(
+            all.add(new Facts(
                     ordinal,
                     driver.text(CudaApi.DEVICE_GET_NAME, device),
                     driver.text(CudaApi.DEVICE_GET_PCI_BUS_ID, device).toLowerCase(Locale.ROOT),

@@ -13,6 +13,7 @@ import java.util.Arrays;
 
 /** Plays the part of a program's own CUDA library, and asks the stand-in what it has seen. */
 final class Kernels {
+    @SuppressWarnings("restricted")
     private static final SymbolLookup DRIVER = SymbolLookup.libraryLookup("libcuda.so.1", Arena.global());
 
     static final boolean STAND_IN = DRIVER.find("standInWaits").isPresent();

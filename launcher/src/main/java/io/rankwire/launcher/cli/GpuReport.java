@@ -15,7 +15,7 @@ final class GpuReport {
     private GpuReport() {}
 
     static String ofThisHost() throws IOException {
-        List<Gpu.Info> gpus;
+        List<Gpu.Facts> gpus;
         try {
             gpus = Gpu.list();
         } catch (CudaException e) {
@@ -31,7 +31,7 @@ final class GpuReport {
     }
 
     /** Each GPU, with its distance to each RDMA and Ethernet adapter. */
-    static String describe(List<Gpu.Info> gpus, Path sysfs) throws IOException {
+    static String describe(List<Gpu.Facts> gpus, Path sysfs) throws IOException {
         List<Path> adapters = new ArrayList<>();
         for (Path kind : List.of(sysfs.resolve("class/infiniband"), sysfs.resolve("class/net"))) {
             if (!Files.isDirectory(kind)) continue;
@@ -40,7 +40,7 @@ final class GpuReport {
             }
         }
         var text = new StringBuilder();
-        for (Gpu.Info gpu : gpus) {
+        for (Gpu.Facts gpu : gpus) {
             text.append("GPU " + gpu.ordinal() + ": " + gpu.name() + ", " + (gpu.bytes() >> 20) + " MiB, at "
                     + gpu.busId());
             List<Path> own = wayTo(sysfs.resolve("bus/pci/devices").resolve(gpu.busId()));

@@ -24,7 +24,7 @@ class GpuReportTest {
         link("class/net/eth0/device", "pci0000:00/0000:00:02.0/0000:08:00.0", 0);
         link("class/net/eth1/device", "pci0000:80/0000:80:01.0/0000:81:00.0", 1);
         Files.createDirectories(sysfs.resolve("class/net/lo"));
-        assertThat(GpuReport.describe(List.of(new Gpu.Info(0, "A100", "0000:05:00.0", 40L << 30)), sysfs))
+        assertThat(GpuReport.describe(List.of(new Gpu.Facts(0, "A100", "0000:05:00.0", 40L << 30)), sysfs))
                 .isEqualTo("GPU 0: A100, 40960 MiB, at 0000:05:00.0\n  mlx5_0 PIX, mlx5_1 PXB, eth0 PHB, eth1 SYS\n");
     }
 
