@@ -41,7 +41,9 @@ class CudaHeaderTest {
         for (CudaApi function : CudaApi.values()) function(function.symbol(), function.type());
         for (NcclApi function : NcclApi.values()) function(function.symbol(), function.type());
         constants(CudaApi.class).forEach((name, value) -> holds("(long)" + name, value));
-        constants(NcclApi.class).forEach((name, value) -> holds(inNccl(name), value));
+        Map<String, Integer> ofNccl = constants(NcclApi.class);
+        int magic = ofNccl.remove("CONFIG_MAGIC");
+        ofNccl.forEach((name, value) -> holds(inNccl(name), value));
         constants(Class.forName(INTERNAL + "CudaApi$Copy2D")).forEach((name, value) -> holds(inCopy(name), value));
         constants(Class.forName(INTERNAL + "NcclApi$Config")).forEach((name, value) -> {
             holds(name.equals("BYTES") ? "sizeof initial" : "offsetof(ncclConfig_t, " + camel(name) + ")", value);
@@ -52,7 +54,8 @@ class CudaHeaderTest {
         holds("sizeof(ncclUniqueId)", NcclApi.NCCL_UNIQUE_ID_BYTES);
         holds("_Alignof(ncclUniqueId)", 1);
         holds("sizeof(CUmemorytype) + sizeof(CUpointer_attribute) + sizeof(CUdevice) + sizeof(ncclResult_t)", 16);
-        lines.add("int main(void) {}");
+        // That is no constant expression, so the optimiser checks it: the call links only if it is dropped.
+        lines.add("void wrong_magic(void); int main(void) { if ((int)initial.magic != " + magic + ") wrong_magic(); }");
         assertThat(lines).hasSizeGreaterThan(300);
 
         Files.write(folder.resolve("abi.c"), lines);
@@ -84,7 +87,6 @@ class CudaHeaderTest {
     }
 
     private static String inNccl(String name) {
-        if (name.equals("CONFIG_MAGIC")) return "(int)initial.magic";
         return name.matches("NCCL_(UNIQUE|CONFIG)_.*") ? name : camel(name);
     }
 

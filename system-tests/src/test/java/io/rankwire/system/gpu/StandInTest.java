@@ -15,6 +15,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The cuda module on the stand-ins for the driver and NCCL. */
 @Tag("testbed")
@@ -35,20 +37,23 @@ class StandInTest {
         libraries = bundle.resolve("stand-in");
     }
 
-    @Test
-    @Timeout(400)
-    void theBundleRunsAllSuitesWhereThereIsNoJdk() {
+    @ParameterizedTest
+    @CsvSource({
+        "staging, ok BadInput.exhaustedMemoryLeavesTheGpuUsable",
+        "nccl, ok Special.aDeadRankAbortsNccl",
+        "bench, Over the slowest"
+    })
+    void theBundleRunsWhereThereIsNoJdk(String part, String line) {
         String script =
                 "for jdk in \"$JAVA_HOME\" /usr/lib/jvm; do [[ ! -d $jdk ]] || mount -t tmpfs none \"$jdk\"; done;"
-                        + " unset JAVA_HOME; ip link set lo up; ! java -version && ./run";
-        Result result = Command.of("unshare", "--mount", "--net", "bash", "-c", script)
+                        + " unset JAVA_HOME; ip link set lo up; ! java -version && ./run $0";
+        Result result = Command.of("unshare", "--mount", "--net", "bash", "-c", script, part)
                 .in(bundle)
                 .run()
                 .succeeded();
         assertThat(result.out())
-                .contains("GPU 2: Stand-in, 2048 MiB, at ffff:a2:00.0", "ok Special.aDeadRankAbortsNccl")
-                .contains("Through Rankwire", "Over the slowest", "All GPU suites have passed.")
-                .doesNotContain("does not get two ranks");
+                .contains("GPU 2: Stand-in, 2048 MiB, at ffff:a2:00.0", line, "Passed: " + part)
+                .doesNotContain("does not get two ranks", "NCCL is not tested");
     }
 
     @Test
@@ -84,7 +89,7 @@ class StandInTest {
 
     @Test
     void nvidiasOwnStubIsExplainedAndItsNcclLoads() {
-        String script = "mkdir \"$0\" && ln -s \"$CUDA_STUB\" \"$0/libcuda.so.1\" && LD_LIBRARY_PATH=$0 ./jrun info"
+        String script = "mkdir \"$0\" && cp \"$CUDA_STUB\" \"$0/libcuda.so.1\" && LD_LIBRARY_PATH=$0 ./jrun info"
                 + " && LD_LIBRARY_PATH=${NCCL_LIBRARY%/*}:$1 ./jrun info";
         Result result = Command.of("testbeds/with-cuda", "bash", "-c", script, folder + "/stub", libraries.toString())
                 .run()
