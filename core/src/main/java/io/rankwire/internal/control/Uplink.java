@@ -38,6 +38,10 @@ final class Uplink {
     private final long name = ThreadLocalRandom.current().nextLong();
     private volatile Link link;
     private Replay replay = new Replay();
+
+    /** A close or an abort, which a coordinator's successor must hear although it starts with a new {@link Replay}. */
+    private @Nullable Frame lastWord;
+
     private long resumptions;
     private long nextReport = 1;
     private volatile @Nullable Standby standby;
@@ -80,6 +84,7 @@ final class Uplink {
     synchronized boolean send(Frame frame) {
         boolean sent = link.send(frame);
         replay.sent(frame);
+        if (frame.kind() == Kind.CLOSED || frame.kind() == Kind.ABORT) lastWord = frame;
         return sent;
     }
 
@@ -205,6 +210,8 @@ final class Uplink {
                 replay = new Replay();
                 link = next;
                 greet();
+                if (lastWord != null) send(lastWord);
+                if (leaving) next.close();
             }
             return Outcome.LINKED;
         }
