@@ -128,6 +128,19 @@ class GrowthTest {
     }
 
     @Test
+    void aJobThatConnectsToATokenIsRefusedAndTheJobGoesOn() {
+        var caller = CompletableFuture.runAsync(
+                () -> Rankwire.run(1, world -> world.connect(token.text(), 0, LONG)),
+                task -> Thread.ofPlatform().daemon().start(task));
+        startRanks(1, job -> {
+            while (!caller.isDone())
+                assertThat(job.world().grow(Duration.ofMillis(20))).isSameAs(job.world());
+        });
+        awaitAll();
+        assertThatThrownBy(caller::join).hasMessageContaining("needs the name of a port");
+    }
+
+    @Test
     void aNewcomerThatIsNeverTakenInHearsOfTheEnd() {
         var joined = new CountDownLatch(1);
         var late = start(LOOPBACK.token(token.text()), _ -> joined.countDown());

@@ -99,6 +99,7 @@ final class Doorway {
                 .toList();
         List<String> theirs = guest.terms().lines().toList();
         if (!theirs.contains(own.getFirst())) return "it runs another version of Rankwire than this process";
+        if (theirs.size() < own.size()) return "that is a job's token, and connect needs the name of a port";
         for (int i = 1; i < own.size(); i++) {
             if (!theirs.contains(own.get(i)))
                 return "the job has " + own.get(i) + ", and this process has " + theirs.get(i) + "; give both the same";
