@@ -26,8 +26,11 @@ public final class PortLobby implements AutoCloseable {
             // Whoever has the name may wait here, but not see or answer the others who do.
             Consumer<Frame> line = link::send;
             try (link) {
-                for (Frame frame = link.receive(); frame != null && isWait(frame); frame = link.receive())
-                    lobby.accept(frame, line);
+                Frame frame = link.receive();
+                if (frame == null || !isWait(frame)) return;
+                lobby.accept(frame, line);
+                // One place for each link. More could fill the heap, or block the lobby with unread answers.
+                link.receive();
             } finally {
                 lobby.leave(line);
             }

@@ -108,6 +108,7 @@ final class LobbyVisitor {
                         throw new RankwireException("nothing answers at " + answer.text());
                     listed = false;
                     scheduler.park(RETRY_NS);
+                    if (Thread.currentThread().isInterrupted()) return null;
                     line.send(Word.WAIT.frame(self.encode()));
                 }
                 default -> {}
