@@ -7,9 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rankwire.Communicator;
 import io.rankwire.Op;
 import io.rankwire.RankFailedException;
+import io.rankwire.Request;
 import io.rankwire.Span;
 import io.rankwire.cuda.CudaStream;
 import io.rankwire.cuda.Nccl;
+import io.rankwire.internal.os.Libc;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Checks that each need a job of their own. */
 public class Special extends Suite {
@@ -25,10 +29,22 @@ public class Special extends Suite {
         Nccl nccl = Nccl.of(comm, gpu);
         nccl.allReduce(data, Op.MAX, stream);
         nccl.synchronize(stream);
+        // Staged messages to and from the rank that dies are matched, and stuck behind its stream.
+        Span stuck = stream.order(gpu.allocate(INT, 2_000_000));
+        Span room = gpu.newStream().order(gpu.allocate(INT, stuck.count()));
+        List<Request> staged = new ArrayList<>();
+        if (rank == size - 1) {
+            Kernels.hold(gpu, stream);
+            staged.add(comm.sendAsync(stuck, 0, 1));
+            staged.add(comm.recvAsync(stream.order(room), 0, 1));
+        } else if (rank == 0) {
+            staged.add(comm.recvAsync(room, size - 1, 1));
+            staged.add(comm.sendAsync(stuck, size - 1, 1));
+        }
         comm.agree(true);
         if (rank == size - 1) {
             for (int other = 0; other < rank; other++) comm.recv(Span.of(new int[0]), other, 0);
-            Runtime.getRuntime().halt(9);
+            Libc.callInt(Libc.function("_exit"), 9, 0, 0); // In any other exit the driver may wait.
         }
         nccl.allReduce(data, Op.MAX, stream);
         comm.send(Span.of(new int[0]), size - 1, 0);
@@ -36,6 +52,7 @@ public class Special extends Suite {
         assertThatThrownBy(() -> nccl.synchronize(stream))
                 .isInstanceOfSatisfying(
                         RankFailedException.class, e -> assertThat(e.ranks()).containsExactly(size - 1));
+        for (Request request : staged) assertThatThrownBy(request::await).isInstanceOf(RankFailedException.class);
         nccl.close();
         try (Communicator survivors = comm.shrink();
                 Nccl again = Nccl.of(survivors, gpu)) {

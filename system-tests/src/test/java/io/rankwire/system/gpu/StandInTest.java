@@ -2,12 +2,21 @@ package io.rankwire.system.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.DataType;
+import io.rankwire.Job;
+import io.rankwire.Rankwire;
+import io.rankwire.Span;
+import io.rankwire.cuda.Gpu;
+import io.rankwire.io.Checkpoint;
+import io.rankwire.io.SharedFile;
 import io.rankwire.system.harness.Command;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.launcher.Plain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
@@ -145,6 +154,35 @@ class StandInTest {
                         .succeeded()
                         .lines())
                 .containsExactly("[1.5, 10.0]");
+    }
+
+    @Test
+    void filesTakeDeviceSpans() {
+        onStandIn("-n", "2").program(Saver.class, folder.toString()).run().succeeded();
+    }
+
+    public static final class Saver {
+        public static void main(String[] args) throws IOException {
+            try (Job job = Rankwire.join();
+                    Gpu gpu = Gpu.open(job)) {
+                int rank = job.world().rank();
+                Span data = gpu.allocate(DataType.INT, 2);
+                Span.of(new int[] {rank, 7}).copyTo(data);
+                try (SharedFile file = SharedFile.create(job.world(), Path.of(args[0], "cells"))) {
+                    file.writeAll(8L * rank, data);
+                    file.sync();
+                    file.readAll(8L * (1 - rank), data);
+                }
+                Path path = Path.of(args[0], "saved");
+                Checkpoint.save(job.world(), path, Map.of("cells", data));
+                try (Checkpoint saved = Checkpoint.open(job.world(), path)) {
+                    saved.read("cells", 1, data);
+                }
+                int[] read = new int[2];
+                data.copyTo(Span.of(read));
+                if (!Arrays.equals(read, new int[] {7, 0})) throw new AssertionError(Arrays.toString(read));
+            }
+        }
     }
 
     private static Result special(String check, String... options) {
