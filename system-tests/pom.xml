@@ -66,6 +66,8 @@
         </executions>
         <configuration>
           <excludedGroups>${excluded.tags}</excludedGroups>
+          <!-- The testbeds take longer than the usual limit, and each test here has its own. -->
+          <forkedProcessTimeoutInSeconds>2400</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <checkout>${project.basedir}/..</checkout>
           </systemPropertyVariables>

@@ -62,6 +62,9 @@ final class RendezvousClient implements Bootstrap, Runnable {
     private final AtomicInteger spawns = new AtomicInteger();
     private volatile boolean joined;
 
+    /** Awaits the last exchange. The reader gives it the result, since the coordinator may be gone by the next frame. */
+    private volatile @Nullable Standby listless;
+
     /** When the join began, and how long it may take. {@code jrun} has a time-out of its own. */
     private long joinStartNs;
 
@@ -182,8 +185,9 @@ final class RendezvousClient implements Bootstrap, Runnable {
     public void joined() {
         if (settings != null) {
             Standby standby = link.standBy(settings);
+            listless = standby;
             link.send(new Frame(Kind.PUT, seat.rank(), Coordinator.LAST_EXCHANGE, standby.entry()));
-            standby.meet(awaitResult());
+            var _ = awaitResult();
         }
         joined = true;
     }
@@ -319,7 +323,7 @@ final class RendezvousClient implements Bootstrap, Runnable {
     private void dispatch(Frame frame) throws IOException {
         switch (frame.kind()) {
             case WELCOME -> inbox.gathered(List.of(frame.body()));
-            case GATHERED -> inbox.gathered(Rendezvous.contributions(frame));
+            case GATHERED -> gathered(Rendezvous.contributions(frame));
             case REFUSED -> {
                 link.expectEnd();
                 if (joined) inbox.end(frame.text());
@@ -345,11 +349,18 @@ final class RendezvousClient implements Bootstrap, Runnable {
             case ABORT -> hear(frame);
             case ENDS -> Ends.deliver(frame, seat.rank(), inbox);
             case SHARED -> {
-                if (HostShare.isTable(frame)) inbox.gathered(HostShare.table(frame));
+                if (HostShare.isTable(frame)) gathered(HostShare.table(frame));
                 else Ends.deliver(HostShare.ends(frame), seat.rank(), inbox);
             }
             default -> throw new IllegalStateException("unexpected frame " + frame.kind());
         }
+    }
+
+    private void gathered(List<byte[]> contributions) {
+        Standby standby = listless;
+        if (standby != null) standby.meet(contributions);
+        listless = null;
+        inbox.gathered(contributions);
     }
 
     private Snapshot status() {

@@ -146,12 +146,18 @@ final class Cohort implements Rank.Owner {
     RankCommunicator start(String name, Settings settings) {
         RankCommunicator world = openWorld(name);
         messenger.inspector().watch(awaited -> bootstrap.tell(Frame.Kind.STALLED, awaited.toByteArray()));
-        engine.start(alarm, job::fail);
+        engine.start(alarm, this::onHalt);
         bootstrap.listen(new RankEvents(job, this, messenger.departures()));
         if (job.home.launched() && settings.get(JobSettings.SEND_TRACE)) instruments.trace(traceOriginNs(world));
         if (job.home.launched() && settings.get(JobSettings.SEND_TOTALS)) instruments.total();
         instruments.start();
         return world;
+    }
+
+    /** What another job has sent can break only the bridge to it. */
+    private void onHalt(Throwable cause) {
+        if (isForeign() && !(cause instanceof Error)) bootstrap.fail(cause);
+        else job.fail(cause);
     }
 
     private long traceOriginNs(RankCommunicator world) {

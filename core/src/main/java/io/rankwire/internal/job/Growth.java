@@ -40,7 +40,7 @@ final class Growth {
     private static final long LOOK_NS = 20_000_000;
 
     /** A guest that reaches the lobby but not the ranks would else be taken in, lost and taken in again for ever. */
-    private static final int MAX_TIMES_LEFT_OUT = 3;
+    private static final int MAX_INVITATIONS = 10;
 
     /** A vote in step 1 is empty but for the first survivor's: | a digest of who is lost 4 |, and its invitation if anyone came. */
     private static final byte[] NO_PROPOSAL = {};
@@ -264,32 +264,36 @@ final class Growth {
         long timeoutNs = job.home.launched()
                 ? Long.MAX_VALUE
                 : job.settings.get(JobSettings.JOIN_TIMEOUT).toNanos();
-        for (int leftOut = 0; ; ) {
+        for (int invitations = 1; ; invitations++) {
             Invitation invitation = awaitInvitation(job, timeoutNs - (doorway.scheduler.nanoTime() - startNs));
-            Doorway.Entry entry;
             try {
-                entry = doorway.enter(
-                        invitation, Invitation.secret(job.home.secret(), invitation.nonce()), "world", false);
-            } catch (RankFailedException brokenUp) {
-                continue;
-            }
-            boolean admitted = false;
-            try {
-                admitted = hasSurvivor(entry.world());
-            } catch (RankwireException cause) {
-                if (++leftOut == MAX_TIMES_LEFT_OUT)
-                    throw new RankwireException("join: the job has invited this process " + leftOut
+                return accept(job, invitation);
+            } catch (RankFailedException cause) {
+                if (invitations == MAX_INVITATIONS)
+                    throw new RankwireException("join: the job has invited this process " + invitations
                             + " times, and has not reached it; check the network between their hosts: "
                             + cause.getMessage());
-            } finally {
-                if (!admitted) entry.cohort().close();
             }
-            if (admitted) {
+        }
+    }
+
+    /** Throws {@link RankFailedException} if this attempt came to nothing. */
+    private static Doorway.Entry accept(RankJob job, Invitation invitation) {
+        Doorway doorway = job.doorway();
+        Doorway.Entry entry =
+                doorway.enter(invitation, Invitation.secret(job.home.secret(), invitation.nonce()), "world", false);
+        String cause = "none of the job's ranks has come";
+        try {
+            if (hasSurvivor(entry.world())) {
                 entry.cohort().binding = true;
                 doorway.lobby().admitted();
                 return entry;
             }
+        } catch (RankwireException leftOut) {
+            cause = String.valueOf(leftOut.getMessage());
         }
+        entry.cohort().close();
+        throw new RankFailedException(cause);
     }
 
     private static Invitation awaitInvitation(RankJob job, long timeoutNs) {

@@ -109,6 +109,8 @@ final class LobbyVisitor {
                     listed = false;
                     scheduler.park(RETRY_NS);
                     if (Thread.currentThread().isInterrupted()) return null;
+                    if (scheduler.nanoTime() - startNs >= timeoutNs)
+                        throw new RankwireException("nothing answers at " + answer.text());
                     line.send(Word.WAIT.frame(self.encode()));
                 }
                 default -> {}

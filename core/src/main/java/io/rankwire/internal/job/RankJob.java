@@ -167,7 +167,10 @@ public final class RankJob implements Job {
 
     Doorway.Entry start(Cohort cohort, String name, Settings own) {
         cohorts.add(cohort);
-        return new Doorway.Entry(cohort, cohort.start(name, own));
+        var entry = new Doorway.Entry(cohort, cohort.start(name, own));
+        if (!isClosed()) return entry;
+        cohort.close(); // Another thread has closed the job, and may have missed this one.
+        throw new IllegalArgumentException("the job is closed");
     }
 
     void forget(Cohort cohort) {
@@ -224,13 +227,13 @@ public final class RankJob implements Job {
 
     /**
      * What this rank is doing, for whoever watches a cohort, or with null the launcher of a rank that came late. Only a rank
-     * whose other cohorts are idle can be part of a deadlock.
+     * whose other cohorts are idle can be part of a deadlock. Another job learns nothing of them.
      */
     Snapshot status(@Nullable Cohort asking, Predicate<Thread> ours) {
         Snapshot own = (asking != null ? asking : worldCohort).snapshot(ours);
         for (Cohort other : cohorts.reversed()) {
             if (other.equals(asking) || other.isIdle()) continue;
-            if (asking != null && !own.waits().isEmpty()) return own.forReport(rank -> rank);
+            if (asking != null && (asking.isForeign() || !own.waits().isEmpty())) return own.forReport(rank -> rank);
             Snapshot elsewhere = other.snapshot(ours);
             if (!elsewhere.waits().isEmpty())
                 return elsewhere.forReport(asking == null || asking.isFirst() ? other::labelOf : _ -> -1);

@@ -31,7 +31,20 @@ public final class Agenda {
     /** Null unless something listens. */
     public @Nullable Observer observer;
 
-    private record Timer(long dueNs, long order, Runnable action) implements Comparable<Timer> {
+    private static final class Timer implements Comparable<Timer> {
+        final Runnable action;
+
+        /** 0 for one that runs once. */
+        final long periodNs;
+
+        long dueNs;
+        long order;
+
+        Timer(Runnable action, long periodNs) {
+            this.action = action;
+            this.periodNs = periodNs;
+        }
+
         @Override
         public int compareTo(Timer other) {
             return dueNs != other.dueNs ? Long.signum(dueNs - other.dueNs) : Long.compare(order, other.order);
@@ -121,7 +134,18 @@ public final class Agenda {
     }
 
     public void after(long delayNs, Runnable action) {
-        timers.add(new Timer(scheduler.nanoTime() + delayNs, timersSet++, action));
+        set(new Timer(action, 0), delayNs);
+    }
+
+    /** Repeats without allocating, so that an idle rank outlasts a full heap. */
+    public void every(long periodNs, Runnable action) {
+        set(new Timer(action, periodNs), periodNs);
+    }
+
+    private void set(Timer timer, long delayNs) {
+        timer.dueNs = scheduler.nanoTime() + delayNs;
+        timer.order = timersSet++;
+        timers.add(timer);
     }
 
     /** Runs an action once the transport's poll that is under way has returned. */
@@ -181,15 +205,17 @@ public final class Agenda {
     }
 
     void runTimers(long nowNs) {
-        while (!timers.isEmpty() && timers.peek().dueNs() - nowNs <= 0)
-            timers.remove().action().run();
+        while (!timers.isEmpty() && timers.peek().dueNs - nowNs <= 0) {
+            Timer timer = timers.remove();
+            if (timer.periodNs > 0) set(timer, timer.periodNs);
+            timer.action.run();
+        }
     }
 
     /** How long a sleep may last. */
     long arm(long nowNs) {
         if (!ready.isEmpty() || hasEvents) return 0;
-        long limitNs =
-                timers.isEmpty() ? Long.MAX_VALUE : Math.max(0, timers.peek().dueNs() - nowNs);
+        long limitNs = timers.isEmpty() ? Long.MAX_VALUE : Math.max(0, timers.peek().dueNs - nowNs);
         for (int i = 0; i < polled.size(); i++)
             limitNs = Math.min(limitNs, polled.get(i).arm());
         return limitNs;

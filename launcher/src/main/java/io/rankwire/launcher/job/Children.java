@@ -58,6 +58,7 @@ final class Children {
                 child.supervisor = supervisor;
                 supervisor.start();
             }
+            status = LaunchException.FAILURE; // Should the wait itself fail.
             status = supervisor.await(null);
             return "the programs ended with status " + status + " before they had joined; jrun has printed why";
         } catch (LaunchException e) {
@@ -65,6 +66,9 @@ final class Children {
         } catch (IOException | InterruptedException | RuntimeException e) {
             return e.toString();
         } finally {
+            synchronized (this) {
+                child.supervisor = null;
+            }
             child.status.complete(status);
         }
     }

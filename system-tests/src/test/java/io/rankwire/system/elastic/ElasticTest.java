@@ -55,6 +55,7 @@ class ElasticTest {
 
     @Test
     @Timeout(value = 20, unit = TimeUnit.MINUTES)
+    @Tag("testbed") // For its time.
     void restartedPodsTakeTheirOwnRanks() throws IOException {
         for (int job = 0; job * KILLS_PER_JOB < KILLS; job++) {
             int kills = Math.min(KILLS_PER_JOB, KILLS - job * KILLS_PER_JOB);
@@ -92,6 +93,7 @@ class ElasticTest {
     }
 
     @Test
+    @Tag("testbed") // For its time.
     void theManualsProgramsRun() throws IOException {
         assertThat(jrun("-n", "4", "--on-failure", "replace", programOf("failures", "Tally"))
                         .run()
@@ -116,6 +118,7 @@ class ElasticTest {
     }
 
     @Test
+    @Tag("testbed") // For its time.
     void aCrashLoopIsBounded() {
         Result result = jrun("-n", "3", "--on-failure", "replace", "--max-replacements", "2")
                 .program(Phoenix.class, "crash-loop", temporary.resolve("mark").toString())
@@ -143,6 +146,7 @@ class ElasticTest {
     }
 
     @Test
+    @Tag("testbed") // For its time.
     void anotherJrunAddsItsRanksTogether() {
         try (Running job = jrun("-n", "2").program(Phoenix.class, "grow", "4").start()) {
             String number = Long.toString(job.awaitOut("ready", 2).handle().pid());
@@ -160,6 +164,7 @@ class ElasticTest {
     }
 
     @Test
+    @Tag("testbed") // For its time.
     void aPlainProcessAndAJrunJoinAtACoordinator() throws IOException {
         String address = freeAddress();
         try (Running first = pod(address, "grow", "3")
@@ -180,6 +185,7 @@ class ElasticTest {
     }
 
     @Test
+    @Tag("testbed") // For its time.
     void spawnedProgramsMeetTheirParentsAndMistakesFailOnAllRanks() {
         Result result = jrun("-n", "2")
                 .env("TMPDIR", temporary)

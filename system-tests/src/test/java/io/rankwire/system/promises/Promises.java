@@ -33,6 +33,7 @@ abstract class Promises {
     }
 
     @Test
+    @Tag("testbed") // For its time.
     void sixteenRanksShareLittleMemoryAndAWaiterSleeps() {
         String out = scenario("crowd", "-n", "16").run().succeeded().out();
         assertThat(number(out, "shared bytes")).isBetween(1L << 20, 48L << 20);
@@ -63,6 +64,7 @@ abstract class Promises {
     }
 
     @Test
+    @Tag("testbed") // For its time.
     void countsPastTwoGibibytes() {
         assertThat(scenario("huge", "-n", "2").run().succeeded().lines()).containsExactly("huge ok");
     }

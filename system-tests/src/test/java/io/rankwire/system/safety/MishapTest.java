@@ -8,6 +8,7 @@ import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import java.util.List;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,6 +66,7 @@ class MishapTest {
     }
 
     @Test
+    @Tag("testbed") // For its time.
     void aFloodOfEnvelopesStaysWithItsSender() {
         for (Result result : onEachTransport("-n 2 --jvm-option 0:-Xmx600m --jvm-option 1:-Xmx32m", "flood")) {
             assertThat(result.succeeded().lines()).containsExactly("all came in order");
@@ -87,6 +89,7 @@ class MishapTest {
     }
 
     @Test
+    @Tag("testbed") // For its time.
     void loopsOfPollsDrawTheStallWarning() {
         List<Result> results = onEachTransport(
                 job -> job.awaitErr("polling for tryProbe on world from rank 0, tag 1")

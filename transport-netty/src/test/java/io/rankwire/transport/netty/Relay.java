@@ -65,7 +65,8 @@ final class Relay implements AutoCloseable {
             Runnable accepting = () -> {
                 while (!listener.isClosed()) serve(listener, target);
             };
-            acceptors.add(CompletableFuture.runAsync(accepting, Thread.ofPlatform().daemon()::start));
+            acceptors.add(
+                    CompletableFuture.runAsync(accepting, Thread.ofPlatform().daemon()::start));
             return listener.getLocalPort();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

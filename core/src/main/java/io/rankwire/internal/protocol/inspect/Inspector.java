@@ -54,7 +54,7 @@ public final class Inspector {
     /** From now on, {@code listener} hears of each long wait, with the ranks that could end it. */
     public void watch(Consumer<BitSet> listener) {
         onStall = listener;
-        agenda.after(TICK_NS, this::tick);
+        agenda.every(TICK_NS, this::tick);
     }
 
     /** By rank. */
@@ -165,9 +165,16 @@ public final class Inspector {
     }
 
     private void tick() {
-        agenda.after(TICK_NS, this::tick);
         Observer observer = agenda.observer;
         if (observer != null) observer.tick();
+        try {
+            lookForStall();
+        } catch (OutOfMemoryError programsOwn) {
+            // Looking changes nothing, so the next tick will do.
+        }
+    }
+
+    private void lookForStall() {
         noteProgress();
         if (agenda.nanoTime() - waits.earliestNs() < Monitor.STALL_NS) return;
         List<Pending> pending = waits.toList();
@@ -176,8 +183,8 @@ public final class Inspector {
         if (agenda.nanoTime() - sinceNs < Monitor.STALL_NS) return;
         BitSet awaited = awaitedBy(pending).ranks();
         if (sinceNs == toldSinceNs && awaited.equals(toldAwaited)) return;
+        onStall.accept(awaited);
         toldSinceNs = sinceNs;
         toldAwaited = awaited;
-        onStall.accept(awaited);
     }
 }
