@@ -66,8 +66,6 @@
         </executions>
         <configuration>
           <excludedGroups>${excluded.tags}</excludedGroups>
-          <!-- These tests mostly wait for other processes, so two classes run at a time. -->
-          <forkCount>2</forkCount>
           <!-- The testbeds take longer than the usual limit, and each test here has its own. -->
           <forkedProcessTimeoutInSeconds>2400</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>

@@ -16,7 +16,7 @@ import java.util.Map;
  *
  * @param machineRanks how many ranks share the machine, which is more than this host's when hosts are virtual
  * @param machineIndex the place of this host's first rank among those
- * @param party how its ranks come to the job: see {@link LaunchedRank}
+ * @param party how its ranks come to the job: see {@link io.rankwire.internal.control.LaunchedRank}
  * @param only the one rank that is to be started, in the place of a lost one, or {@link #ALL}
  */
 @SuppressWarnings("serial")
