@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.internal.settings.JobSettings;
+import io.rankwire.internal.settings.NetworkSettings;
 import io.rankwire.internal.settings.Settings;
+import io.rankwire.internal.settings.TransportSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -29,17 +31,25 @@ final class Standby implements AutoCloseable {
     private final CompletableFuture<@Nullable Coordinator> coordinator = new CompletableFuture<>();
     private final @Nullable Listener listener;
     private final InetAddress own;
+    private final boolean confined;
 
     /** What stands for the addresses of ranks that reached the first coordinator on loopback. */
     private final InetAddress firstHost;
 
     private volatile List<byte[]> all = List.of();
 
-    /** It listens at the address from which the rank reaches its coordinator, since others can reach that too. */
+    /**
+     * It listens at the address from which the rank reaches its coordinator, since others can reach that too. If the user has
+     * limited the interfaces, it listens on one of those alone.
+     */
     Standby(Settings settings, Link link, boolean singleMachine) {
         this.settings = settings;
         firstHost = link.remoteAddress().getAddress();
-        own = advertised(settings, singleMachine).orElse(link.localAddress());
+        Optional<InetAddress> advertised = advertised(settings, singleMachine);
+        confined = !singleMachine
+                && advertised.isEmpty()
+                && !settings.get(NetworkSettings.NET_DEVICES).allowsAll();
+        own = advertised.orElse(confined ? allowed(settings, link.localAddress()) : link.localAddress());
         listener = listen(singleMachine ? own.getHostAddress() : "", link.secret());
         if (listener != null) listener.start(this::serve);
     }
@@ -53,8 +63,27 @@ final class Standby implements AutoCloseable {
         }
     }
 
+    private static InetAddress allowed(Settings settings, InetAddress preferred) {
+        try {
+            List<String> addresses = Machine.addresses(settings);
+            if (addresses.contains(preferred.getHostAddress())) return preferred;
+            return addresses.isEmpty() ? InetAddress.getLoopbackAddress() : InetAddress.ofLiteral(addresses.getFirst());
+        } catch (IOException noneIsAllowed) {
+            return InetAddress.getLoopbackAddress();
+        }
+    }
+
     private @Nullable Listener listen(String host, byte[] secret) {
         try {
+            if (confined) {
+                return new Listener(
+                        List.of(own),
+                        settings.get(JobSettings.PORT_RANGE),
+                        secret,
+                        Handshake.Guests.NONE,
+                        settings.get(TransportSettings.TLS),
+                        true);
+            }
             String where = host.isEmpty() && !own.isLoopbackAddress() ? own.getHostAddress() : host;
             return Coordinator.listener(
                     settings, where, settings.get(JobSettings.PORT_RANGE), secret, Handshake.Guests.NONE);
