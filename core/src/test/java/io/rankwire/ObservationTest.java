@@ -100,6 +100,8 @@ class ObservationTest {
                     world.sendRecv(Span.of(new int[1]), other, Span.of(new int[1]), other, 0);
                     world.send("text", Codec.STRING, other, 0);
                     world.recv(Codec.STRING, other, 0);
+                    world.sendAsync("more", Codec.STRING, other, 0).await();
+                    world.claim(other, 0).recv(Span.of(new byte[4]));
                     world.allToAll(List.of("a", "bc"), Codec.STRING);
                     world.dup().close();
                     window.fence();
@@ -122,6 +124,9 @@ class ObservationTest {
                         "Grid.exchangeHaloAsync 8",
                         "sendRecv 4",
                         "send 4",
+                        "recv 4",
+                        "sendAsync 4",
+                        "claim 0",
                         "recv 4",
                         "allToAll 3",
                         "dup 0",

@@ -155,7 +155,7 @@ class PointToPointTest {
                 Request send = world.sendSyncAsync(Span.of(new int[0]), 1, 0);
                 assertThatThrownBy(() -> send.await(Duration.ofMillis(50)))
                         .isInstanceOf(WaitTimeoutException.class)
-                        .hasMessageContaining("sendSync on world to rank 1");
+                        .hasMessageContaining("sendSyncAsync on world to rank 1");
                 world.barrier();
                 send.await();
             } else {

@@ -121,7 +121,7 @@ public final class SharedFile implements Closeable {
      * @throws IOException if it cannot; an {@link java.io.EOFException} if the file ends too soon
      */
     public void read(Blocks pieces, Span data) throws IOException {
-        alone(pieces, data, false).run();
+        alone("SharedFile.read", pieces, data, false).run();
     }
 
     /**
@@ -143,7 +143,7 @@ public final class SharedFile implements Closeable {
      * @throws IOException if it cannot, after which {@link #commit} fails too
      */
     public void write(Blocks pieces, Span data) throws IOException {
-        alone(pieces, data, true).run();
+        alone("SharedFile.write", pieces, data, true).run();
     }
 
     /**
@@ -165,7 +165,7 @@ public final class SharedFile implements Closeable {
      * @return its future
      */
     public CompletableFuture<Void> readAsync(Blocks pieces, Span data) {
-        return background.start(false, alone(pieces, data, false));
+        return background.start(false, alone("SharedFile.readAsync", pieces, data, false));
     }
 
     /**
@@ -187,7 +187,7 @@ public final class SharedFile implements Closeable {
      * @return its future
      */
     public CompletableFuture<Void> writeAsync(Blocks pieces, Span data) {
-        return background.start(false, alone(pieces, data, true));
+        return background.start(false, alone("SharedFile.writeAsync", pieces, data, true));
     }
 
     /**
@@ -211,7 +211,7 @@ public final class SharedFile implements Closeable {
     public void readAll(Blocks pieces, Span data) throws IOException {
         checkOpen();
         background.awaitCollectives();
-        together(pieces, data, false);
+        together("SharedFile.readAll", pieces, data, false);
     }
 
     /**
@@ -236,7 +236,7 @@ public final class SharedFile implements Closeable {
     public void writeAll(Blocks pieces, Span data) throws IOException {
         checkOpen();
         background.awaitCollectives();
-        together(pieces, data, true);
+        together("SharedFile.writeAll", pieces, data, true);
     }
 
     /**
@@ -248,7 +248,7 @@ public final class SharedFile implements Closeable {
      */
     public CompletableFuture<Void> readAllAsync(Blocks pieces, Span data) {
         checkOpen();
-        return background.start(true, () -> together(pieces, data, false));
+        return background.start(true, () -> together("SharedFile.readAllAsync", pieces, data, false));
     }
 
     /**
@@ -260,7 +260,7 @@ public final class SharedFile implements Closeable {
      */
     public CompletableFuture<Void> writeAllAsync(Blocks pieces, Span data) {
         checkOpen();
-        return background.start(true, () -> together(pieces, data, true));
+        return background.start(true, () -> together("SharedFile.writeAllAsync", pieces, data, true));
     }
 
     /**
@@ -274,7 +274,7 @@ public final class SharedFile implements Closeable {
         return collective(FileCall.APPEND, () -> {
             team.attempt(() -> Bytes.readable(data));
             long offset = agreedSize() + team.comm.exclusiveScan(data.bytes(), Op.SUM);
-            together(pieceOf(offset, data), data, true);
+            together("SharedFile.append", pieceOf(offset, data), data, true);
             return offset;
         });
     }
@@ -388,10 +388,9 @@ public final class SharedFile implements Closeable {
         return team.make(call, body);
     }
 
-    private Team.Work alone(Blocks pieces, Span data, boolean write) {
+    private Team.Work alone(String method, Blocks pieces, Span data, boolean write) {
         checkOpen();
         checked(pieces, data, write);
-        String method = write ? "SharedFile.write" : "SharedFile.read";
         return () -> {
             try (var _ = team.comm.job().region(method)) {
                 handle.move(pieces, write ? Bytes.readable(data) : Bytes.writable(data), write);
@@ -405,9 +404,9 @@ public final class SharedFile implements Closeable {
         };
     }
 
-    private void together(Blocks pieces, Span data, boolean write) throws IOException {
+    private void together(String method, Blocks pieces, Span data, boolean write) throws IOException {
         try {
-            team.make(write ? FileCall.WRITE_ALL : FileCall.READ_ALL, () -> {
+            team.make(write ? FileCall.WRITE_ALL : FileCall.READ_ALL, method, () -> {
                 var access = new TwoPhase(team, handle, write);
                 team.attempt(() -> access.begin(pieces, checked(pieces, data, write)));
                 access.finish();

@@ -33,6 +33,7 @@ final class Team {
     final Path path;
     private final List<String> hosts;
     private FileCall call;
+    private String callName;
     private boolean inCall;
     private @Nullable Exception failure;
 
@@ -43,6 +44,7 @@ final class Team {
         this.comm = comm;
         this.path = path;
         this.call = call;
+        this.callName = call.toString();
         this.hosts = comm.allGather(comm.job().hostName(), Codec.STRING);
     }
 
@@ -61,13 +63,19 @@ final class Team {
     }
 
     /** Runs a collective call under its name. One inside another is a part of that. */
-    <T> T make(FileCall name, Body<T> body) throws IOException {
+    <T> T make(FileCall kind, Body<T> body) throws IOException {
+        return make(kind, kind.toString(), body);
+    }
+
+    /** Likewise, for a form of the call that has a name of its own. Ranks may differ in the form. */
+    <T> T make(FileCall kind, String name, Body<T> body) throws IOException {
         if (inCall) return body.run();
         String reason = parted;
         if (reason != null) throw new IOException(path + ": " + name + " failed: " + reason);
-        call = name;
+        call = kind;
+        callName = name;
         inCall = true;
-        try (var _ = comm.job().region(name.toString())) {
+        try (var _ = comm.job().region(name)) {
             return body.run();
         } catch (RankFailedException e) {
             parted = e.getMessage();
@@ -98,11 +106,11 @@ final class Team {
         if (last == FileCall.CLOSE) parted = who(report.caller(true)) + " has closed the file";
         if (own instanceof RuntimeException unchecked) throw unchecked;
         if (report.hasFailure()) {
-            IOException thrown = report.trouble().toException(path, call + " failed on " + who(report.culprit()));
+            IOException thrown = report.trouble().toException(path, callName + " failed on " + who(report.culprit()));
             if (own != null) thrown.initCause(own);
             throw thrown;
         }
-        if (last == FileCall.CLOSE) throw new IOException(path + ": " + call + " failed: " + parted);
+        if (last == FileCall.CLOSE) throw new IOException(path + ": " + callName + " failed: " + parted);
         if (last != report.call(false)) {
             throw new CollectiveMismatchException(path + ": rank " + report.caller(true) + " called " + last
                     + ", rank " + report.caller(false) + " called " + report.call(false)
@@ -115,7 +123,7 @@ final class Team {
     void agreeOn(long number, String what) throws IOException {
         long[] greatest = agree(number, ~number);
         if (greatest[0] != ~greatest[1])
-            throw new CollectiveMismatchException(path + ": " + call + ": every rank must pass the same " + what);
+            throw new CollectiveMismatchException(path + ": " + callName + ": every rank must pass the same " + what);
     }
 
     /** The exception for a failure in a call that this rank made alone. */

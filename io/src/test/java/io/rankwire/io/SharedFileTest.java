@@ -210,6 +210,10 @@ class SharedFileTest {
                 assertThatThrownBy(() -> file.readAll(4L * world.rank(), four))
                         .isInstanceOf(EOFException.class)
                         .hasMessageContaining("the file has 10 bytes");
+                assertThatThrownBy(file.readAsync(7, four)::join).hasMessageContaining("SharedFile.readAsync failed");
+                Blocks pastTheEnd = Blocks.at(new long[] {7}, new long[] {4});
+                assertThatThrownBy(file.readAllAsync(pastTheEnd, four)::join)
+                        .hasMessageContaining("SharedFile.readAllAsync failed");
                 assertThatIllegalArgumentException()
                         .isThrownBy(() -> file.readAll(Blocks.of(world.rank() == 1 ? 1 : 4), four))
                         .withMessageContaining("in bytes");

@@ -115,7 +115,7 @@ public final class Instruments implements Observer, FlightRecorderListener {
         FlightEvents.Call event = recording ? FlightEvents.begin(collective) : null;
         return (facts, failure) -> {
             long endNs = System.nanoTime();
-            String call = blocking ? facts.call() : facts.call() + "Async";
+            String call = facts.call();
             if (event != null) event.commit(bootstrap.rank(), call, facts, failure);
             if (totals != null) totals.addCall(call, facts.bytes(), endNs - startNs);
             if (trace != null) trace.add(call, facts, failure, thread, blocking, startNs, endNs);

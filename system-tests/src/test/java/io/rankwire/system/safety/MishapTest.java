@@ -94,7 +94,7 @@ class MishapTest {
         List<Result> results = onEachTransport(
                 job -> job.awaitErr("polling for tryProbe on world from rank 0, tag 1")
                         .awaitErr("Mishaps.finishesSoon(")
-                        .awaitErr("polling for recv on world from rank 0, tag 0")
+                        .awaitErr("polling for recvAsync on world from rank 0, tag 0")
                         .finish(),
                 "-n 4 -x RANKWIRE_STALL_WARNING=4s",
                 "polls");

@@ -19,7 +19,7 @@ import io.rankwire.internal.reduce.Mean;
 import io.rankwire.internal.reduce.Operator;
 import org.jspecify.annotations.Nullable;
 
-/** Checks a collective's arguments and writes them into an invocation. Runs under the engine's lock. */
+/** Checks a collective's arguments and writes them into an invocation, which needs the engine's lock. */
 final class CallChecker {
     private static final RegionSpan NOTHING = (RegionSpan) Span.of(new byte[0]);
 
@@ -32,23 +32,23 @@ final class CallChecker {
     }
 
     /** The span that the call reads on this rank, or an empty one. */
-    RegionSpan input(Collective collective, @Nullable Span input, int root) {
+    RegionSpan input(String name, Collective collective, @Nullable Span input, int root) {
         boolean used = switch (collective) {
             case BARRIER, BCAST -> false;
             case SCATTER -> member.rank == root;
             default -> true;
         };
-        return used ? arguments.readable(collective.method(), input) : NOTHING;
+        return used ? arguments.readable(name, input) : NOTHING;
     }
 
     /** The span that the call writes on this rank, or an empty one. A broadcast has only this one. */
-    RegionSpan output(Collective collective, @Nullable Span output, int root) {
+    RegionSpan output(String name, Collective collective, @Nullable Span output, int root) {
         boolean isRoot = member.rank == root;
         return switch (collective) {
             case BARRIER -> NOTHING;
-            case BCAST -> isRoot ? arguments.readable("bcast", output) : arguments.writable("bcast", output);
-            case REDUCE, GATHER -> isRoot ? arguments.writable(collective.method(), output) : NOTHING;
-            default -> arguments.writable(collective.method(), output);
+            case BCAST -> isRoot ? arguments.readable(name, output) : arguments.writable(name, output);
+            case REDUCE, GATHER -> isRoot ? arguments.writable(name, output) : NOTHING;
+            default -> arguments.writable(name, output);
         };
     }
 
@@ -99,7 +99,7 @@ final class CallChecker {
     /** Fills in everything but the operation, for a call whose spans are whole vectors. */
     void describeVectors(
             Invocation call, Collective collective, RegionSpan input, RegionSpan output, int root, @Nullable Op op) {
-        String name = collective.method();
+        String name = collective.method(call.async);
         boolean both = collective != Collective.BCAST
                 && collective != Collective.BARRIER
                 && (collective != Collective.REDUCE || member.rank == root);
@@ -129,7 +129,7 @@ final class CallChecker {
             @Nullable Blocks blocks,
             int root,
             @Nullable Op op) {
-        String name = collective.method();
+        String name = collective.method(call.async);
         boolean gathers = collective == Collective.GATHER || collective == Collective.ALL_GATHER;
         boolean rooted = collective == Collective.GATHER || collective == Collective.SCATTER;
         RegionSpan mine = gathers ? input : output;
@@ -170,7 +170,7 @@ final class CallChecker {
             boolean uneven,
             @Nullable Blocks inputBlocks,
             @Nullable Blocks outputBlocks) {
-        String name = "allToAll";
+        String name = Collective.ALL_TO_ALL.method(call.async);
         sameType(name, input, output);
         call.call.inPlace = isInPlace(name, input, output, 0);
         if (uneven) {
@@ -215,14 +215,15 @@ final class CallChecker {
         call.mean = null;
         if (op instanceof BuiltinOp(Operator operator)) {
             if (!operator.supports(type))
-                throw arguments.wrong(collective.method(), operator + " is not defined on " + type);
+                throw arguments.wrong(collective.method(call.async), operator + " is not defined on " + type);
             width = operator.width();
             code = Signature.codeOf(operator);
             call.reducer = member.job.reducers.of(operator, type);
             if (operator == Operator.AVERAGE && member.size > 1) describeMean(call, collective, type, root);
         } else if (op instanceof UserOp own) {
             if (own.type() != type)
-                throw arguments.wrong(collective.method(), "the span holds " + type + ", but it was given " + own);
+                throw arguments.wrong(
+                        collective.method(call.async), "the span holds " + type + ", but it was given " + own);
             width = own.width();
             code = own.commutes() ? Signature.USER_COMMUTATIVE : Signature.USER_ORDERED;
             key.commutative = own.commutes();
@@ -230,7 +231,8 @@ final class CallChecker {
         }
         if (width > 1 && count % width != 0) {
             throw arguments.wrong(
-                    collective.method(), op + " takes " + width + " elements at a time, but the count is " + count);
+                    collective.method(call.async),
+                    op + " takes " + width + " elements at a time, but the count is " + count);
         }
         key.collective = collective;
         key.count = width == 1 ? count : count / width;
@@ -246,7 +248,7 @@ final class CallChecker {
         Mean mean = member.job.reducers.mean(type);
         if (member.size > mean.maxRanks()) {
             throw arguments.wrong(
-                    collective.method(),
+                    collective.method(call.async),
                     "AVERAGE on " + type + " takes at most " + mean.maxRanks() + " ranks; use a wider type");
         }
         call.mean = mean;

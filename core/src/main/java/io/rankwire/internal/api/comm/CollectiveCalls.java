@@ -120,8 +120,8 @@ final class CollectiveCalls {
             @Nullable Op op,
             @Nullable Blocks blocks,
             @Nullable Blocks outputBlocks) {
-        RegionSpan input = checker.input(collective, inputSpan, root);
-        RegionSpan output = checker.output(collective, outputSpan, root);
+        RegionSpan input = checker.input(steps.purpose.method(), collective, inputSpan, root);
+        RegionSpan output = checker.output(steps.purpose.method(), collective, outputSpan, root);
         takeStep(
                 steps,
                 internal,
@@ -197,14 +197,16 @@ final class CollectiveCalls {
             boolean uneven,
             @Nullable Blocks blocks,
             @Nullable Blocks outputBlocks) {
-        member.arguments.root(collective.method(), root);
-        RegionSpan input = checker.input(collective, inputSpan, root);
-        RegionSpan output = checker.output(collective, outputSpan, root);
-        member.enter(collective.method());
+        String name = collective.method(mode == Mode.ASYNC);
+        member.arguments.root(name, root);
+        RegionSpan input = checker.input(name, collective, inputSpan, root);
+        RegionSpan output = checker.output(name, collective, outputSpan, root);
+        member.enter(name);
         try {
             if (mode == Mode.BLOCKING && !uneven && repeat(collective, input, output, root, op)) return finished;
             Reusable reusable = mode == Mode.ASYNC ? null : own.taken ? new Reusable() : own;
             Invocation call = reusable == null ? new Invocation(collectives) : reusable.invocation;
+            call.async = mode == Mode.ASYNC;
             checker.describe(call, collective, input, output, root, op, uneven, blocks, outputBlocks);
             if (reusable == null) return startAsync(call, input, output);
             run(reusable, mode == Mode.INTERNAL, input, output);

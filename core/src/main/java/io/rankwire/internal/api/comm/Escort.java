@@ -100,6 +100,8 @@ public final class Escort {
             var send = new Send();
             var mine = (RegionSpan) Span.of(new long[] {type.code(), count});
             Transfers.prepare(member, send, mine, peer, sends ? FROM_SENDER : FROM_RECEIVER, false);
+            receive.name(call);
+            send.partOf(call);
             engine.detach(receive, 0);
             member.messenger.start(receive);
             engine.detach(send, 0);

@@ -18,8 +18,6 @@ import java.util.List;
  * from the diagonal neighbours, so that all transfers run at once.
  */
 final class Halo {
-    private static final String CALL = "exchangeHalo";
-
     /** That is half a million neighbours. */
     private static final int MAX_DIMENSIONS_WITH_CORNERS = 12;
 
@@ -28,6 +26,8 @@ final class Halo {
 
     private static final int FIRST_CORNER_TAG = 1 << 11;
 
+    private final String call;
+    private final boolean blocking;
     private final RankGrid grid;
     private final Member member;
     private final RegionSpan cells;
@@ -37,30 +37,32 @@ final class Halo {
     private final List<TransferRequest> sends = new ArrayList<>();
     private long sentBytes;
 
-    Halo(RankGrid grid, Span cells, long[] shape, int width) {
+    Halo(RankGrid grid, Span cells, long[] shape, int width, boolean blocking) {
+        this.call = blocking ? "exchangeHalo" : "exchangeHaloAsync";
+        this.blocking = blocking;
         this.grid = grid;
         this.member = grid.channelMember();
-        this.cells = member.arguments.writable(CALL, cells);
+        this.cells = member.arguments.writable(call, cells);
         this.shape = shape;
         this.width = width;
         String misfit = Boxes.misfit(shape, this.cells);
-        if (misfit != null) throw member.arguments.wrong(CALL, misfit + "; the shape includes the halo");
+        if (misfit != null) throw member.arguments.wrong(call, misfit + "; the shape includes the halo");
         if (shape.length < grid.dimensions()) {
             throw member.arguments.wrong(
-                    CALL, "the shape has " + shape.length + " dimensions, and the grid " + grid.dimensions());
+                    call, "the shape has " + shape.length + " dimensions, and the grid " + grid.dimensions());
         }
         if (width < 0 || Arrays.stream(shape, 0, grid.dimensions()).anyMatch(extent -> extent < 3L * width)) {
             throw member.arguments.wrong(
-                    CALL,
+                    call,
                     "the shape " + Arrays.toString(shape) + " has no room for a halo of width " + width
                             + " on both sides, and at least as many cells between them");
         }
     }
 
-    NeighbourRequest start(boolean corners, boolean blocking) {
+    NeighbourRequest start(boolean corners) {
         int dimensions = grid.dimensions();
         if (corners && dimensions > MAX_DIMENSIONS_WITH_CORNERS)
-            throw member.arguments.wrong(CALL, "corners take up to " + MAX_DIMENSIONS_WITH_CORNERS + " dimensions");
+            throw member.arguments.wrong(call, "corners take up to " + MAX_DIMENSIONS_WITH_CORNERS + " dimensions");
         for (int face = 0; face < 2 * dimensions; face++) {
             int[] direction = new int[dimensions];
             direction[face / 2] = face % 2 == 0 ? -1 : 1;
@@ -78,7 +80,7 @@ final class Halo {
             if (steps > 1) add(direction, FIRST_CORNER_TAG + number, FIRST_CORNER_TAG + directions - 1 - number);
         }
         receives.addAll(sends);
-        return grid.start(CALL, receives, sentBytes, blocking);
+        return grid.start(call, receives, sentBytes, blocking);
     }
 
     private void add(int[] direction, int outgoingTag, int incomingTag) {

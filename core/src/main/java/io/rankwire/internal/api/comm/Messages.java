@@ -94,6 +94,7 @@ final class Messages {
         member.enter(call);
         try {
             return new TransferRequest(member, synchronous ? Kind.SEND_SYNC : Kind.SEND, data, destination, tag)
+                    .named(call)
                     .start(0);
         } catch (Error e) {
             throw engine.fail(e);
@@ -129,7 +130,9 @@ final class Messages {
         member.enter(call);
         try {
             Kind kind = data == null ? Kind.PROBE : Kind.RECEIVE;
-            return new TransferRequest(member, kind, data == null ? RegionSpan.EMPTY : data, source, tag).start(0);
+            return new TransferRequest(member, kind, data == null ? RegionSpan.EMPTY : data, source, tag)
+                    .named(call)
+                    .start(0);
         } catch (Error e) {
             throw engine.fail(e);
         } finally {

@@ -105,7 +105,7 @@ public sealed class RankGraph implements Graph permits RankGrid {
     @Override
     public final NeighbourRequest allToAllAsync(Span input, Span output) {
         return allToAllAsync(
-                divide("allToAll", input, destinations.size()), divide("allToAll", output, sources.size()));
+                divide("allToAllAsync", input, destinations.size()), divide("allToAllAsync", output, sources.size()));
     }
 
     @Override
@@ -115,7 +115,7 @@ public sealed class RankGraph implements Graph permits RankGrid {
 
     @Override
     public final NeighbourRequest allToAllAsync(List<? extends Span> outgoing, List<? extends Span> incoming) {
-        return start("allToAll", outgoing, incoming, false);
+        return start("allToAllAsync", outgoing, incoming, false);
     }
 
     @Override
@@ -125,7 +125,8 @@ public sealed class RankGraph implements Graph permits RankGrid {
 
     private NeighbourRequest startAllGather(Span mine, Span all, boolean blocking) {
         List<Span> outgoing = Collections.nCopies(destinations.size(), mine);
-        return start("allGather", outgoing, divide("allGather", all, sources.size()), blocking);
+        String call = blocking ? "allGather" : "allGatherAsync";
+        return start(call, outgoing, divide(call, all, sources.size()), blocking);
     }
 
     private NeighbourRequest start(

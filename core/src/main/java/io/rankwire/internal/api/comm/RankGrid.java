@@ -118,7 +118,7 @@ public final class RankGrid extends RankGraph implements Grid {
 
     @Override
     public void exchangeHalo(Span cells, long[] extents, int width, boolean corners) {
-        finish(new Halo(this, cells, extents, width).start(corners, true));
+        finish(new Halo(this, cells, extents, width, true).start(corners));
     }
 
     @Override
@@ -128,7 +128,7 @@ public final class RankGrid extends RankGraph implements Grid {
 
     @Override
     public Request exchangeHaloAsync(Span cells, long[] extents, int width, boolean corners) {
-        return new Halo(this, cells, extents, width).start(corners, false);
+        return new Halo(this, cells, extents, width, false).start(corners);
     }
 
     @Override

@@ -40,7 +40,7 @@ final class ValueMessages {
 
     <T> Received<T> receive(ValueCodec<T> codec, int source, int tag, long timeoutNs) {
         member.arguments.source("recv", source, tag);
-        var receive = new ValueReceive<>(member, codec, source, tag);
+        var receive = new ValueReceive<>(member, "recv", codec, source, tag);
         return WholeCall.observe(member, false, receive::facts, () -> {
             await(receive, timeoutNs);
             return receive.outcome();
@@ -51,7 +51,7 @@ final class ValueMessages {
         member.arguments.source("recvAsync", source, tag);
         member.enter("recvAsync");
         try {
-            return new ValueFuture<>(member, new ValueReceive<>(member, codec, source, tag));
+            return new ValueFuture<>(member, new ValueReceive<>(member, "recvAsync", codec, source, tag));
         } catch (Error e) {
             throw engine.fail(e);
         } finally {

@@ -84,7 +84,7 @@ public final class Member {
 
     /** The exception for a failed operation. It tells the launcher of a lost rank, so make it only to throw it. */
     public RuntimeException exceptionFor(String title, Failure failure) {
-        String message = failure.detail().startsWith(title) ? failure.detail() : title + ": " + failure.detail();
+        String message = titled(title, failure.detail());
         return switch (failure.kind()) {
             case DIED, CLOSED -> rankFailed(title, failure);
             case REVOKED -> revoked(message, failure);
@@ -92,6 +92,13 @@ public final class Member {
             case CANCELLED -> new CancellationException(message);
             case MISFIT, OTHER -> new RankwireException(message, failure.cause());
         };
+    }
+
+    /** A detail from another member may begin with that member's title for the call, made in its other form. */
+    private static String titled(String title, String detail) {
+        if (detail.startsWith(title)) return detail;
+        String other = title.contains("Async ") ? title.replaceFirst("Async ", " ") : title.replaceFirst(" ", "Async ");
+        return title + (detail.startsWith(other) ? detail.substring(other.length()) : ": " + detail);
     }
 
     private RankFailedException revoked(String message, Failure failure) {

@@ -49,7 +49,7 @@ public final class ClaimedMessage implements Message {
             if (taken.getAndSet(true)) throw new IllegalStateException(call + ": " + this + " was received already");
             var request =
                     new TransferRequest(member, TransferRequest.Kind.RECEIVE, data, status.source(), status.tag());
-            return request.start(claim);
+            return request.named(call).start(claim);
         } catch (Error e) {
             throw member.engine.fail(e);
         } finally {

@@ -24,7 +24,7 @@ abstract sealed class ExchangeRequest extends PendingRequest permits SendRecvReq
         this.parts = parts;
         for (TransferRequest part : parts) part.noteAwaited();
         this.blocking = blocking;
-        for (TransferRequest part : parts) part.whole = call;
+        for (TransferRequest part : parts) part.partOf(call);
     }
 
     /** What to record of it. */

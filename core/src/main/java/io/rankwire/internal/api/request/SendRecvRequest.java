@@ -10,14 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 /** An asynchronous sendRecv. A half that cannot finish has the other withdrawn. */
 public final class SendRecvRequest extends ExchangeRequest {
+    private static final String CALL = "sendRecvAsync";
+
     public SendRecvRequest(Member member, TransferRequest receive, TransferRequest send) {
-        super(member, "sendRecv", List.of(receive, send), false);
+        super(member, CALL, List.of(receive, send), false);
     }
 
     @Override
     Observer.Facts facts() {
         TransferRequest send = parts.getLast();
-        return new Observer.Facts("sendRecv", member.context.name(), send.peer, send.tag, send.data.bytes(), "");
+        return new Observer.Facts(CALL, member.context.name(), send.peer, send.tag, send.data.bytes(), "");
     }
 
     @Override

@@ -10,7 +10,6 @@ import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.match.Receive;
 import io.rankwire.internal.protocol.match.Send;
 import io.rankwire.internal.protocol.match.Transfer;
-import org.jspecify.annotations.Nullable;
 
 /** A pending send, receive or probe. */
 public final class TransferRequest extends PendingRequest {
@@ -27,9 +26,8 @@ public final class TransferRequest extends PendingRequest {
     final int tag;
     private boolean repeatable = true;
 
-    /** The call that it is a part of, if it is not one itself. */
-    @Nullable
-    String whole;
+    private String call = "";
+    private boolean part;
 
     /** It is done until it is started. */
     public TransferRequest(Member member, Kind kind, RegionSpan data, int peer, int tag) {
@@ -38,6 +36,18 @@ public final class TransferRequest extends PendingRequest {
         this.data = data;
         this.peer = peer;
         this.tag = tag;
+    }
+
+    /** Says which of the program's calls it carries out. */
+    public TransferRequest named(String name) {
+        call = name;
+        return this;
+    }
+
+    /** Says that it is one of the transfers of a call. */
+    void partOf(String name) {
+        call = name;
+        part = true;
     }
 
     /** Under the lock. {@code claim} is that of a message which was set aside for it, or 0. */
@@ -64,7 +74,8 @@ public final class TransferRequest extends PendingRequest {
     }
 
     private void detach(Transfer transfer) {
-        if (whole != null) transfer.partOf(whole);
+        if (part) transfer.partOf(call);
+        else transfer.name(call);
         transfer.leaveBehind();
         member.engine.detach(transfer, transfer.bytes);
     }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValueReceive<T> extends Operation {
     private final Member member;
+    private final String call;
     private final ValueCodec<T> codec;
     private final int source;
     private final int tag;
@@ -31,8 +32,9 @@ public final class ValueReceive<T> extends Operation {
     private @Nullable OutOfMemoryError noRoom;
 
     /** The source and the tag are checked. */
-    public ValueReceive(Member member, ValueCodec<T> codec, int source, int tag) {
+    public ValueReceive(Member member, String call, ValueCodec<T> codec, int source, int tag) {
         this.member = member;
+        this.call = call;
         this.codec = codec;
         this.source = source;
         this.tag = tag;
@@ -46,7 +48,7 @@ public final class ValueReceive<T> extends Operation {
         }
         Transfers.prepare(member, claim, null, source, tag);
         claim.claimOnly();
-        claim.partOf("recv");
+        claim.partOf(call);
         member.context.holds++;
         member.agenda.starting(this);
         member.messenger.start(claim);
@@ -90,7 +92,7 @@ public final class ValueReceive<T> extends Operation {
     public Observer.Facts facts() {
         boolean matched = claim.matched;
         return new Observer.Facts(
-                "recv",
+                call,
                 member.context.name(),
                 matched ? claim.member() : source,
                 matched ? claim.tag() : tag,
@@ -125,7 +127,7 @@ public final class ValueReceive<T> extends Operation {
         var receive = new Receive();
         Transfers.prepare(member, receive, target, claim.member(), claim.tag());
         receive.redeem(claim.claim());
-        receive.partOf("recv");
+        receive.partOf(call);
         receive.addListener(_ -> {
             Failure cause = receive.failure();
             if (cause == null || receive.isMisfit()) member.agenda.finish(this);

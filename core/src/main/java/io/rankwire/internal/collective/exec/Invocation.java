@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class Invocation extends Operation implements CheckedCall {
     public final CallKey call = new CallKey();
     public long signature;
+
+    /** Whether the program called the asynchronous form. Members may differ in that, so it is not in the signature. */
+    public boolean async;
+
     public ElementType type = ElementType.BYTE;
     public Region input = Transfer.NO_MEMORY;
     public long inputOffset;
@@ -86,7 +90,11 @@ public final class Invocation extends Operation implements CheckedCall {
     /** Such as {@code allReduce #12 on world}. */
     @Override
     public String title() {
-        return owner.title(Signature.method(signature), number);
+        return owner.title(method(), number);
+    }
+
+    private String method() {
+        return async ? call.collective.method(true) : Signature.method(signature);
     }
 
     public long number() {
@@ -118,7 +126,7 @@ public final class Invocation extends Operation implements CheckedCall {
     @Override
     public Observer.Facts facts() {
         return new Observer.Facts(
-                Signature.method(signature),
+                method(),
                 owner.context.name(),
                 call.root,
                 (int) number,

@@ -15,13 +15,20 @@ public enum Collective {
     EXCLUSIVE_SCAN("exclusiveScan");
 
     private final String method;
+    private final String asyncMethod;
 
     Collective(String method) {
         this.method = method;
+        this.asyncMethod = method.concat("Async"); // A + would link method handles while a rank starts.
     }
 
     /** The name of the API's method. */
     public String method() {
         return method;
+    }
+
+    /** The name of its blocking or its asynchronous form. */
+    public String method(boolean async) {
+        return async ? asyncMethod : method;
     }
 }
