@@ -148,7 +148,8 @@ final class Cohort implements Rank.Owner {
         messenger.inspector().watch(awaited -> bootstrap.tell(Frame.Kind.STALLED, awaited.toByteArray()));
         engine.start(alarm, this::onHalt);
         bootstrap.listen(new RankEvents(job, this, messenger.departures()));
-        if (job.home.launched() && settings.get(JobSettings.SEND_TRACE)) instruments.trace(traceOriginNs(world));
+        if (job.home.launched() && settings.get(JobSettings.SEND_TRACE))
+            instruments.trace(traceOriginNs(world), name, bootstrap.rank());
         if (job.home.launched() && settings.get(JobSettings.SEND_TOTALS)) instruments.total();
         instruments.start();
         return world;

@@ -7,6 +7,8 @@ import io.rankwire.internal.progress.Observer;
 import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.inspect.Inspector;
 import io.rankwire.internal.protocol.inspect.Tally;
+import io.rankwire.internal.protocol.match.Receive;
+import io.rankwire.internal.protocol.match.Send;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -40,9 +42,9 @@ public final class Instruments implements Observer, FlightRecorderListener {
         this.bootstrap = bootstrap;
     }
 
-    /** Has {@code jrun} get a timeline, whose zero is at {@code originNs}. */
-    public void trace(long originNs) {
-        trace = new Trace(bootstrap, originNs);
+    /** Has {@code jrun} get a timeline, whose zero is at {@code originNs}. This is rank {@code self} of {@code cohort}. */
+    public void trace(long originNs, String cohort, int self) {
+        trace = new Trace(bootstrap, originNs, cohort, self);
     }
 
     /** Has {@code jrun} get totals. */
@@ -76,7 +78,13 @@ public final class Instruments implements Observer, FlightRecorderListener {
 
     @Override
     public void started(Operation operation, boolean blocking) {
-        if (inCalls.contains(Thread.currentThread())) return;
+        // In this order, a message's marks lie inside its calls.
+        if (trace != null && operation instanceof Receive receive && !receive.probe) trace.follow(receive);
+        if (!inCalls.contains(Thread.currentThread())) timeUntilDone(operation, blocking);
+        if (trace != null && operation instanceof Send send) trace.follow(send);
+    }
+
+    private void timeUntilDone(Operation operation, boolean blocking) {
         Timing timing = time(operation.isCollective(), blocking);
         operation.addListener(done -> {
             Facts facts = done.facts();

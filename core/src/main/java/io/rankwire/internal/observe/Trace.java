@@ -3,6 +3,9 @@ package io.rankwire.internal.observe;
 import io.rankwire.internal.control.Bootstrap;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.progress.Observer;
+import io.rankwire.internal.protocol.match.Receive;
+import io.rankwire.internal.protocol.match.Send;
+import io.rankwire.internal.protocol.match.Transfer;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
@@ -10,6 +13,7 @@ import java.util.Deque;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * One rank's part of the timeline, as elements of a Trace Event JSON array, each after a comma. A rank is a process.
  * A blocking call or a region is a slice of its thread. Those must nest, so an asynchronous call has a track of its own,
  * and so has a region that ends on another thread or before one that began inside it.
+ *
+ * <p>A message is an arrow between two marks, which are slices of no length. Those fit anywhere on a thread's track,
+ * while an asynchronous call has no slice there for an arrow to hold on to.
  */
 final class Trace {
     private static final int FLUSH_CHARS = 32 << 10;
@@ -25,6 +32,8 @@ final class Trace {
 
     private final Bootstrap bootstrap;
     private final long originNs;
+    private final long cohortBits;
+    private final int self;
     private final StringBuilder json = new StringBuilder();
 
     private final LongHashSet namedThreads = new LongHashSet();
@@ -32,11 +41,14 @@ final class Trace {
     /** By thread: its regions that have not ended, the innermost last. */
     private final Map<Thread, Deque<Region>> openRegions = new WeakHashMap<>();
 
-    private long asyncIds;
+    /** Ids hold for the whole trace, since older Perfetto drops events with an id of one process, {@code id2}. */
+    private long asyncIds = ThreadLocalRandom.current().nextLong();
 
-    Trace(Bootstrap bootstrap, long originNs) {
+    Trace(Bootstrap bootstrap, long originNs, String cohort, int self) {
         this.bootstrap = bootstrap;
         this.originNs = originNs;
+        this.cohortBits = cohort.hashCode() * 0x9E3779B97F4A7C15L;
+        this.self = self;
         name("process_name", 0, "rank " + bootstrap.rank() + " on " + bootstrap.hostName());
         open("process_sort_index", 'M', 0).append(",\"args\":{\"sort_index\":" + bootstrap.rank() + "}}");
     }
@@ -82,20 +94,45 @@ final class Trace {
         event(call, "call", idOf(thread), blocking, startNs, endNs, () -> arguments(facts, failure));
     }
 
+    /** Has the arrow of a send that starts now begin here, if it leaves. */
+    void follow(Send send) {
+        Thread thread = Thread.currentThread();
+        long startNs = System.nanoTime();
+        send.addListener(_ -> mark(send, true, thread, startNs));
+    }
+
+    /** Has the arrow of a receive that starts now end where it is done. */
+    void follow(Receive receive) {
+        Thread thread = Thread.currentThread();
+        receive.addListener(_ -> mark(receive, false, thread, System.nanoTime()));
+    }
+
+    private void mark(Transfer transfer, boolean sends, Thread thread, long atNs) {
+        if (transfer.envelope == 0 || transfer.failure() != null) return;
+        long source = sends ? self : transfer.peer;
+        long destination = sends ? transfer.peer : self;
+        open(sends ? "sent" : "received", 'X', idOf(thread));
+        text("cat", "message");
+        time("ts", atNs - originNs);
+        id("bind_id", cohortBits ^ (source << 48) ^ (destination << 32) ^ transfer.envelope);
+        json.append(sends ? ",\"dur\":0,\"flow_out\":true}" : ",\"dur\":0,\"flow_in\":true}");
+        if (json.length() > FLUSH_CHARS) flush();
+    }
+
     private void event(
             String name, String category, long thread, boolean slice, long startNs, long endNs, Runnable arguments) {
         open(name, slice ? 'X' : 'b', thread);
         text("cat", category);
         time("ts", startNs - originNs);
         if (slice) time("dur", endNs - startNs);
-        else asyncId(++asyncIds);
+        else id("id", ++asyncIds);
         arguments.run();
         json.append('}');
         if (!slice) {
             open(name, 'e', thread);
             text("cat", category);
             time("ts", endNs - originNs);
-            asyncId(asyncIds);
+            id("id", asyncIds);
             json.append('}');
         }
         if (json.length() > FLUSH_CHARS) flush();
@@ -144,8 +181,9 @@ final class Trace {
                 .append(thread);
     }
 
-    private void asyncId(long id) {
-        json.append(",\"id2\":{\"local\":\"").append(id).append("\"}");
+    /** Perfetto takes an arrow's id only as a hexadecimal number. */
+    private void id(String key, long id) {
+        text(key, "0x" + Long.toHexString(id));
     }
 
     private void time(String key, long ns) {

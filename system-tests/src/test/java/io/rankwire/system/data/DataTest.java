@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -172,5 +173,25 @@ class DataTest {
         assertThat(Files.readString(trace))
                 .contains("\"inner\",\"ph\":\"X\"", "\"crossed\",\"ph\":\"X\"", "\"crossing\",\"ph\":\"b\"")
                 .doesNotContain("\"crossing\",\"ph\":\"X\"");
+        // Perfetto 34 drops an asynchronous event without a plain id, and an arrow whose id is no number.
+        assertThat(idsOf(trace, "\"ph\":\"b\"", "id"))
+                .hasSize(3)
+                .doesNotHaveDuplicates()
+                .isEqualTo(idsOf(trace, "\"ph\":\"e\"", "id"));
+        assertThat(idsOf(trace, "flow_out", "bind_id"))
+                .hasSize(600)
+                .doesNotHaveDuplicates()
+                .isEqualTo(idsOf(trace, "flow_in", "bind_id"));
+    }
+
+    /** The ids of the events that have {@code part}, sorted. */
+    private static List<String> idsOf(Path trace, String part, String key) throws IOException {
+        Pattern id = Pattern.compile("\"" + key + "\":\"(0x\\p{XDigit}+)\"");
+        return Files.readAllLines(trace).stream()
+                .filter(event -> event.contains(part))
+                .flatMap(event -> id.matcher(event).results())
+                .map(match -> match.group(1))
+                .sorted()
+                .toList();
     }
 }

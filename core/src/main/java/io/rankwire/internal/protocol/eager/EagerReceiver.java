@@ -59,6 +59,7 @@ public final class EagerReceiver {
         connection.bytesReceived += size;
         Receive receive = matcher.receives.take(key, connection.rank);
         if (receive != null) {
+            receive.envelope = connection.envelopesReceived;
             receive.match(connection.rank, key, Wire.label(word0), signature, size);
             account.received(size);
             if (bytes == size) {
@@ -71,6 +72,7 @@ public final class EagerReceiver {
             account.received(size);
         } else {
             Unexpected message = matcher.newMessage(connection.rank, Wire.label(word0), key, signature, size);
+            message.envelope = connection.envelopesReceived;
             message.buffer = pool.take(size);
             buffering = message;
             matcher.keep(message);

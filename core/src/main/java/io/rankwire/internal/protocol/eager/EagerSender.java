@@ -43,7 +43,7 @@ public final class EagerSender {
                     ? send.handTo(lane, word0, send.key(), send.signature, send.bytes, to.scratch)
                     : lane.send(word0, send.key(), send.signature, to.scratch, 0, 0);
             if (taken == Lane.FULL) return 0;
-            to.envelopesSent++;
+            send.envelope = ++to.envelopesSent;
             to.main.bytesSent += send.bytes;
             send.stage = Send.Stage.EAGER_UNDER_WAY;
             send.position = taken;

@@ -53,6 +53,7 @@ public final class Matcher {
         message.label = label;
         message.signature = signature;
         message.size = size;
+        message.envelope = 0;
         message.sendId = 0;
         message.unreadable = false;
         message.claim = 0;

@@ -117,6 +117,7 @@ public final class Receive extends Transfer {
     }
 
     public void match(Unexpected message) {
+        envelope = message.envelope;
         match(message.source, message.key, message.label, message.signature, message.size);
     }
 

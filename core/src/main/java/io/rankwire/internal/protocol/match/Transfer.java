@@ -35,6 +35,9 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     /** The thread that may free the memory whenever it is outside the library, if its starter does not wait. */
     public @Nullable Thread owner;
 
+    /** Counts the pair's envelopes from 1, alike on both ends. 0 until it has one, and for a message that was offered. */
+    public long envelope;
+
     /** Set while it moves device memory. */
     public @Nullable Staged staged;
 
@@ -69,6 +72,7 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
         this.collective = false;
         this.label = 0;
         this.signature = 0;
+        this.envelope = 0;
         prepared(member);
     }
 

@@ -20,6 +20,9 @@ public final class Unexpected {
     public long signature;
     public long size;
 
+    /** As {@link Transfer#envelope}. */
+    public long envelope;
+
     /** The payload of an eager message, in a pooled buffer. */
     public long buffer;
 

@@ -71,12 +71,14 @@ public final class Inbound {
         boolean senderAway = Wire.eagerBytes(word0) != 0;
         Receive receive = matcher.receives.take(key, from.rank);
         if (receive != null) {
+            receive.envelope = from.envelopesReceived;
             receive.match(from.rank, key, Wire.label(word0), signature, size);
             rendezvous.clear(receive, sendId, remoteAddress, remoteKey, senderAway);
         } else if (contexts.isClosed(Wire.channel(key))) {
             from.control(Wire.WITHDRAWN, sendId, 0);
         } else {
             Unexpected message = matcher.newMessage(from.rank, Wire.label(word0), key, signature, size);
+            message.envelope = from.envelopesReceived;
             message.sendId = sendId;
             message.senderAway = senderAway;
             message.remoteAddress = remoteAddress;

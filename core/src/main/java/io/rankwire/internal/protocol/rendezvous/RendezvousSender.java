@@ -113,7 +113,7 @@ public final class RendezvousSender extends Pump {
             retire(leg);
             return false;
         }
-        to.envelopesSent++;
+        send.envelope = ++to.envelopesSent;
         send.stage = Send.Stage.REQUESTED;
         return true;
     }
