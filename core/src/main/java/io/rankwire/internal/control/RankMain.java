@@ -60,10 +60,11 @@ public final class RankMain {
     /** Runs a rank's program on its main thread. */
     public static void run(LaunchedRank launcher, ClassLoader loader, String[] args) throws Throwable {
         MainGuard.install(launcher);
+        Class<?> type;
         Method main;
         Constructor<?> constructor = null;
         try {
-            Class<?> type = Class.forName(args[0].replace('/', '.'), false, loader);
+            type = Class.forName(args[0].replace('/', '.'), false, loader);
             main = findMain(type);
             if (!Modifier.isStatic(main.getModifiers())) constructor = type.getDeclaredConstructor();
         } catch (ReflectiveOperationException | LinkageError e) {
@@ -74,8 +75,13 @@ public final class RankMain {
             launcher.exit(WRONG_COMMAND_LINE);
             return;
         }
+        String[] own = Arrays.copyOfRange(args, 1, args.length);
+        if (BareMain.isWantedBy(type)) {
+            BareMain.call(main, constructor, own);
+            return;
+        }
         try {
-            call(main, constructor, Arrays.copyOfRange(args, 1, args.length));
+            call(main, constructor, own);
         } catch (InvocationTargetException e) {
             Throwable failure = Objects.requireNonNull(e.getCause());
             hideOwnFrames(failure, Collections.newSetFromMap(new IdentityHashMap<>()));
