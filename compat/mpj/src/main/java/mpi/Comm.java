@@ -217,7 +217,11 @@ public class Comm {
             return Irecv(buf, offset, count, type, source, tag).Wait();
         try {
             Items items = items(buf, offset, count, type);
-            return new Status(channel().messages.receive(items, source, tag), items.layout());
+            return new Status(
+                    channel()
+                            .messages
+                            .receive(items.buffer(), items.offsetBytes(), items.count(), items.type(), source, tag),
+                    items.layout());
         } catch (RuntimeException e) {
             throw MPI.raise(e);
         }
@@ -294,7 +298,10 @@ public class Comm {
         try {
             if (items.layout().basic == Basic.OBJECT || items.buffer() instanceof mpjbuf.Buffer)
                 sendAsync(mode, items, dest, tag).await();
-            else channel().messages.send(mode, items, dest, tag);
+            else
+                channel()
+                        .messages
+                        .send(mode, items.buffer(), items.offsetBytes(), items.count(), items.type(), dest, tag);
         } catch (RuntimeException e) {
             throw MPI.raise(e);
         }

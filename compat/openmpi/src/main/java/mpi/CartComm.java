@@ -1,6 +1,8 @@
 package mpi;
 
 import io.rankwire.mpi.internal.Cartesian;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** A communicator whose ranks form a grid, with the last dimension fastest. */
 public final class CartComm extends Intracomm {
@@ -58,9 +60,28 @@ public final class CartComm extends Intracomm {
         return get(() -> Cartesian.map(channel(), dims));
     }
 
-    /** Replaces the zeros with sizes that are as equal as can be. */
+    /** Replaces the zeros with sizes that are close to each other, and the same as Open MPI's. */
     public static void createDims(int nnodes, int[] dims) throws MPIException {
+        int[] free = Errors.WORLD.get(
+                () -> IntStream.range(0, dims.length).filter(i -> dims[i] == 0).toArray());
         Errors.WORLD.run(() -> Cartesian.balance(nnodes, dims));
+        int[] sizes = new int[free.length];
+        Arrays.fill(sizes, 1);
+        deal(Arrays.stream(free).map(i -> dims[i]).reduce(1, Math::multiplyExact), 2, sizes);
+        for (int i = 0; i < free.length; i++) dims[free[i]] = sizes[free.length - 1 - i];
+    }
+
+    /**
+     * Open MPI's rule, which is not always the most even: each prime factor, from the largest down, goes to the least of the
+     * sizes. Those stay in ascending order.
+     */
+    private static void deal(int product, int leastFactor, int[] sizes) {
+        if (product == 1) return;
+        int factor = leastFactor;
+        while (product % factor != 0) factor = factor > product / factor ? product : factor + 1;
+        deal(product / factor, factor, sizes);
+        sizes[0] *= factor;
+        Arrays.sort(sizes);
     }
 
     private Cartesian grid() {

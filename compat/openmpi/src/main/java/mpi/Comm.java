@@ -4,6 +4,7 @@ import io.rankwire.Span;
 import io.rankwire.mpi.internal.Cartesian;
 import io.rankwire.mpi.internal.Channel;
 import io.rankwire.mpi.internal.Collectives;
+import io.rankwire.mpi.internal.Dialect;
 import io.rankwire.mpi.internal.DistributedGraph;
 import io.rankwire.mpi.internal.ErrorClass;
 import io.rankwire.mpi.internal.GeneralGraph;
@@ -243,7 +244,7 @@ public class Comm implements Freeable, Cloneable {
     /** Receives a message of up to {@code count} items. */
     public Status recv(Object buf, int count, Datatype type, int source, int tag) throws MPIException {
         try {
-            return new Status(messages().receive(items(buf, count, type), source, tag));
+            return new Status(messages().receive(buf, 0, count, Datatype.of(type), source, tag));
         } catch (RuntimeException e) {
             throw errors().raise(e);
         }
@@ -305,7 +306,7 @@ public class Comm implements Freeable, Cloneable {
 
     private void send(SendMode mode, Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         try {
-            messages().send(mode, items(buf, count, type), dest, tag);
+            messages().send(mode, buf, 0, count, Datatype.of(type), dest, tag);
         } catch (RuntimeException e) {
             throw errors().raise(e);
         }
@@ -418,7 +419,7 @@ public class Comm implements Freeable, Cloneable {
 
     private Prequest prepareSend(SendMode mode, Items items, int dest, int tag) throws MPIException {
         return get(() -> {
-            Span span = items.span();
+            Span span = items.sentTo(dest, Dialect.OPEN_MPI).span();
             messages().checkSend(dest, tag);
             return new Prequest(errors(), () -> messages().sendAsync(mode, span, dest, tag));
         });

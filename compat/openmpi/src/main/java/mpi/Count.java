@@ -29,6 +29,6 @@ public final class Count implements Comparable<Object> {
 
     @Override
     public int compareTo(Object obj) {
-        return Long.compare(count, ((Count) obj).count);
+        return obj instanceof Count other ? Long.compare(count, other.count) : -1;
     }
 }

@@ -3,7 +3,6 @@ package mpi;
 import io.rankwire.mpi.internal.Basic;
 import io.rankwire.mpi.internal.Layout;
 import io.rankwire.mpi.internal.LayoutBuilder;
-import io.rankwire.mpi.internal.Memory;
 import io.rankwire.mpi.internal.TypeHandle;
 import java.util.Arrays;
 import java.util.function.Function;
@@ -23,7 +22,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Its name is that of the C type which Open MPI maps it to. */
     Datatype(Basic basic) {
-        this(TypeHandle.predefined(Layout.of(basic)), basic == Basic.INT2 ? Basic.BYTE : basic);
+        this(TypeHandle.predefined(Layout.of(basic)), basic == Basic.INT2 || basic.isMixed() ? Basic.BYTE : basic);
         attributes.name = "MPI_"
                 + switch (basic) {
                     case UNSIGNED_BYTE, BOOLEAN -> "UINT8_T";
@@ -121,7 +120,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     public static Datatype createResized(Datatype oldType, int lb, int extent) throws MPIException {
-        return derive(oldType, old -> old.resized(lb, extent));
+        return new Datatype(Errors.WORLD.get(() -> of(oldType).resized(lb, extent)), oldType.unit);
     }
 
     public void setName(String name) throws MPIException {
@@ -170,7 +169,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     private int inUnits(long bytes) {
-        long units = Memory.arrayClass(unit) == byte[].class ? bytes : bytes / unit.first.bytes();
+        long units = bytes / unit.first.bytes();
         return units == (int) units ? (int) units : MPI.UNDEFINED;
     }
 }

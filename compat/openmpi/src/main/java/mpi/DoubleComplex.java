@@ -32,7 +32,7 @@ public final class DoubleComplex {
     }
 
     public static DoubleComplex get(ByteBuffer buffer, int index) {
-        return get(Struct.from(buffer, 0).order(buffer.order()).asDoubleBuffer(), index);
+        return get(buffer.asDoubleBuffer(), index);
     }
 
     public double getReal() {

@@ -55,9 +55,10 @@ final class Errors {
     }
 
     MPIException raise(RuntimeException failure) {
+        if (failure instanceof MPI.NotRunning) return new MPIException(String.valueOf(failure.getMessage()));
         // A loss is left to the launcher, which names the rank that failed first and takes its status.
-        if (failure instanceof RankFailedException && handler.equals(Errhandler.FATAL)) throw failure;
-        return handle(new MPIException(failure));
+        if (failure instanceof RankFailedException && !handler.equals(Errhandler.RETURN)) throw failure;
+        return handle(MPIException.of(failure));
     }
 
     /** Calls the handler, which under {@code ERRORS_RETURN} does nothing. */

@@ -346,7 +346,7 @@ public final class File {
         return errors.handler;
     }
 
-    /** Ends the job as a failed call would, if the handler is {@link MPI#ERRORS_ARE_FATAL}. */
+    /** Ends the job as a failed call would, unless the handler is {@link MPI#ERRORS_RETURN}. */
     public void callErrhandler(int errorCode) throws MPIException {
         errors.run(this::file);
         errors.call(errorCode);

@@ -32,7 +32,7 @@ public final class FloatComplex {
     }
 
     public static FloatComplex get(ByteBuffer buffer, int index) {
-        return get(Struct.from(buffer, 0).order(buffer.order()).asFloatBuffer(), index);
+        return get(buffer.asFloatBuffer(), index);
     }
 
     public float getReal() {

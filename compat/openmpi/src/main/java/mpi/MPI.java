@@ -4,7 +4,6 @@ import io.rankwire.DataType;
 import io.rankwire.mpi.internal.Basic;
 import io.rankwire.mpi.internal.Callers;
 import io.rankwire.mpi.internal.Dialect;
-import io.rankwire.mpi.internal.ErrorClass;
 import io.rankwire.mpi.internal.Operator;
 import io.rankwire.mpi.internal.RequestHandle;
 import io.rankwire.mpi.internal.Session;
@@ -152,8 +151,11 @@ public final class MPI {
     public static final int ERR_UNSUPPORTED_DATAREP = 51;
     public static final int ERR_UNSUPPORTED_OPERATION = 52;
     public static final int ERR_WIN = 53;
+    public static final int ERR_PROC_ABORTED = 74;
     public static final int ERR_LASTCODE = 92;
-    public static final int ERR_SYSRESOURCE = -2;
+
+    /** Open MPI gives it no value. */
+    public static final int ERR_SYSRESOURCE = 0;
 
     public static final Intracomm COMM_WORLD = new Intracomm();
     public static final Intracomm COMM_SELF = new Intracomm();
@@ -163,6 +165,9 @@ public final class MPI {
     public static final Info INFO_NULL = new Info(null);
     public static final Errhandler ERRORS_ARE_FATAL = Errhandler.FATAL;
     public static final Errhandler ERRORS_RETURN = Errhandler.RETURN;
+
+    /** Ends the whole job, as {@link Comm#abort} does. */
+    public static final Errhandler ERRORS_ABORT = Errhandler.ABORT;
 
     public static final Datatype DATATYPE_NULL = new Datatype(TypeHandle.predefined(null), Basic.BYTE);
     public static final Datatype BYTE = new Datatype(Basic.UNSIGNED_BYTE);
@@ -220,8 +225,8 @@ public final class MPI {
 
     /** Joins the job, and grants the level that is asked for. Any thread may call any method at every level. */
     public static int InitThread(String[] args, int required) throws MPIException {
+        if (initialized) throw new MPIException("MPI.Init has been called already");
         try {
-            ErrorClass.OTHER.require(!initialized, "MPI.Init has been called already");
             var started = new Session(Dialect.OPEN_MPI, false);
             COMM_WORLD.open(started.world, Errors.WORLD, "MPI_COMM_WORLD");
             COMM_SELF.open(started.self, new Errors(), "MPI_COMM_SELF");
@@ -233,7 +238,7 @@ public final class MPI {
             initialized = true;
             return threadLevel;
         } catch (RuntimeException e) {
-            throw new MPIException(e);
+            throw MPIException.of(e);
         }
     }
 
@@ -253,7 +258,7 @@ public final class MPI {
             connections().close();
             ending.finish();
         } catch (RuntimeException e) {
-            throw new MPIException(e);
+            throw MPIException.of(e);
         }
     }
 
@@ -271,7 +276,7 @@ public final class MPI {
     }
 
     public static String getLibVersion() {
-        return "Rankwire, in the dialect of Open MPI 4.1";
+        return "Rankwire, in the dialect of Open MPI 5.0";
     }
 
     public static String getProcessorName() throws MPIException {
@@ -335,9 +340,17 @@ public final class MPI {
 
     static Session session() {
         Session current = session;
-        if (current == null)
-            throw ErrorClass.OTHER.fault(initialized ? "MPI.Finalize has been called" : "call MPI.Init first");
+        if (current == null) throw new NotRunning(initialized ? "MPI.Finalize has been called" : "call MPI.Init first");
         return current;
+    }
+
+    /** Open MPI's binding finds this itself, and so gives it no error class. */
+    static final class NotRunning extends IllegalStateException {
+        private static final long serialVersionUID = 1;
+
+        NotRunning(String message) {
+            super(message);
+        }
     }
 
     public static ByteBuffer newByteBuffer(int capacity) {

@@ -30,7 +30,7 @@ public final class Message {
         return requireNonNull(claim(source, tag, comm, true));
     }
 
-    /** Does as {@link #mProbe}, or returns null if no message has come. */
+    /** Does as {@link #mProbe}, or returns null and changes nothing if no message has come. */
     public @Nullable Status imProbe(int source, int tag, Comm comm) throws MPIException {
         return claim(source, tag, comm, false);
     }
@@ -55,8 +55,10 @@ public final class Message {
     }
 
     private @Nullable Status claim(int source, int tag, Comm comm, boolean wait) throws MPIException {
+        var found = comm.get(() -> comm.messages().claim(source, tag, wait)).orElse(null);
+        if (found == null) return null;
         errors = comm.errors();
-        claimed = errors.get(() -> comm.messages().claim(source, tag, wait)).orElse(null);
-        return claimed == null ? null : new Status(Dialect.OPEN_MPI.outcome(claimed.status()));
+        claimed = found;
+        return new Status(Dialect.OPEN_MPI.outcome(found.status()));
     }
 }

@@ -10,6 +10,9 @@ public final class Op implements Freeable {
     private final boolean commute;
     private @Nullable UserFunction function;
 
+    /** Open MPI makes a program's operation when it is first used. Until then it is null, and freeing does nothing. */
+    private boolean used;
+
     public Op(UserFunction function, boolean commute) {
         this.builtin = null;
         this.function = function;
@@ -28,17 +31,18 @@ public final class Op implements Freeable {
     @Override
     public void free() throws MPIException {
         Errors.WORLD.run(() -> ErrorClass.OP.require(builtin == null, "a predefined operation cannot be freed"));
-        function = null;
+        if (used) function = null;
     }
 
     public boolean isNull() {
-        return builtin == null && function == null;
+        return builtin == null && (!used || function == null);
     }
 
     static Operator of(@Nullable Op op, Datatype type) {
         if (op != null && op.builtin != null) return op.builtin;
         if (op == null || op.function == null) throw ErrorClass.OP.fault("the operation is null, or has been freed");
         UserFunction function = op.function;
+        op.used = true;
         return new Operator.User(
                 (left, right, count) -> {
                     try {

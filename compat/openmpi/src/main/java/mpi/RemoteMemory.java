@@ -54,15 +54,17 @@ final class RemoteMemory {
         return peer(rank);
     }
 
+    /** As in a message, the receiving side may have more room. */
     List<io.rankwire.Request> move(Items origin, Target target, boolean put) {
         List<io.rankwire.Request> requests = new ArrayList<>();
-        Span data = matching(origin, target);
-        forEachPiece(
-                target,
-                (at, bytes, offset) -> requests.add(
-                        put
-                                ? window.putAsync(data.slice(at, bytes), target.rank, offset)
-                                : window.getAsync(data.slice(at, bytes), target.rank, offset)));
+        boolean spare = put ? origin.bytes() < target.items.bytes() : origin.bytes() > target.items.bytes();
+        Span data = spare ? origin.span() : matching(origin, target);
+        forEachPiece(target, (at, bytes, offset) -> {
+            if (at >= data.bytes()) return;
+            Span piece = data.slice(at, Math.min(bytes, data.bytes() - at));
+            requests.add(
+                    put ? window.putAsync(piece, target.rank, offset) : window.getAsync(piece, target.rank, offset));
+        });
         return requests;
     }
 

@@ -28,7 +28,7 @@ public class Request implements Freeable {
     /** Lets go of the request. Its operation goes on. A null request stays as it is. */
     @Override
     public void free() throws MPIException {
-        errors.run(handle::free);
+        if (!isNull()) errors.run(handle::free);
     }
 
     /** Withdraws an unmatched message. The status of the next wait tells whether it did. */
@@ -126,13 +126,16 @@ public class Request implements Freeable {
         if (!RequestHandle.anyActive(handles)) return null;
         int[] done = Errors.WORLD.get(() -> RequestHandle.done(handles, wait, limit));
         Status[] statuses = new Status[done.length];
-        for (int i = 0; i < done.length; i++) statuses[i] = statusAt(requests, done[i], limit > 1);
+        for (int i = 0; i < done.length; i++) {
+            statuses[i] = statusAt(requests, done[i], limit > 1);
+            statuses[i].index = done[i];
+        }
         return statuses;
     }
 
     private static Status statusAt(Request[] requests, int index, boolean several) throws MPIException {
         Request request = orNull(requests[index]);
-        var status = new Status(request.errors.get(() -> {
+        return new Status(request.errors.get(() -> {
             try {
                 return request.handle.await();
             } catch (RuntimeException e) {
@@ -140,8 +143,6 @@ public class Request implements Freeable {
                 throw ErrorClass.IN_STATUS.fault("request " + index + " has failed with " + Fault.describe(e));
             }
         }));
-        status.index = index;
-        return status;
     }
 
     private static Status noneActive() {

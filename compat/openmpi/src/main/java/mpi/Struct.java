@@ -156,7 +156,7 @@ public abstract class Struct {
     }
 
     /** The bytes from an offset on, in this machine's order. The buffer's position stays. */
-    static ByteBuffer from(ByteBuffer buffer, int offset) {
+    private static ByteBuffer from(ByteBuffer buffer, int offset) {
         return buffer.duplicate().clear().position(offset).slice().order(ByteOrder.nativeOrder());
     }
 

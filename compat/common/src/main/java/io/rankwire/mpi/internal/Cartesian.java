@@ -54,7 +54,8 @@ public record Cartesian(Dialect dialect, Grid graph) implements Topology {
     }
 
     public int rankAt(int[] coordinates) {
-        int rank = graph.rankAt(coordinates);
+        // The originals read only as many as there are dimensions.
+        int rank = graph.rankAt(Arrays.copyOf(coordinates, Math.min(coordinates.length, graph.dimensions())));
         if (rank < 0)
             throw ErrorClass.ARG.fault(
                     Arrays.toString(coordinates) + " lies outside a grid of " + Arrays.toString(sizes()));

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A graph of which each rank knows its own edges. The weights of an unweighted one are 1. */
 public record DistributedGraph(Graph graph, List<Edge> incoming, List<Edge> outgoing, boolean weighted)
         implements Topology {
-    /** An edge's other end. */
+    /** An edge's other end, which may be the dialect's number for no rank. */
     public record Edge(int rank, int weight) {}
 
     public static Channel adjacent(
@@ -47,6 +47,7 @@ public record DistributedGraph(Graph graph, List<Edge> incoming, List<Edge> outg
         List<List<Edge>> byDestination =
                 Stream.<List<Edge>>generate(ArrayList::new).limit(ranks.size()).toList();
         int next = 0;
+        var _ = Groups.checked(ranks.group(), ends.stream().mapToInt(Edge::rank).toArray());
         var _ = Groups.checked(ranks.group(), sources);
         for (int i = 0; i < sources.length; i++) {
             for (Edge end : ends.subList(next, next + degrees[i])) {
@@ -79,7 +80,9 @@ public record DistributedGraph(Graph graph, List<Edge> incoming, List<Edge> outg
     }
 
     private static List<Edge> edges(Channel parent, int[] ranks, int @Nullable [] weights) {
-        var _ = Groups.checked(parent.local.group(), ranks);
+        for (int rank : ranks) {
+            var _ = parent.session.dialect.peer(rank, parent.local.size());
+        }
         return IntStream.range(0, ranks.length)
                 .mapToObj(i -> new Edge(ranks[i], weights == null ? 1 : weights[i]))
                 .toList();
@@ -93,7 +96,11 @@ public record DistributedGraph(Graph graph, List<Edge> incoming, List<Edge> outg
     private static Graph connect(Communicator communicator, List<Edge> incoming, List<Edge> outgoing) {
         return Graph.of(
                 communicator,
-                incoming.stream().mapToInt(Edge::rank).toArray(),
-                outgoing.stream().mapToInt(Edge::rank).toArray());
+                incoming.stream().mapToInt(DistributedGraph::peerOf).toArray(),
+                outgoing.stream().mapToInt(DistributedGraph::peerOf).toArray());
+    }
+
+    private static int peerOf(Edge edge) {
+        return edge.rank() < 0 ? Communicator.NO_RANK : edge.rank();
     }
 }

@@ -34,8 +34,16 @@ public record Items(@Nullable Object buffer, long offsetBytes, long count, TypeH
      */
     public Items within(long availableBytes) {
         Layout layout = layout();
-        if (buffer == null || !layout.dense || offsetBytes < 0 || offsetBytes > availableBytes) return this;
-        return offsetBytes + bytes() <= availableBytes ? this : withCount((availableBytes - offsetBytes) / layout.size);
+        if (buffer == null || layout.extent <= 0 || offsetBytes < 0 || offsetBytes > availableBytes) return this;
+        if (offsetBytes + layout.end(count) <= availableBytes) return this;
+        long behindFirst = availableBytes - offsetBytes - layout.end(1);
+        return withCount(behindFirst < 0 ? 0 : 1 + behindFirst / layout.extent);
+    }
+
+    /** For a send to no rank, which reads nothing, and so may name items beyond its buffer. */
+    public Items sentTo(int destination, Dialect dialect) {
+        var _ = layout();
+        return destination == dialect.noRank() && buffer != null ? withCount(0) : this;
     }
 
     /** As {@link #within} the buffer. */

@@ -7,8 +7,8 @@ import io.rankwire.Message;
 import io.rankwire.PointToPoint;
 import io.rankwire.Request;
 import io.rankwire.Span;
-import io.rankwire.Status;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A communicator's point-to-point calls. */
 public final class Messages {
@@ -16,9 +16,8 @@ public final class Messages {
     private final Dialect dialect;
     private final PointToPoint peers;
     private final int size;
-    private final RecentSpan lastSent = new RecentSpan(this::outgoing);
-    private final RecentSpan lastReceived =
-            new RecentSpan((items, memory) -> items.within(memory.bytes()).spanIn(memory));
+    private final RecentSpan lastSent = new RecentSpan();
+    private final RecentSpan lastReceived = new RecentSpan();
 
     Messages(Session session, PointToPoint peers, int size) {
         this.session = session;
@@ -27,20 +26,34 @@ public final class Messages {
         this.size = size;
     }
 
-    /** Short, as {@link #receive(Items, int, int)} is, so that it is inlined and its caller allocates no items. */
-    public void send(SendMode mode, Items items, int destination, int tag) {
-        send(mode, lastSent.of(items), destination, tag);
-    }
-
-    private void send(SendMode mode, Span data, int destination, int tag) {
+    /** Takes the parts of {@link Items}, as {@link #receive} does, so that none are made for a recent buffer. */
+    public void send(
+            SendMode mode,
+            @Nullable Object buffer,
+            long offsetBytes,
+            long count,
+            TypeHandle type,
+            int destination,
+            int tag) {
+        Span data = lastSent.find(buffer, offsetBytes, count, type);
+        if (data == null) data = spanToSend(new Items(buffer, offsetBytes, count, type), destination);
         if (mode == SendMode.STANDARD) peers.send(data, dialect.peer(destination, size), dialect.sendTag(tag));
         else if (mode == SendMode.SYNCHRONOUS)
             peers.sendSync(data, dialect.peer(destination, size), dialect.sendTag(tag));
         else sendAsync(mode, data, destination, tag);
     }
 
+    private Span spanToSend(Items given, int destination) {
+        Items items = given.sentTo(destination, dialect);
+        Span memory = Memory.of(items.buffer());
+        Span data = outgoing(items, memory);
+        if (destination != dialect.noRank()) lastSent.keep(items, memory, data);
+        return data;
+    }
+
     public Pending sendAsync(SendMode mode, Items items, int destination, int tag) {
-        return sendAsync(mode, outgoing(items, Memory.of(items.buffer())), destination, tag);
+        return sendAsync(
+                mode, outgoing(items.sentTo(destination, dialect), Memory.of(items.buffer())), destination, tag);
     }
 
     public Pending sendAsync(SendMode mode, Span data, int destination, int tag) {
@@ -55,18 +68,23 @@ public final class Messages {
         return Pending.DONE;
     }
 
-    public Outcome receive(Items items, int source, int tag) {
-        return items.layout().mayOverlap(items.count())
-                ? receiveStaged(items.kept(), source, tag)
-                : dialect.outcome(receive(lastReceived.of(items), source, tag));
+    public Outcome receive(
+            @Nullable Object buffer, long offsetBytes, long count, TypeHandle type, int source, int tag) {
+        Span data = lastReceived.find(buffer, offsetBytes, count, type);
+        if (data == null) {
+            var items = new Items(buffer, offsetBytes, count, type);
+            if (items.layout().mayOverlap(count))
+                return requireNonNull(receiveAsync(items.kept(), source, tag).await());
+            data = spanToFill(items);
+        }
+        return dialect.outcome(peers.recv(data, dialect.source(source, size), dialect.receiveTag(tag)));
     }
 
-    private Status receive(Span data, int source, int tag) {
-        return peers.recv(data, dialect.source(source, size), dialect.receiveTag(tag));
-    }
-
-    private Outcome receiveStaged(Items items, int source, int tag) {
-        return requireNonNull(receiveAsync(items, source, tag).await());
+    private Span spanToFill(Items items) {
+        Span memory = Memory.of(items.buffer());
+        Span data = items.within(memory.bytes()).spanIn(memory);
+        lastReceived.keep(items, memory, data);
+        return data;
     }
 
     public Pending receiveAsync(Items items, int source, int tag) {
@@ -95,11 +113,11 @@ public final class Messages {
     public Outcome sendReceive(Items out, int destination, int sendTag, Items in, int source, int receiveTag) {
         checkReceive(source, receiveTag);
         var _ = in.asTarget().span();
-        Span data = outgoing(out, Memory.of(out.buffer()));
+        Span data = outgoing(out.sentTo(destination, dialect), Memory.of(out.buffer()));
         Pending sending = sendAsync(
                 SendMode.STANDARD, Call.isShared(out, in) ? Memory.snapshot(data) : data, destination, sendTag);
         try {
-            return receive(in, source, receiveTag);
+            return receive(in.buffer(), in.offsetBytes(), in.count(), in.type(), source, receiveTag);
         } finally {
             sending.await();
         }

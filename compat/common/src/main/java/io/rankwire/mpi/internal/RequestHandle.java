@@ -67,7 +67,7 @@ public final class RequestHandle {
     public void cancel() {
         ErrorClass.REQUEST.require(!isNull(), "a null request cannot be cancelled");
         Request request = request();
-        if (request != null && request.cancel()) outcome = dialect.empty(true);
+        if (request != null && !request.isDone() && request.cancel()) outcome = dialect.empty(true);
     }
 
     /** The operation goes on. A null request stays as it is. */

@@ -27,6 +27,11 @@ public final class TypeHandle {
         return new TypeHandle(layout(), false, committed);
     }
 
+    /** As in Open MPI, it is committed if this one is. */
+    public TypeHandle resized(long lower, long extent) {
+        return new TypeHandle(layout().resized(lower, extent), false, committed);
+    }
+
     public Layout layout() {
         if (layout == null) throw ErrorClass.TYPE.fault("the datatype is null, or has been freed");
         return layout;

@@ -7,7 +7,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The collectives of an intracommunicator, each of which is one of Rankwire's. */
+/** The collectives of an intracommunicator, each of which is one of Rankwire's, or two for {@link SpareRoom}. */
 record WithinGroup(Communicator ranks, boolean async) implements Collectives {
     @Override
     public Pending barrier() {
@@ -18,7 +18,7 @@ record WithinGroup(Communicator ranks, boolean async) implements Collectives {
     public Pending bcast(Items data, int root) {
         var call = new Call(async);
         Span span = isRoot(root) ? call.read(data.span()) : call.write(data);
-        return call.run(() -> ranks.bcast(span, root), () -> ranks.bcastAsync(span, root));
+        return call.run(() -> SpareRoom.bcast(ranks, span, root), () -> ranks.bcastAsync(span, root));
     }
 
     @Override
@@ -32,7 +32,8 @@ record WithinGroup(Communicator ranks, boolean async) implements Collectives {
             return call.run(() -> ranks.gather(own, whole, root), () -> ranks.gatherAsync(own, whole, root));
         Blocks blocks = whole == null ? null : all.blocks(ranks.size());
         return call.run(
-                () -> ranks.gather(own, whole, blocks, root), () -> ranks.gatherAsync(own, whole, blocks, root));
+                () -> SpareRoom.gather(ranks, own, whole, blocks, root),
+                () -> ranks.gatherAsync(own, whole, blocks, root));
     }
 
     @Override
@@ -47,7 +48,8 @@ record WithinGroup(Communicator ranks, boolean async) implements Collectives {
             return call.run(() -> ranks.scatter(whole, own, root), () -> ranks.scatterAsync(whole, own, root));
         Blocks blocks = whole == null ? null : all.blocks(ranks.size());
         return call.run(
-                () -> ranks.scatter(whole, blocks, own, root), () -> ranks.scatterAsync(whole, blocks, own, root));
+                () -> SpareRoom.scatter(ranks, whole, blocks, own, root),
+                () -> ranks.scatterAsync(whole, blocks, own, root));
     }
 
     @Override

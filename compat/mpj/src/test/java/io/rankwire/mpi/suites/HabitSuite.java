@@ -80,6 +80,12 @@ final class HabitSuite extends Ranks {
         same(new Object[] {number[0], word[0]}, new Object[] {previous, "a"});
     }
 
+    public void aBroadcastMayHaveSpareRoom() throws Exception {
+        int[] numbers = rank == 0 ? ints(1, 2, 3) : ints(9, 9, 9);
+        world.Bcast(numbers, 0, rank == last ? 3 : 2, INT, 0);
+        same(numbers, ints(1, 2, rank == 0 ? 3 : 9));
+    }
+
     public void whatDoesNothing() throws Exception {
         world.Free();
         world.Attr_delete(77);

@@ -34,7 +34,7 @@ final class EnvironmentSuite extends Ranks {
         double before = MPI.wtime();
         MPI.pControl(1, "ignored");
         holds(MPI.wtime() >= before && MPI.wtick() > 0);
-        fails(MPI.ERR_OTHER, () -> MPI.Init(new String[0]));
+        fails(0, () -> MPI.Init(new String[0]));
     }
 
     public void buffersAndSlices() throws Exception {
@@ -132,6 +132,20 @@ final class EnvironmentSuite extends Ranks {
             same(flipped, ints(40, 30, 20, 10));
             fails(MPI.ERR_BUFFER, () -> world.send(MPI.slice(row, 2), 1, backwards, next, 0));
         }
+    }
+
+    public void aBufferThatIsUsedAgainIsCheckedAgain() throws Exception {
+        Datatype pair = committed(Datatype.createContiguous(2, INT));
+        IntBuffer buffer = MPI.newIntBuffer(2);
+        for (int round = 1; round <= 2; round++) {
+            world.send(buffer.put(1, round + rank), 1, pair, next, 0);
+            world.recv(buffer, 1, pair, previous, 0);
+            same(buffer.get(1), round + previous);
+        }
+        fails(MPI.ERR_BUFFER, () -> world.send(buffer, 2, pair, next, 0));
+        pair.free();
+        fails(MPI.ERR_TYPE, () -> world.send(buffer, 1, pair, next, 0));
+        fails(MPI.ERR_TYPE, () -> world.recv(buffer, 1, pair, previous, 0));
     }
 
     public void whatIsFreedMayBeFreedAgain() throws Exception {

@@ -9,11 +9,14 @@ public final class OpenMpiSuites {
 
     @SuppressWarnings({"static", "StaticQualifiedUsingExpression"})
     public static void main(String[] args) throws Exception {
+        StackTraceElement[] frames = new Throwable().getStackTrace();
+        Suite.same(frames[frames.length - 1].getClassName(), OpenMpiSuites.class.getName());
         Suite.holds(!MPI.isInitialized() && !MPI.isFinalized());
-        Suite.says(Ranks.fails(MPI.ERR_OTHER, MPI.COMM_WORLD::getRank), "MPI.Init");
+        Suite.says(Ranks.fails(0, MPI.COMM_WORLD::getRank), "MPI.Init");
         if (args.length > 0) {
             Suite.same(MPI.Init(args), args);
             if (MPI.COMM_WORLD.getRank() == 1 && args[0].equals("abort")) MPI.COMM_WORLD.abort(42);
+            if (args[0].equals("ERRORS_ABORT")) MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_ABORT);
             if (MPI.COMM_WORLD.getRank() == 1) MPI.COMM_WORLD.send(null, 0, MPI.INT, 99, 0);
             MPI.COMM_WORLD.barrier();
         }
@@ -24,6 +27,7 @@ public final class OpenMpiSuites {
         Suite.runAll(
                 MPI.COMM_WORLD::barrier,
                 new EnvironmentSuite(),
+                new BindingSuite(),
                 new MessageSuite(),
                 new DatatypeSuite(),
                 new MovementSuite(),
@@ -34,7 +38,8 @@ public final class OpenMpiSuites {
                 new FileSuite(),
                 new PortSuite());
         MPI.Finalize();
+        MPI.REQUEST_NULL.free();
         Suite.holds(MPI.isInitialized() && MPI.isFinalized());
-        Suite.says(Ranks.fails(MPI.ERR_OTHER, MPI.COMM_WORLD::barrier), "MPI.Finalize");
+        Suite.says(Ranks.fails(0, MPI.COMM_WORLD::barrier), "MPI.Finalize");
     }
 }

@@ -28,7 +28,7 @@ final class WindowSuite extends Ranks {
         win.accumulate(nio(1), 1, INT, 0, 5, 1, INT, MPI.SUM);
         fails(ERR_RMA_RANGE, () -> win.put(nio(8, 8), 2, INT, next, 4, 1, spaced));
         fails(MPI.ERR_DISP, () -> win.put(nio(8), 1, INT, next, -1, 1, INT));
-        fails(MPI.ERR_TYPE, () -> win.put(nio(8), 1, INT, next, 0, 2, INT));
+        fails(MPI.ERR_TYPE, () -> win.put(nio(8, 8), 2, INT, next, 0, 1, INT));
         win.fence(0);
         same(memory, nio(0, previous + 1, 0, 7, 0, rank == 0 ? size : 0));
         int[] back = new int[3];
