@@ -6,7 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PortTest {
     private static final Duration LONG = Duration.ofSeconds(30);
@@ -82,6 +86,38 @@ class PortTest {
             assertThatThrownBy(() -> world.accept(port, 0, LONG)).hasMessageContaining("the port is closed");
             assertThatThrownBy(() -> world.connect(name, 0, LONG)).hasMessageContaining("the port cannot be used");
             assertThat(world.allReduce(1, Op.SUM)).isEqualTo(2);
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @Timeout(20)
+    void aRootThatWaitsHearsOfALossOnItsOwnSide(boolean accepts) {
+        Duration longerThanTheTest = Duration.ofHours(1);
+        Rankwire.run(3, world -> {
+            if (world.rank() == 2) return;
+            Port port = world.rank() == 0 ? world.job().openPort() : null;
+            assertThatThrownBy(() -> {
+                        if (accepts) world.accept(port, 0, longerThanTheTest);
+                        else world.connect(port == null ? null : port.name(), 0, longerThanTheTest);
+                    })
+                    .isInstanceOfSatisfying(
+                            RankFailedException.class,
+                            e -> assertThat(e.ranks()).containsExactly(2));
+        });
+    }
+
+    @Test
+    @Timeout(20)
+    void closingTheJobEndsAWaitInConnect() {
+        Rankwire.run(1, server -> {
+            String name = server.job().openPort().name();
+            Rankwire.run(1, world -> {
+                CompletableFuture.runAsync(
+                        world.job()::close, CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS));
+                assertThatThrownBy(() -> world.connect(name, 0, Duration.ofHours(1)))
+                        .hasMessageContaining("closed");
+            });
         });
     }
 

@@ -52,7 +52,7 @@ public final class Bootstraps {
         Token token = Token.parse(text);
         var seat = new Seat(rank, size, Machine.name(settings), token.isLoopback(), Seat.Origin.TOKEN);
         Link link = new Dialler(settings, rank, token, Handshake.Pass.of(token.secret()), true).dial(startNs);
-        return new RendezvousClient(link, seat, settings, token, null).takeSeat(startNs);
+        return CoordinatorClient.takeSeat(link, seat, settings, token, null, startNs);
     }
 
     static RankwireException joinedAlready() {
@@ -90,14 +90,15 @@ public final class Bootstraps {
         var token = new Token(secret, endpoint.port(), List.of(host));
         if (rank == 0) {
             var port = new PortRange(endpoint.port(), endpoint.port());
-            Listener listener = Coordinator.listener(settings, host, port, secret, Handshake.Guests.NONE);
+            Listener listener = OpenPort.listen(
+                    settings, OpenPort.addressesFor(settings, host), port, secret, Handshake.Guests.NONE);
             Coordinator.open(settings, listener, size);
             // Rank 0 must not depend on its own name, which Kubernetes publishes late.
             token = listener.localToken();
         }
         Link link = new Dialler(settings, rank, token, Handshake.Pass.of(secret), false).dial(startNs);
         var seat = new Seat(rank, size, Machine.name(settings), loopback, Seat.Origin.RANK_ZERO);
-        return new RendezvousClient(link, seat, settings, token, null).takeSeat(startNs);
+        return CoordinatorClient.takeSeat(link, seat, settings, token, null, startNs);
     }
 
     static byte[] secret(Settings settings) throws IOException {

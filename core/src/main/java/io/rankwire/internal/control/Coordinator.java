@@ -3,18 +3,12 @@ package io.rankwire.internal.control;
 import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.internal.control.Switchboard.Line;
 import io.rankwire.internal.settings.JobSettings;
-import io.rankwire.internal.settings.NetworkSettings;
-import io.rankwire.internal.settings.PortRange;
 import io.rankwire.internal.settings.Settings;
-import io.rankwire.internal.settings.TransportSettings;
 import io.rankwire.internal.status.RankSets;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -81,33 +75,6 @@ final class Coordinator implements Lobby.Keeper {
 
     /** For a caller that was accepted while the listener closed. */
     private String endReason = "the job has ended";
-
-    /**
-     * Binds a coordinator's port: on loopback if {@code host} is written so, and else on all interfaces that the user
-     * allows, since a host's own name often resolves to 127.0.1.1 there.
-     */
-    static Listener listener(Settings settings, String host, PortRange ports, byte[] secret, Handshake.Guests guests)
-            throws IOException {
-        List<InetAddress> addresses = new ArrayList<>();
-        if (Machine.isLoopback(host)) {
-            addresses.add(InetAddress.getByName(host));
-        } else {
-            addresses.addAll(Machine.listenAddresses(settings));
-            if (!settings.get(NetworkSettings.NET_DEVICES).allowsAll()) addNamed(host, addresses);
-        }
-        return new Listener(addresses, ports, secret, guests, settings.get(TransportSettings.TLS), true);
-    }
-
-    /** The user has named that address too, and it is often on a slower network than the messages' own. */
-    private static void addNamed(String host, List<InetAddress> addresses) {
-        try {
-            for (InetAddress address : InetAddress.getAllByName(host)) {
-                if (!addresses.contains(address) && Machine.canListenOn(address)) addresses.add(address);
-            }
-        } catch (UnknownHostException notYet) {
-            // Then it has to lead to one of the allowed interfaces.
-        }
-    }
 
     /** Starts to serve a job. {@code size} is 0 when the first rank to arrive will say it. */
     static Coordinator open(Settings settings, Listener listener, int size) throws IOException {
@@ -507,16 +474,19 @@ final class Coordinator implements Lobby.Keeper {
 
     /** After its own ranks have closed, an exiting JVM waits for the others: briefly if one of them can take over. */
     private void linger() {
-        long patience;
+        boolean replaceable;
         synchronized (this) {
             if (rendezvous != null && !hasFinished()) rendezvous.announceNow();
             boolean leftInGoodOrder = !own.isEmpty() && own.stream().allMatch(closed::get);
             if (!leftInGoodOrder && !hasFinished()) return;
-            patience = underWay && (successor || ranks.allStandBy())
-                    ? TimeUnit.MILLISECONDS.toNanos(LINGER_MS)
-                    : Long.MAX_VALUE;
+            replaceable = underWay && (successor || ranks.allStandBy());
         }
-        awaitFinish(patience);
+        if (!awaitFinish(TimeUnit.MILLISECONDS.toNanos(LINGER_MS)) && !replaceable) {
+            System.err.println(
+                    "rankwire: warning: this process coordinates the job, and stays until the other ranks have"
+                            + " closed, since not all of them have a port to take over on (RANKWIRE_PORT_RANGE)");
+            awaitFinish(Long.MAX_VALUE);
+        }
         synchronized (this) {
             if (rendezvous != null && !hasFinished()) rendezvous.announceNow();
             flush();

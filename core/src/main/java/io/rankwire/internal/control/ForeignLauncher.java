@@ -73,7 +73,7 @@ final class ForeignLauncher {
         Token token = ticket.token;
         var seat = new Seat(rank, ticket.size, Machine.name(settings), token.isLoopback(), Seat.Origin.RANK_ZERO);
         Link link = new Dialler(settings, rank, token, ticket.pass, false).dial(startNs);
-        return new RendezvousClient(link, seat, settings, token, null).takeSeat(startNs);
+        return CoordinatorClient.takeSeat(link, seat, settings, token, null, startNs);
     }
 
     private static KeyValueStore openStore() throws IOException {

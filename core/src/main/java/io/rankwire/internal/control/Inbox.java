@@ -184,7 +184,6 @@ final class Inbox {
         JobEvents listener;
         End first;
         synchronized (this) {
-            if (deaf) return;
             first = requireNonNullElse(ends.putIfAbsent(end.rank, end), end);
             listener = events;
             notifyAll();

@@ -37,7 +37,7 @@ public final class LaunchedRank {
 
     private static @Nullable LaunchedRank ofProcess;
 
-    final RendezvousClient client;
+    final AgentClient client;
     private final @Nullable Exit exit;
     private final AtomicBoolean joined = new AtomicBoolean();
 
@@ -60,8 +60,7 @@ public final class LaunchedRank {
                 Seat.Origin.JRUN);
         this.exit = exit;
         JOINED.set(joined);
-        client = new RendezvousClient(dial(fields), seat, arrivalOf(Long.parseLong(fields[6]), seat));
-        client.exit = exit;
+        client = new AgentClient(dial(fields), seat, arrivalOf(Long.parseLong(fields[6]), seat), exit);
     }
 
     private static @Nullable Arrival arrivalOf(long party, Seat seat) {

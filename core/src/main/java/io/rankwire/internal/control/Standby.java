@@ -6,7 +6,6 @@ import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.NetworkSettings;
 import io.rankwire.internal.settings.Settings;
-import io.rankwire.internal.settings.TransportSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -31,7 +30,6 @@ final class Standby implements AutoCloseable {
     private final CompletableFuture<@Nullable Coordinator> coordinator = new CompletableFuture<>();
     private final @Nullable Listener listener;
     private final InetAddress own;
-    private final boolean confined;
 
     /** What stands for the addresses of ranks that reached the first coordinator on loopback. */
     private final InetAddress firstHost;
@@ -46,11 +44,11 @@ final class Standby implements AutoCloseable {
         this.settings = settings;
         firstHost = link.remoteAddress().getAddress();
         Optional<InetAddress> advertised = advertised(settings, singleMachine);
-        confined = !singleMachine
+        boolean confined = !singleMachine
                 && advertised.isEmpty()
                 && !settings.get(NetworkSettings.NET_DEVICES).allowsAll();
         own = advertised.orElse(confined ? allowed(settings, link.localAddress()) : link.localAddress());
-        listener = listen(singleMachine ? own.getHostAddress() : "", link.secret());
+        listener = listen(confined, singleMachine, link.secret());
         if (listener != null) listener.start(this::serve);
     }
 
@@ -73,20 +71,16 @@ final class Standby implements AutoCloseable {
         }
     }
 
-    private @Nullable Listener listen(String host, byte[] secret) {
+    /** A rank that reached its coordinator on loopback is called at that host's other addresses, if the job has several. */
+    private @Nullable Listener listen(boolean confined, boolean singleMachine, byte[] secret) {
         try {
-            if (confined) {
-                return new Listener(
-                        List.of(own),
-                        settings.get(JobSettings.PORT_RANGE),
-                        secret,
-                        Handshake.Guests.NONE,
-                        settings.get(TransportSettings.TLS),
-                        true);
-            }
-            String where = host.isEmpty() && !own.isLoopbackAddress() ? own.getHostAddress() : host;
-            return Coordinator.listener(
-                    settings, where, settings.get(JobSettings.PORT_RANGE), secret, Handshake.Guests.NONE);
+            List<InetAddress> addresses = confined || singleMachine
+                    ? List.of(own)
+                    : own.isLoopbackAddress()
+                            ? Machine.listenAddresses(settings)
+                            : OpenPort.addressesFor(settings, own.getHostAddress());
+            return OpenPort.listen(
+                    settings, addresses, settings.get(JobSettings.PORT_RANGE), secret, Handshake.Guests.NONE);
         } catch (IOException noPortLeft) {
             return null; // Another rank will have to take over.
         }

@@ -53,7 +53,7 @@ final class Uplink {
     private volatile boolean leaving;
 
     /** Whether it only awaits the answer to its close. */
-    volatile boolean closing;
+    private volatile boolean closing;
 
     Uplink(Link link, Seat seat, Inbox inbox, Duration hostTimeout, Encryption encryption) {
         this.encryption = encryption;
@@ -82,6 +82,7 @@ final class Uplink {
 
     /** Returns false if the frame has to wait for a new link, which may never come. */
     synchronized boolean send(Frame frame) {
+        if (frame.kind() == Kind.CLOSED) closing = true;
         boolean sent = link.send(frame);
         replay.sent(frame);
         if (frame.kind() == Kind.CLOSED || frame.kind() == Kind.ABORT) lastWord = frame;
@@ -130,7 +131,8 @@ final class Uplink {
             noteResumption();
             return true;
         }
-        if (closing || leaving) return false;
+        if (leaving) return false;
+        // A rank that is closing follows too, or the successor would take its silence for a death.
         Standby ports = standby;
         if (outcome != Outcome.GIVEN_UP
                 && ports != null
@@ -158,7 +160,7 @@ final class Uplink {
     private boolean follow(Standby ports, boolean died, @Nullable Link silent) {
         Set<InetAddress> silentHosts = new HashSet<>();
         if (silent != null) silentHosts.add(silent.remoteAddress().getAddress());
-        for (int rank = 0; rank < seat.size() && !closing && !leaving; rank++) {
+        for (int rank = 0; rank < seat.size() && !leaving; rank++) {
             InetSocketAddress address = ports.of(rank);
             if (address == null || rank == coordinatorRank || inbox.hasEnded(rank)) continue;
             if (rank == seat.rank()) {

@@ -59,7 +59,7 @@ public interface Venue {
                         hostName,
                         invitation.singleMachine(),
                         Seat.Origin.MEETING);
-                return new RendezvousClient(link, seat, settings, token, onAbort).takeSeat(startNs);
+                return CoordinatorClient.takeSeat(link, seat, settings, token, onAbort, startNs);
             }
         };
     }

@@ -238,10 +238,27 @@ final class Cohort implements Rank.Owner {
 
     /** Returns once it is closed, by whichever thread. */
     void close() {
+        close(false);
+    }
+
+    /** A loss in the background is the job's to throw, so the job has it before this counts as closed. */
+    private void close(boolean background) {
         if (closed.getAndSet(true)) {
             while (!over) scheduler.park(IDLE_POLL_NS);
             return;
         }
+        try {
+            takeApart();
+        } catch (RankwireException loss) {
+            if (!background) throw loss;
+            job.defer(loss);
+        } finally {
+            job.forget(this);
+            over = true;
+        }
+    }
+
+    private void takeApart() {
         if (exitHook != null) exitHook.remove();
         Shutdown.Outcome outcome = Shutdown.Outcome.ABRUPT;
         List<String> litter;
@@ -254,8 +271,6 @@ final class Cohort implements Rank.Owner {
             engine.leave();
             reportExclusion();
             bootstrap.close(outcome.note());
-            job.forget(this);
-            over = true;
         }
         if (outcome.loss() != null) throw new RankwireException("close: " + outcome.loss());
         if (binding) engine.halt().checkWasShown("close");
@@ -361,11 +376,7 @@ final class Cohort implements Rank.Owner {
 
     private void closeOnceIdle() {
         while (!isIdle()) scheduler.park(IDLE_POLL_NS);
-        try {
-            close();
-        } catch (RankwireException loss) {
-            job.defer(loss);
-        }
+        close(true);
     }
 
     /** Has a thread, which a job of one cohort is spared. */

@@ -12,26 +12,31 @@ import org.jspecify.annotations.Nullable;
 record CohortMeetings(RankJob job, Cohort cohort) implements Meetings {
     @Override
     public Communicator repair(Communicator comm, long timeoutNs) {
-        return new Growth(job, cohort, comm, Recovery.Call.REPAIR, timeoutNs).run();
+        return new Growth(begin(Recovery.Call.REPAIR, comm, timeoutNs)).run();
     }
 
     @Override
     public Communicator grow(Communicator comm, long timeoutNs) {
-        return new Growth(job, cohort, comm, Recovery.Call.GROW, timeoutNs).run();
+        return new Growth(begin(Recovery.Call.GROW, comm, timeoutNs)).run();
     }
 
     @Override
     public Bridge accept(Communicator comm, @Nullable Port port, int root, long timeoutNs) {
-        return new Connecting(job, cohort, comm, Recovery.Call.ACCEPT, root, timeoutNs).accept(port);
+        return new Connecting(begin(Recovery.Call.ACCEPT, comm, timeoutNs), root).accept(port);
     }
 
     @Override
     public Bridge connect(Communicator comm, @Nullable String name, int root, long timeoutNs) {
-        return new Connecting(job, cohort, comm, Recovery.Call.CONNECT, root, timeoutNs).connect(name);
+        return new Connecting(begin(Recovery.Call.CONNECT, comm, timeoutNs), root).connect(name);
     }
 
     @Override
     public Bridge spawn(Communicator comm, @Nullable List<List<String>> programs, int root, long timeoutNs) {
-        return new Connecting(job, cohort, comm, Recovery.Call.SPAWN, root, timeoutNs).spawn(programs);
+        return new Connecting(begin(Recovery.Call.SPAWN, comm, timeoutNs), root).spawn(programs);
+    }
+
+    private MeetingCall begin(Recovery.Call kind, Communicator comm, long timeoutNs) {
+        return new MeetingCall(
+                job, cohort, comm, kind, timeoutNs, job.doorway().scheduler.nanoTime());
     }
 }

@@ -58,10 +58,8 @@ final class Connecting {
     private final Doorway doorway;
     private final Communicator comm;
     private final Recovery recovery;
-    private final Call call;
+    private final MeetingCall call;
     private final int root;
-    private final long timeoutNs;
-    private final long startNs;
     private int attempt;
     private @Nullable RuntimeException lastFailure;
 
@@ -69,16 +67,14 @@ final class Connecting {
     private @Nullable RankPort ownPort;
     private Bootstrap.@Nullable Spawn spawned;
 
-    Connecting(RankJob job, Cohort cohort, Communicator comm, Call call, int root, long timeoutNs) {
-        this.job = job;
-        this.cohort = cohort;
-        this.comm = comm;
+    Connecting(MeetingCall call, int root) {
         this.call = call;
         this.root = root;
-        this.timeoutNs = timeoutNs;
+        job = call.job();
+        cohort = call.cohort();
+        comm = call.comm();
+        recovery = call.recovery();
         doorway = job.doorway();
-        recovery = Recovery.of(comm);
-        startNs = doorway.scheduler.nanoTime();
     }
 
     Bridge accept(@Nullable Port port) {
@@ -129,16 +125,16 @@ final class Connecting {
     private Bridge run(Supplier<Plan> arrangement) {
         for (; ; attempt++) {
             SortedMap<Integer, ByteBuffer> votes =
-                    recovery.vote(call, comm.rank() == root ? arrange(arrangement) : new byte[0]);
+                    recovery.vote(call.kind(), comm.rank() == root ? arrange(arrangement) : new byte[0]);
             int[] lost = IntStream.range(0, comm.size())
                     .filter(rank -> !votes.containsKey(rank))
                     .toArray();
-            if (lost.length > 0) throw new RankFailedException(title() + ": rank " + lost[0] + " was lost", lost);
+            if (lost.length > 0) throw new RankFailedException(call.title() + ": rank " + lost[0] + " was lost", lost);
             List<ByteBuffer> answers =
                     votes.values().stream().filter(ByteBuffer::hasRemaining).toList();
             if (answers.size() != 1)
                 throw new CollectiveMismatchException(
-                        title() + ": the ranks passed different roots; every rank must pass the same");
+                        call.title() + ": the ranks passed different roots; every rank must pass the same");
             Bridge bridge = meet(read(answers.getFirst()));
             if (bridge != null) return bridge;
         }
@@ -148,7 +144,7 @@ final class Connecting {
     private byte[] arrange(Supplier<Plan> arrangement) {
         try {
             // A server waits for its next caller, whatever was wrong with the last.
-            if (call != Call.ACCEPT && lastFailure != null && !(lastFailure instanceof RankFailedException))
+            if (call.kind() != Call.ACCEPT && lastFailure != null && !(lastFailure instanceof RankFailedException))
                 throw lastFailure;
             Plan plan = arrangement.get();
             byte[] invitation = plan.invitation.encode();
@@ -174,7 +170,7 @@ final class Connecting {
     private Plan read(ByteBuffer vote) {
         Answer answer = Answer.values()[vote.get()];
         if (answer != Answer.MEET) {
-            String message = title() + ": " + StandardCharsets.UTF_8.decode(vote);
+            String message = call.title() + ": " + StandardCharsets.UTF_8.decode(vote);
             throw answer == Answer.TIMED_OUT
                     ? new WaitTimeoutException(message)
                     : answer == Answer.WRONG_ARGUMENT
@@ -196,7 +192,8 @@ final class Connecting {
     private Plan awaitCaller(RankPort port) {
         PortLobby.Way way = port.lobby.inside();
         var lobby = new LobbyVisitor(way.line(), doorway.scheduler);
-        for (boolean first = attempt == 0; first || leftNs() > 0; first = false) {
+        for (boolean first = attempt == 0; first || call.leftNs() > 0; first = false) {
+            checkOwnSide();
             if (port.lobby.isClosed()) throw new RankwireException("the port is closed");
             for (Guest guest : lobby.look(new int[0]).guests()) {
                 String objection = guest.ranks() < 1 || guest.ranks() > Rendezvous.MAX_RANKS - comm.size()
@@ -214,10 +211,10 @@ final class Connecting {
             }
             String failure = spawned == null ? null : spawned.failure().get();
             if (failure != null) throw new RankwireException(failure);
-            doorway.scheduler.park(Math.min(LOOK_NS, leftNs()));
+            doorway.scheduler.park(Math.min(LOOK_NS, call.leftNs()));
             checkInterrupt();
         }
-        throw timedOut(call == Call.SPAWN ? "the programs have not joined" : "nobody has connected");
+        throw timedOut(call.kind() == Call.SPAWN ? "the programs have not joined" : "nobody has connected");
     }
 
     private Plan call(@Nullable String name) {
@@ -228,14 +225,14 @@ final class Connecting {
             throw new IllegalArgumentException("the root has not passed the name of a port, from Port.name()", e);
         }
         if (job.surroundings.simulation() != null) throw new RankwireException("a simulated job has no ports");
-        var lobby = new LobbyVisitor(way.line(), doorway.scheduler);
+        var lobby = new LobbyVisitor(way.line(), doorway.scheduler, this::checkOwnSide);
         Invitation invitation;
         try {
             Guest self = doorway.asGuest(
                     Arrival.alone(Arrival.ANYWHERE), comm.size(), cohort.bootstrap.singleMachine(), true);
-            invitation = attempt > 0 && leftNs() <= 0
+            invitation = attempt > 0 && call.leftNs() <= 0
                     ? null
-                    : lobby.await(self, leftNs(), OUTAGE_NS, doorway.stallWarningNs());
+                    : lobby.await(self, call.leftNs(), OUTAGE_NS, doorway.stallWarningNs());
         } catch (RankwireException e) {
             throw new RankwireException("the port cannot be used: " + e.getMessage());
         } finally {
@@ -261,7 +258,7 @@ final class Connecting {
         }
         boolean agreed = false;
         try {
-            agreed = recovery.agree(call, bridge != null);
+            agreed = recovery.agree(call.kind(), bridge != null);
         } finally {
             if (entry != null && agreed) entry.world().close();
             else if (entry != null) entry.cohort().close();
@@ -269,20 +266,17 @@ final class Connecting {
         return agreed ? bridge : null;
     }
 
+    /** Ends the root's wait once the call cannot succeed. The vote that follows gives all ranks the cause. */
+    private void checkOwnSide() {
+        if (!recovery.lost(call.kind()).isEmpty()) throw new RankwireException("a rank of this side was lost");
+    }
+
     private void checkInterrupt() {
         if (Thread.currentThread().isInterrupted()) throw new RankwireException("rank " + root + " was interrupted");
     }
 
     private WaitTimeoutException timedOut(String what) {
-        return new WaitTimeoutException(what + " within " + timeoutNs / 1_000_000 + " ms"
+        return new WaitTimeoutException(what + " within " + call.timeoutMs() + " ms"
                 + (lastFailure == null ? "" : "; the last attempt ended so: " + lastFailure.getMessage()));
-    }
-
-    private long leftNs() {
-        return timeoutNs - (doorway.scheduler.nanoTime() - startNs);
-    }
-
-    private String title() {
-        return call.method() + " on " + recovery.name();
     }
 }

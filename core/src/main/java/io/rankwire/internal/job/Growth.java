@@ -50,9 +50,7 @@ final class Growth {
     private final Doorway doorway;
     private final Communicator comm;
     private final Recovery recovery;
-    private final Call call;
-    private final long timeoutNs;
-    private final long startNs;
+    private final MeetingCall call;
 
     /** The members that an agreement has left out, or that this rank knows to be gone. */
     private final BitSet lost = new BitSet();
@@ -60,21 +58,19 @@ final class Growth {
     private int attempt;
     private @Nullable RuntimeException lastFailure;
 
-    Growth(RankJob job, Cohort cohort, Communicator comm, Call call, long timeoutNs) {
-        this.job = job;
-        this.cohort = cohort;
-        this.comm = comm;
+    Growth(MeetingCall call) {
         this.call = call;
-        this.timeoutNs = timeoutNs;
+        job = call.job();
+        cohort = call.cohort();
+        comm = call.comm();
+        recovery = call.recovery();
         doorway = job.doorway();
-        recovery = Recovery.of(comm);
-        startNs = doorway.scheduler.nanoTime();
     }
 
     Communicator run() {
         if (cohort.isForeign())
             throw new IllegalArgumentException(
-                    title() + ": it came from a port, so it has no job of its own to take processes from");
+                    call.title() + ": it came from a port, so it has no job of its own to take processes from");
         while (true) {
             Communicator result = decideOnce();
             if (result != null) return result;
@@ -83,20 +79,20 @@ final class Growth {
 
     /** Returns null if it has to be tried again. */
     private @Nullable Communicator decideOnce() {
-        lost.or(recovery.lost(call));
+        lost.or(recovery.lost(call.kind()));
         List<Guest> guests = lost.nextClearBit(0) == comm.rank() ? awaitGuests() : null;
         Doorway.Opening opening = guests == null || guests.isEmpty() ? null : open(guests);
         Invitation invitation = null;
         try {
             SortedMap<Integer, ByteBuffer> votes =
-                    recovery.vote(call, guests == null ? NO_PROPOSAL : proposal(opening));
+                    recovery.vote(call.kind(), guests == null ? NO_PROPOSAL : proposal(opening));
             lost.set(0, comm.size());
             votes.keySet().forEach(lost::clear);
-            if (call == Call.GROW && !lost.isEmpty()) throw lostRanks();
-            if (call == Call.REPAIR && lost.isEmpty()) return renewed();
+            if (call.kind() == Call.GROW && !lost.isEmpty()) throw lostRanks();
+            if (call.kind() == Call.REPAIR && lost.isEmpty()) return renewed();
             ByteBuffer proposal = requireNonNull(votes.get(votes.firstKey()));
             if (!proposal.hasRemaining() || proposal.getInt() != digest()) return null;
-            if (!proposal.hasRemaining() && call == Call.GROW) return comm;
+            if (!proposal.hasRemaining() && call.kind() == Call.GROW) return comm;
             if (!proposal.hasRemaining()) throw timedOut();
             invitation = Invitation.decode(proposal);
         } finally {
@@ -110,7 +106,7 @@ final class Growth {
     }
 
     private Doorway.@Nullable Opening open(List<Guest> guests) {
-        int size = call == Call.GROW ? comm.size() + guests.size() : comm.size();
+        int size = call.kind() == Call.GROW ? comm.size() + guests.size() : comm.size();
         try {
             return doorway.open(cohort, guests, size, job.home.secret(), attempt);
         } catch (RankwireException noPort) {
@@ -133,20 +129,21 @@ final class Growth {
 
     /** The guests in the order of their ranks to be, or none once the time is up. */
     private List<Guest> awaitGuests() {
-        for (boolean first = attempt == 0; first || leftNs() > 0; first = false) {
-            lost.or(recovery.lost(call));
-            if (lost.isEmpty() == (call == Call.REPAIR)) break;
+        for (boolean first = attempt == 0; first || call.leftNs() > 0; first = false) {
+            lost.or(recovery.lost(call.kind()));
+            if (lost.isEmpty() == (call.kind() == Call.REPAIR)) break;
             int[] places = lost.stream()
                     .map(member -> cohort.placeOf(recovery.rankOf(member)))
                     .toArray();
             LobbyVisitor.Sight sight = doorway.lobby().look(places);
             List<Guest> guests = new ArrayList<>(sight.guests());
             guests.removeIf(this::refuses);
-            if (call == Call.REPAIR) guests = seat(guests, places, sight.replacementsCome());
+            if (call.kind() == Call.REPAIR) guests = seat(guests, places, sight.replacementsCome());
             if (!guests.isEmpty()) return guests;
-            if (leftNs() > 0) doorway.scheduler.park(Math.min(LOOK_NS, leftNs()));
+            if (call.leftNs() > 0) doorway.scheduler.park(Math.min(LOOK_NS, call.leftNs()));
             if (Thread.currentThread().isInterrupted())
-                throw new WaitInterruptedException(title() + ": interrupted; the other ranks still wait for this one");
+                throw new WaitInterruptedException(
+                        call.title() + ": interrupted; the other ranks still wait for this one");
         }
         return List.of();
     }
@@ -185,7 +182,7 @@ final class Growth {
     private void invite(List<Guest> guests, Invitation invitation) {
         int rank = -1;
         for (int i = 0; i < guests.size(); i++) {
-            rank = call == Call.GROW ? comm.size() + i : lost.nextSetBit(rank + 1);
+            rank = call.kind() == Call.GROW ? comm.size() + i : lost.nextSetBit(rank + 1);
             doorway.lobby().invite(guests.get(i), invitation.forRank(rank));
         }
     }
@@ -203,7 +200,7 @@ final class Growth {
         }
         boolean agreed = false;
         try {
-            agreed = recovery.agree(call, entry != null);
+            agreed = recovery.agree(call.kind(), entry != null);
         } finally {
             if (entry != null && !agreed) entry.cohort().close();
         }
@@ -215,14 +212,17 @@ final class Growth {
 
     /** Names would grow with each repair. */
     private String name() {
-        return recovery.name().replaceFirst("/(repair|grow)$", "") + "/" + call.method();
+        return recovery.name().replaceFirst("/(repair|grow)$", "") + "/"
+                + call.kind().method();
     }
 
     /** A death is the program's to deal with, but any other cause would go unseen where {@code grow} returns. */
     private void failed(RuntimeException cause) {
         if (!(cause instanceof RankFailedException) && lost.nextClearBit(0) == comm.rank())
             System.getLogger("io.rankwire")
-                    .log(System.Logger.Level.WARNING, title() + ": newcomers were not taken in: " + cause.getMessage());
+                    .log(
+                            System.Logger.Level.WARNING,
+                            call.title() + ": newcomers were not taken in: " + cause.getMessage());
         lastFailure = cause;
     }
 
@@ -236,24 +236,16 @@ final class Growth {
 
     private RankFailedException lostRanks() {
         return new RankFailedException(
-                title() + ": it has lost " + RankSets.describe(lost) + "; repair or shrink it first",
+                call.title() + ": it has lost " + RankSets.describe(lost) + "; repair or shrink it first",
                 lost.stream().toArray());
     }
 
     private WaitTimeoutException timedOut() {
-        var timeout = new WaitTimeoutException(title() + ": no process has taken the place of "
-                + RankSets.describe(lost) + " within " + timeoutNs / 1_000_000
+        var timeout = new WaitTimeoutException(call.title() + ": no process has taken the place of "
+                + RankSets.describe(lost) + " within " + call.timeoutMs()
                 + " ms; have jrun start one with --on-failure replace, or go on with shrink()");
         if (lastFailure != null) timeout.addSuppressed(lastFailure);
         return timeout;
-    }
-
-    private long leftNs() {
-        return timeoutNs - (doorway.scheduler.nanoTime() - startNs);
-    }
-
-    private String title() {
-        return call.method() + " on " + recovery.name();
     }
 
     /** For a process that comes late: waits until the job has taken it in. */

@@ -34,9 +34,16 @@ final class LobbyVisitor {
 
     private final LobbyLine line;
     private final Scheduler scheduler;
+    private final Runnable check;
     private int questions;
 
     LobbyVisitor(LobbyLine line, Scheduler scheduler) {
+        this(line, scheduler, () -> {});
+    }
+
+    /** {@code check} runs while it waits, and ends the wait by throwing. */
+    LobbyVisitor(LobbyLine line, Scheduler scheduler, Runnable check) {
+        this.check = check;
         this.line = line;
         this.scheduler = scheduler;
     }
@@ -134,6 +141,7 @@ final class LobbyVisitor {
             if (answer != null
                     || scheduler.nanoTime() - startNs >= timeoutNs
                     || Thread.currentThread().isInterrupted()) return answer;
+            check.run();
             scheduler.park(pauseNs);
         }
     }
