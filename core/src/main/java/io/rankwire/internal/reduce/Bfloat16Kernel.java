@@ -1,5 +1,6 @@
 package io.rankwire.internal.reduce;
 
+import io.rankwire.internal.memory.Raw;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +83,7 @@ final class Bfloat16Kernel extends Kernel {
 
     private static void widen(long address, float[] wide, int pairs) {
         for (int i = 0; i < pairs; i++) {
-            int pair = PackedWords.get(address + 4L * i);
+            int pair = Raw.getInt(address + 4L * i);
             PackedWords.set(wide, 4L * i, pair << Short.SIZE);
             PackedWords.set(wide, UPPERS + 4L * i, pair & UPPER);
         }

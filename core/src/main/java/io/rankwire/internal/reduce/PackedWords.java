@@ -28,10 +28,6 @@ final class PackedWords {
         return (signs << 1) - (signs >>> 7);
     }
 
-    static int get(long address) {
-        return UNSAFE != null ? UNSAFE.getInt(null, address) : Raw.ALL.get(JAVA_INT_UNALIGNED, address);
-    }
-
     static int get(byte[] array, long offset) {
         return UNSAFE != null
                 ? UNSAFE.getInt(array, Unsafe.ARRAY_BYTE_BASE_OFFSET + offset)

@@ -2,13 +2,13 @@ package io.rankwire.launcher.agent;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.rankwire.internal.control.RankMain;
+import io.rankwire.internal.settings.Values;
 import io.rankwire.launcher.Caches;
 import io.rankwire.launcher.Library;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
@@ -106,14 +106,9 @@ record RankCache(Optional<Path> narrow, Optional<Path> wide) {
     private static long heapBytes(String options) {
         if (!options.contains("-Xmx") && !options.contains("MaxHeapSize")) return 0;
         long bytes = 0;
-        Matcher size = Pattern.compile("(?:-Xmx|-XX:MaxHeapSize=)(\\d{1,15})([kmgtKMGT]?)")
+        Matcher size = Pattern.compile("(?:-Xmx|-XX:MaxHeapSize=)(\\d{1,6}[gtGT]|\\d{1,12}[kmKM]|\\d{1,18})\\b")
                 .matcher(options);
-        while (size.find()) {
-            int power = size.group(2).isEmpty()
-                    ? 0
-                    : 1 + "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT));
-            bytes = Long.parseLong(size.group(1)) << (10 * power);
-        }
+        while (size.find()) bytes = Values.bytes(size.group(1));
         return bytes;
     }
 
