@@ -147,7 +147,7 @@ public final class Listener implements AutoCloseable {
 
     private static List<ServerSocket> bind(List<InetAddress> addresses, PortRange ports, boolean polled)
             throws IOException {
-        boolean any = ports.equals(PortRange.ANY);
+        boolean any = ports.isAny();
         for (int attempt = 0; ; attempt++) {
             List<ServerSocket> servers = new ArrayList<>();
             try {

@@ -5,6 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,9 @@ public final class ProcessMemory {
 
     /** The local and the remote {@code iovec}. */
     private final MemorySegment vectors = Arena.ofAuto().allocate(JAVA_LONG, 4);
+
+    /** A segment's own accessors take a cold JVM some 10 ms to link, and are slow until they are compiled. */
+    private final ByteBuffer fields = vectors.asByteBuffer().order(ByteOrder.nativeOrder());
 
     public static int ownId() {
         return Libc.callInt(Libc.function("getpid"), 0, 0, 0);
@@ -42,10 +47,7 @@ public final class ProcessMemory {
 
     private long copy(@Nullable MemorySegment function, int process, long local, long remote, long bytes) {
         if (function == null) return -1; // Which fails the trial copy, so that ranks copy twice.
-        vectors.set(JAVA_LONG, 0, local);
-        vectors.set(JAVA_LONG, 8, bytes);
-        vectors.set(JAVA_LONG, 16, remote);
-        vectors.set(JAVA_LONG, 24, bytes);
+        fields.putLong(0, local).putLong(8, bytes).putLong(16, remote).putLong(24, bytes);
         return Libc.attempt(function, process, vectors.address(), 1, vectors.address() + 16, 1, 0);
     }
 }

@@ -14,6 +14,11 @@ public record PortRange(int first, int last) {
         return new PortRange(first, last);
     }
 
+    /** Unlike a record's {@code equals}, this has nothing to link while a job starts. */
+    public boolean isAny() {
+        return last == 0;
+    }
+
     @Override
     public String toString() {
         return first == last ? Integer.toString(first) : first + "-" + last;

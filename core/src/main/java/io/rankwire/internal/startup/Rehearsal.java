@@ -8,6 +8,7 @@ import io.rankwire.Op;
 import io.rankwire.Rankwire;
 import io.rankwire.Request;
 import io.rankwire.Span;
+import io.rankwire.internal.control.Bootstraps;
 import io.rankwire.internal.control.RankMain;
 import io.rankwire.internal.hosting.Redirection;
 import io.rankwire.internal.job.ThreadJob;
@@ -36,6 +37,7 @@ public final class Rehearsal {
     }
 
     private static void rehearseLoading() throws IOException, ClassNotFoundException {
+        Class.forName(Bootstraps.class.getName()); // Only a rank that is a whole process asks it.
         Class.forName("mpi.MPI", false, Thread.currentThread().getContextClassLoader());
         try (InputStream exits = RankMain.class.getResourceAsStream("RankMain.class")) {
             new Redirection(false).apply(exits.readAllBytes());

@@ -56,6 +56,18 @@ class CacheTest {
                 .contains("\ntrue true false\n", "io.rankwire.internal.control.RankMain source: shared objects file");
     }
 
+    @Test
+    void aRankJoinsWithClassesFromTheCache() throws IOException {
+        Files.writeString(folder.resolve("Main.java"), "void main() { io.rankwire.Rankwire.join().close(); }");
+        assertThat(jrun().args("-Xlog:class+load", "Main.java")
+                        .run()
+                        .succeeded()
+                        .lines())
+                .filteredOn(line -> line.contains("io.rankwire.internal.job.") || line.contains(".Bootstraps "))
+                .isNotEmpty()
+                .allMatch(line -> line.contains("shared objects file"));
+    }
+
     private String runSource() {
         return jrun().args("Main.java").run().succeeded().out();
     }

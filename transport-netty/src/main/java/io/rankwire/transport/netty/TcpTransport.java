@@ -85,7 +85,7 @@ final class TcpTransport implements Transport, Provable {
     }
 
     private void listen(PortRange ports) throws IOException {
-        boolean any = ports.equals(PortRange.ANY);
+        boolean any = ports.isAny();
         for (int attempt = 0; port == 0; attempt++) {
             try {
                 port = sockets.listen(

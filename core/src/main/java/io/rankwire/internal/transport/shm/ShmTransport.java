@@ -3,6 +3,7 @@ package io.rankwire.internal.transport.shm;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.os.Platform;
 import io.rankwire.internal.os.ProcessMemory;
 import io.rankwire.internal.os.Tracers;
@@ -84,7 +85,7 @@ final class ShmTransport implements Transport, CommonMemory {
         this.singleCopy = Platform.LINUX && settings.get(TransportSettings.SINGLE_COPY);
         this.writers = new RingWriter[ranks.length];
         long identity = ThreadLocalRandom.current().nextLong();
-        token.set(JAVA_LONG, 0, identity);
+        Raw.putLong(token.address(), identity);
         try {
             if (self == 0)
                 path = segment.create(settings.find(TransportSettings.SHM_DIR), identity)
@@ -110,7 +111,7 @@ final class ShmTransport implements Transport, CommonMemory {
         return ByteBuffer.allocate(PATH_OFFSET + path.length)
                 .putInt(singleCopy ? ProcessMemory.ownId() : 0)
                 .putLong(token.address())
-                .putLong(token.get(JAVA_LONG, 0))
+                .putLong(Raw.getLong(token.address()))
                 .putLong(singleCopy ? ProcessMemory.idNamespace() : 0)
                 .put((byte) (reserved ? 1 : 0))
                 .putInt(layout.staging.cacheBytes())
@@ -223,7 +224,7 @@ final class ShmTransport implements Transport, CommonMemory {
     public void close() {
         Sibling own = siblings[self];
         if (own != null) own.shutOutAll();
-        SIBLINGS.remove(token.get(JAVA_LONG, 0));
+        SIBLINGS.remove(Raw.getLong(token.address()));
         for (int index = 0; index < writers.length; index++) {
             if (writers[index] != null) gate(index, self).shut();
         }

@@ -3,6 +3,7 @@ package io.rankwire.internal.transport.shm;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.rankwire.internal.memory.Allocator;
+import io.rankwire.internal.memory.Raw;
 import io.rankwire.internal.os.Libc;
 import io.rankwire.internal.os.ProcessMemory;
 import io.rankwire.spi.Buffer;
@@ -36,7 +37,7 @@ final class SingleCopy implements RemoteMemory {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment word = arena.allocate(JAVA_LONG);
             boolean works = copy.memory.read(process, word.address(), address, Long.BYTES) == Long.BYTES
-                    && word.get(JAVA_LONG, 0) == expected
+                    && Raw.getLong(word.address()) == expected
                     && copy.memory.write(process, word.address(), address, Long.BYTES) == Long.BYTES;
             return works ? Optional.of(copy) : Optional.empty();
         } finally {
