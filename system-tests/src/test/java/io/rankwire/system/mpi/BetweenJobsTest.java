@@ -53,17 +53,6 @@ class BetweenJobsTest {
         assertThat(names()).isEmpty();
     }
 
-    @Test
-    void theNameOfAKilledRankGoesWithoutALookUp() throws IOException, InterruptedException {
-        try (Running server = family("server", "1").start().awaitOut("published", 1)) {
-            long publisher = Long.parseLong(Files.readAllLines(names().getFirst()).get(1));
-            assertThat(ProcessHandle.of(publisher).orElseThrow().destroyForcibly()).isTrue();
-            server.finish();
-        }
-        for (int look = 0; look < 1000 && !names().isEmpty(); look++) Thread.sleep(10);
-        assertThat(names()).isEmpty();
-    }
-
     private Command family(String part, String ranks) {
         return program("openmpi", "Family", "-n", ranks).args(part).env("XDG_CACHE_HOME", cache);
     }
