@@ -113,7 +113,7 @@ class PortTest {
         Rankwire.run(1, server -> {
             String name = server.job().openPort().name();
             Rankwire.run(1, world -> {
-                CompletableFuture.runAsync(
+                var _ = CompletableFuture.runAsync(
                         world.job()::close, CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS));
                 assertThatThrownBy(() -> world.connect(name, 0, Duration.ofHours(1)))
                         .hasMessageContaining("closed");
