@@ -76,12 +76,10 @@ public final class RankMain {
             return;
         }
         String[] own = Arrays.copyOfRange(args, 1, args.length);
-        if (BareMain.isWantedBy(type)) {
-            BareMain.call(main, constructor, own);
-            return;
-        }
+        Method dialect = DialectMain.callerFor(type);
         try {
-            call(main, constructor, own);
+            if (dialect == null) call(main, constructor, own);
+            else dialect.invoke(null, main, constructor, own);
         } catch (InvocationTargetException e) {
             Throwable failure = Objects.requireNonNull(e.getCause());
             hideOwnFrames(failure, Collections.newSetFromMap(new IdentityHashMap<>()));

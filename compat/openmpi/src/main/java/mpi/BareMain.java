@@ -1,20 +1,13 @@
-package io.rankwire.internal.control;
+package mpi;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
-import java.io.File;
-import java.io.FileInputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import java.net.URISyntaxException;
-import java.security.CodeSource;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,27 +15,20 @@ import org.jspecify.annotations.Nullable;
  * binding learn their own name from that frame.
  *
  * <p>A stack trace leaves out hidden classes and method handles, so a thread made of those takes over as the main thread. No
- * cache can hold a hidden class, and so only such programs pay for it.
+ * cache can hold a hidden class, and so the launcher finds this one by its name, and only for such programs.
  */
 final class BareMain {
     private BareMain() {}
 
-    /** Whether the class itself uses Open MPI's dialect, which is the one whose exception is checked. */
-    static boolean isWantedBy(Class<?> program) {
-        try {
-            return new String(fileOf(program), ISO_8859_1).contains("mpi/MPI")
-                    && !RuntimeException.class.isAssignableFrom(
-                            Class.forName("mpi.MPIException", false, program.getClassLoader()));
-        } catch (IOException | URISyntaxException | ClassNotFoundException notSuchAProgram) {
-            return false;
-        }
-    }
-
     /** Returns or throws as the method does. The constructor is for one that is not static. */
     static void call(Method main, @Nullable Constructor<?> constructor, String[] args) throws Throwable {
         var failure = new AtomicReference<@Nullable Throwable>();
+        byte[] runner;
+        try (InputStream in = requireNonNull(Runner.class.getResourceAsStream("BareMain$Runner.class"))) {
+            runner = in.readAllBytes();
+        }
         Thread thread = MethodHandles.lookup()
-                .defineHiddenClass(fileOf(Runner.class), true)
+                .defineHiddenClass(runner, true)
                 .lookupClass()
                 .asSubclass(Thread.class)
                 .getDeclaredConstructor(MethodHandle.class, String[].class, AtomicReference.class)
@@ -54,8 +40,11 @@ final class BareMain {
         self.setName("rankwire-starter");
         thread.start();
         while (thread.isAlive()) {
-            Daemons.join(thread, 0);
-            if (Thread.interrupted()) thread.interrupt();
+            try {
+                thread.join();
+            } catch (InterruptedException forTheProgram) {
+                thread.interrupt();
+            }
         }
         self.setName(name);
         Throwable thrown = failure.get();
@@ -73,26 +62,6 @@ final class BareMain {
                     handle.asType(handle.type().changeParameterType(0, constructor.getDeclaringClass())), 0, instance);
         }
         return main.getParameterCount() == 0 ? MethodHandles.dropArguments(handle, 0, String[].class) : handle;
-    }
-
-    /** Straight from the class's folder or jar: a class loader would search all the JDK's modules first. */
-    private static byte[] fileOf(Class<?> type) throws IOException, URISyntaxException {
-        String name = type.getName().replace('.', '/').concat(".class");
-        CodeSource source = type.getProtectionDomain().getCodeSource();
-        if (source == null
-                || source.getLocation() == null
-                || !source.getLocation().getProtocol().equals("file")) throw new IOException(name);
-        var place = new File(source.getLocation().toURI().getPath());
-        if (place.isDirectory()) {
-            try (InputStream in = new FileInputStream(new File(place, name))) {
-                return in.readAllBytes();
-            }
-        }
-        try (var jar = new ZipFile(place)) {
-            ZipEntry entry = jar.getEntry(name);
-            if (entry == null) throw new IOException(name);
-            return jar.getInputStream(entry).readAllBytes();
-        }
     }
 
     /** Only ever defined as a hidden class, whose name no other class can use. */
