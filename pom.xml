@@ -47,6 +47,8 @@
     <javadoc.checks>all</javadoc.checks>
     <javadoc.hidden>*.internal:*.internal.*</javadoc.hidden>
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED</test.jvm.flags>
+    <!-- Whether a module runs two test classes at a time. One that looks at the whole JVM is then @Isolated. -->
+    <test.parallel>false</test.parallel>
     <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>
 
@@ -149,6 +151,11 @@
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 120 s
                 junit.jupiter.execution.timeout.thread.mode.default = SEPARATE_THREAD
+                junit.jupiter.execution.parallel.enabled = ${test.parallel}
+                junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                junit.jupiter.execution.parallel.config.strategy = fixed
+                junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+                junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
                 jqwik.database = target/jqwik-database
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>

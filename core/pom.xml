@@ -13,6 +13,7 @@
   <description>The API, matching and protocols, collectives, bootstrap and shared memory</description>
 
   <properties>
+    <test.parallel>true</test.parallel>
     <!-- The option for a release forbids the export that internal.memory.Raw needs. -->
     <maven.compiler.release/>
     <maven.compiler.source>25</maven.compiler.source>

@@ -13,6 +13,7 @@
   <description>Tests with real processes, test hosts and faults</description>
 
   <properties>
+    <test.parallel>true</test.parallel>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>

@@ -13,8 +13,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Jobs of a token that take processes in. Each "process" is a thread with a job of its own. */
+@Isolated
 class GrowthTest {
     private static final JoinOptions LOOPBACK = JoinOptions.defaults().with("RANKWIRE_ADVERTISED_ADDRESS", "127.0.0.1");
     private static final Duration LONG = Duration.ofSeconds(30);
