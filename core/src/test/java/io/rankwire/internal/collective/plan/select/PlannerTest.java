@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -62,6 +63,19 @@ class PlannerTest {
         Cluster cluster = Cluster.of(facts, LINKS);
         assertThat(Clusters.world(cluster, true).choose(SMALL)).isEqualTo("tree");
         assertThat(cluster.placement().seat(3).host()).isEqualTo("hôte");
+    }
+
+    @Test
+    void aLongAllToAllGoesAsMessagesOnlyWithACoreForEachRank() {
+        Call call = Load.call(Collective.ALL_TO_ALL, 8 << 20, 8, true);
+        RankFacts facts = RankFacts.local(Settings.defaults(), "host", 8);
+        for (int cores : new int[] {2, 8}) {
+            var seat = new Seat("host", cores, -1, -1, Seat.Sharing.SINGLE_COPY);
+            Planner planner = Clusters.world(Cluster.of(Collections.nCopies(8, facts.at(seat)), LINKS), true);
+            assertThat(planner.choose(call).equals("shared-memory"))
+                    .as("%d cores", cores)
+                    .isEqualTo(cores < 8);
+        }
     }
 
     @Test

@@ -71,12 +71,18 @@ public final class SharedMemory extends Algorithm {
     /**
      * Why it should not serve a call unless it is forced; null if it may. Whether a rank's memory is native is known to
      * that rank alone, so the size has to decide. From the heap, such messages take about as long as the group step.
+     *
+     * <p>An allToAll whose ranks take turns on the cores is the exception. A message from the heap moves only while both its ends
+     * run: 16 ranks on 2 cores took twice as long as by the group step for blocks of 200 KiB, and native memory gained a tenth.
      */
     public @Nullable String reservation(Team team, Call call) {
         boolean oneReader = isPairwise(collective)
                 || (team.size() == 2 && (collective == Collective.BCAST || collective == Collective.ALL_GATHER));
         if (!oneReader || team.placement().seat(0).sharing() != Seat.Sharing.SINGLE_COPY) return null;
         if (exchangesCounts(call)) return "blocks of unknown size go as messages, which the kernel can copy once";
+        if (collective == Collective.ALL_TO_ALL
+                && team.size() <= MemoryGroup.MAX_MEMBERS
+                && team.placement().crowding(team.rank(0)) > 1) return null;
         Partition blocks = call.outputBlocks();
         long longest = blocks == null ? call.count() : Math.max(blocks.count(0), blocks.count(1));
         return longest * call.unitBytes() < SINGLE_COPY_BYTES
