@@ -36,7 +36,7 @@ final class Roster {
     final int localRank;
     final int localSize;
 
-    /** What the ranks of this machine may use together. */
+    /** What the ranks of this host may use together. Hosts that one machine poses as divide its cores. */
     final int cores;
 
     final boolean oversubscribed;
@@ -84,8 +84,8 @@ final class Roster {
         }
         localRank = before;
         localSize = local;
-        cores = Math.max(1, coresInAll);
-        oversubscribed = neighbours > cores;
+        cores = (int) Math.max(1, (long) coresInAll * local / neighbours);
+        oversubscribed = neighbours > Math.max(1, coresInAll);
         unexpectedLimit = leastLimit;
     }
 

@@ -25,12 +25,7 @@ public final class HostedJob {
                 var threads = Executors.newCachedThreadPool()) {
             List<Future<?>> results = new ArrayList<>();
             for (ThreadBootstrap real : ThreadBootstrap.group(ranks, (_, _) -> {})) {
-                var posing = (Bootstrap) Proxy.newProxyInstance(
-                        Bootstrap.class.getClassLoader(),
-                        new Class<?>[] {Bootstrap.class},
-                        (_, method, arguments) -> method.getName().equals("hostName")
-                                ? "host" + real.rank() / ranksPerHost
-                                : method.invoke(real, arguments));
+                Bootstrap posing = posing(real, ranksPerHost);
                 results.add(threads.submit(() -> {
                     try (var job = new RankJob(posing, settings, List.of(fabric), true, null)) {
                         body.run(job.world());
@@ -48,6 +43,15 @@ public final class HostedJob {
             }
             if (!failures.isEmpty()) throw new AssertionError(failures.toString(), failures.getFirst());
         }
+    }
+
+    static Bootstrap posing(Bootstrap real, int ranksPerHost) {
+        return (Bootstrap) Proxy.newProxyInstance(
+                Bootstrap.class.getClassLoader(),
+                new Class<?>[] {Bootstrap.class},
+                (_, method, arguments) -> method.getName().equals("hostName")
+                        ? "host" + real.rank() / ranksPerHost
+                        : method.invoke(real, arguments));
     }
 
     /** Joins one rank on a clock of the test's. */
