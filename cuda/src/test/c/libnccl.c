@@ -209,6 +209,7 @@ ncclResult_t ncclCommInitRankConfig(ncclComm_t *result, int size, ncclUniqueId i
     if (config->magic != MAGIC || config->size > sizeof *config || config->netName || config->blocking >> 1
             || config->cgaClusterSize != NCCL_CONFIG_UNDEF_INT || config->minCTAs != NCCL_CONFIG_UNDEF_INT
             || config->maxCTAs != NCCL_CONFIG_UNDEF_INT || config->splitShare != NCCL_CONFIG_UNDEF_INT
+            || config->commName || config->trafficClass != NCCL_CONFIG_UNDEF_INT || config->nvlsCTAs != NCCL_CONFIG_UNDEF_INT
             || id.internal[sizeof id - 1] != '!' || size > MAX_RANKS || rank < 0 || rank >= size)
         return ncclInvalidArgument;
     ncclComm_t comm = *result = calloc(1, sizeof *comm);

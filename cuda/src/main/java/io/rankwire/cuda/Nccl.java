@@ -62,7 +62,7 @@ public final class Nccl implements AutoCloseable {
         return new Nccl(Arguments.required(comm, "communicator"), Arguments.required(gpu, "GPU"));
     }
 
-    /** {@return the version of the NCCL library, such as {@code 2.22.3}} */
+    /** {@return the version of the NCCL library, such as {@code 2.27.3}} */
     public static String version() {
         return NcclLibrary.get().version();
     }

@@ -89,7 +89,7 @@ final class NcclSession {
         }
     }
 
-    /** NCCL keeps a call in progress in its thread's storage, and a virtual thread's carrier may serve others meanwhile, or end. */
+    /** NCCL keeps an open group in its thread's storage, and a virtual thread's carrier may serve others meanwhile, or end. */
     private void issue(String call, BooleanSupplier inProgress) {
         Runnable whole = () -> {
             if (inProgress.getAsBoolean()) escort.awaitOnly(call, handle::isIdle);

@@ -44,14 +44,15 @@ public enum NcclApi implements NativeLibrary.Prototype {
     public static final int NCCL_FLOAT64 = 8;
     public static final int NCCL_BFLOAT16 = 9;
 
-    /** The offsets in the {@code ncclConfig_t} of NCCL 2.18. Later versions go by the size and the version in it. */
+    /** The offsets in the {@code ncclConfig_t} of NCCL 2.27. Later versions go by the size and the version in it. */
     static final class Config {
         static final int SIZE = 0;
         static final int MAGIC = 8;
         static final int VERSION = 12;
         static final int BLOCKING = 16;
         static final int NET_NAME = 32;
-        static final int BYTES = 48;
+        static final int COMM_NAME = 48;
+        static final int BYTES = 72;
 
         private Config() {}
     }

@@ -17,8 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** NCCL, which is loaded on first use. */
 public final class NcclLibrary {
-    /** The one whose configuration is filled in. */
-    private static final int OLDEST_VERSION = 21_800;
+    /**
+     * The one whose configuration is filled in. Earlier ones keep a non-blocking call in its thread's storage past the call's end, and crash if that thread has ended or
+     * uses a second communicator.
+     */
+    private static final int OLDEST_VERSION = 22_700;
 
     private static @Nullable NcclLibrary loaded;
 
@@ -46,7 +49,7 @@ public final class NcclLibrary {
             var nccl = new NcclLibrary();
             if (nccl.versionCode() < OLDEST_VERSION || nccl.library.missing() != null)
                 throw NcclResult.INVALID_USAGE.exception(
-                        "NCCL " + nccl.version() + " is too old; install 2.18 or later");
+                        "NCCL " + nccl.version() + " is too old; install 2.27 or later");
             loaded = nccl;
         }
         return loaded;
@@ -77,6 +80,7 @@ public final class NcclLibrary {
             config.set(JAVA_INT, Config.VERSION, OLDEST_VERSION);
             config.set(JAVA_INT, Config.BLOCKING, blocking ? 1 : 0);
             config.set(JAVA_LONG, Config.NET_NAME, 0);
+            config.set(JAVA_LONG, Config.COMM_NAME, 0);
             MemorySegment uniqueId = arena.allocateFrom(JAVA_BYTE, id);
             MethodHandle init = Init.CALL;
             return check(NcclApi.COMM_INIT.symbol(), context.within(() -> {

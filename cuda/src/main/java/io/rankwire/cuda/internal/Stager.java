@@ -53,15 +53,23 @@ public final class Stager {
 
     /** Zeroed memory, whose spans follow {@code access}. */
     public GpuRegion allocate(GpuAccess access, long bytes) {
-        checkOpen();
-        var allocation = new Allocation(context.allocate(bytes));
         synchronized (this) {
-            allocations.add(allocation);
             checkOpen();
-            context.run(CudaApi.MEMSET_ASYNC, allocation.address, 0, Math.max(1, bytes), up.stream);
+            users++;
         }
-        context.run(CudaApi.STREAM_SYNCHRONIZE, up.stream);
-        return new GpuRegion(access, allocation.address, allocation);
+        try {
+            var allocation = new Allocation(context.allocate(bytes));
+            synchronized (this) {
+                if (closed) context.runQuietly(CudaApi.MEM_FREE, allocation.address);
+                checkOpen();
+                allocations.add(allocation);
+                context.run(CudaApi.MEMSET_ASYNC, allocation.address, 0, Math.max(1, bytes), up.stream);
+            }
+            context.run(CudaApi.STREAM_SYNCHRONIZE, up.stream);
+            return new GpuRegion(access, allocation.address, allocation);
+        } finally {
+            if (release()) destroy();
+        }
     }
 
     /** Returns false unless an allocation of its own starts there. Flows that still use it fail. */
@@ -71,10 +79,15 @@ public final class Stager {
             if (allocation == null || allocation.address != region.position() + offset) return false;
             if (!allocations.remove(allocation)) return false;
             allocation.freed = true;
+            users++;
         }
-        drain();
-        context.run(CudaApi.MEM_FREE, allocation.address);
-        return true;
+        try {
+            drain();
+            context.run(CudaApi.MEM_FREE, allocation.address);
+            return true;
+        } finally {
+            if (release()) destroy();
+        }
     }
 
     /** Once it returns, no copy touches any of the device's memory. */

@@ -85,7 +85,7 @@ class StandInTest {
                         .run()
                         .succeeded()
                         .out())
-                .contains("nccl: unavailable: ncclInvalidUsage: NCCL 2.7.8 is too old; install 2.18");
+                .contains("nccl: unavailable: ncclInvalidUsage: NCCL 2.7.8 is too old; install 2.27");
 
         Path broken = Files.createDirectory(folder.resolve("broken"));
         Files.writeString(broken.resolve("libcuda.so.1"), "");
@@ -103,7 +103,7 @@ class StandInTest {
         Result result = Command.of("testbeds/with-cuda", "bash", "-c", script, folder + "/stub", libraries.toString())
                 .run()
                 .succeeded();
-        assertThat(result.out()).contains("unavailable: CUDA_ERROR_STUB_LIBRARY", "nccl: available, version 2.22.");
+        assertThat(result.out()).contains("unavailable: CUDA_ERROR_STUB_LIBRARY", "nccl: available, version 2.27.");
     }
 
     @Test
