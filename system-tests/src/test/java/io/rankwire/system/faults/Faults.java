@@ -38,7 +38,11 @@ public final class Faults {
         int first = random.nextInt(world.size());
         int second = random.nextBoolean() ? first : random.nextInt(world.size());
         double delay = random.nextDouble(0.4);
-        world.barrier();
+        try {
+            world.barrier();
+        } catch (RankFailedException early) { // A rank that has left the barrier may die before the others have.
+            world.revoke();
+        }
         if (world.rank() == first || world.rank() == second) {
             killAfter(delay + (world.rank() == first ? 0 : random.nextDouble(0.05)));
         }
