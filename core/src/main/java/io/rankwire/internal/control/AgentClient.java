@@ -100,7 +100,7 @@ final class AgentClient extends RendezvousClient {
     /** The agent reads to the end of the link before it reports an exit, so a frame that has left needs no answer. */
     @Override
     void onClosing(boolean sent) {
-        if (!sent) awaitReader();
+        if (!sent) awaitReader(CONFIRM_TIMEOUT_MS);
     }
 
     @Override

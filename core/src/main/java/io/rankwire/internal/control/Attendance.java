@@ -63,6 +63,10 @@ final class Attendance {
         return absences.containsKey(rank);
     }
 
+    boolean anyAbsent() {
+        return !absences.isEmpty();
+    }
+
     void noteAbsent(int rank, boolean refusalIsDeath) {
         absences.putIfAbsent(rank, new Absence(standbys[rank], refusalIsDeath, hostTimeout));
     }

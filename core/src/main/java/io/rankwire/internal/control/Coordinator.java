@@ -33,6 +33,8 @@ final class Coordinator implements Lobby.Keeper {
     /** Ranks mostly close together. So long an exiting JVM waits for the others, to spare them a succession. */
     private static final long LINGER_MS = 1_000;
 
+    private static final long LOOK_NS = 50_000_000;
+
     /**
      * What a rank knows when it takes over.
      *
@@ -133,6 +135,7 @@ final class Coordinator implements Lobby.Keeper {
         successor = true;
         lobby.close("the job's coordinator has moved, and this one takes no newcomers");
         Rendezvous meeting = rendezvous(succession.seat.size());
+        meeting.keepMarks();
         for (Frame end : succession.ends) {
             if (end.kind() == Kind.CLOSED)
                 meeting.accept(new Frame(Kind.CLOSED, end.rank(), 0, Packing.pack(new byte[0])));
@@ -313,7 +316,7 @@ final class Coordinator implements Lobby.Keeper {
                 ByteBuffer.allocate(Long.BYTES).putLong(joinTimeout.toNanos()).array()));
         if (lines[1].equals(processIdentity())) own.set(rank);
         if (lookout != null) lookout.met(rank, lines[2]);
-        meeting.catchUp(attendee::send);
+        meeting.catchUp(rank, attendee::send);
         return null;
     }
 
@@ -487,10 +490,18 @@ final class Coordinator implements Lobby.Keeper {
                             + " closed, since not all of them have a port to take over on (RANKWIRE_PORT_RANGE)");
             awaitFinish(Long.MAX_VALUE);
         }
+        // A rank without a link has not heard of the closes here, and would take them for deaths.
+        for (long startNs = System.nanoTime(); awaitsRanks() && System.nanoTime() - startNs < hostTimeout.toNanos(); ) {
+            if (awaitFinish(LOOK_NS)) break;
+        }
         synchronized (this) {
             if (rendezvous != null && !hasFinished()) rendezvous.announceNow();
             flush();
         }
+    }
+
+    private synchronized boolean awaitsRanks() {
+        return ranks.anyAbsent();
     }
 
     private boolean awaitFinish(long timeoutNs) {

@@ -132,9 +132,15 @@ final class CoordinatorClient extends RendezvousClient {
         }
     }
 
+    /** It may take two host time-outs to notice that the coordinator's host is lost, and to repeat the close to a successor. */
     @Override
     void onClosing(boolean sent) {
-        awaitReader();
+        Duration patience =
+                settings.get(JobSettings.HOST_TIMEOUT).multipliedBy(2).plusNanos(Absence.GRACE_NS);
+        if (!awaitReader(patience.toMillis()) && seat.origin() != Seat.Origin.MEETING) {
+            System.err.println("rankwire: warning: the coordinator has not confirmed the close of rank " + seat.rank()
+                    + ", so the other ranks may take it for dead");
+        }
         leave();
     }
 

@@ -85,8 +85,18 @@ final class Inbox {
         notifyAll();
     }
 
+    /** A process that has come late takes part in no exchange, or newcomers could join each other as a job of their own. */
+    synchronized void checkOnTime() {
+        if (late != null) throw new JobUnderWay(late);
+    }
+
     synchronized boolean hasEnded(int rank) {
         return ends.containsKey(rank);
+    }
+
+    synchronized boolean hasClosed(int rank) {
+        End end = ends.get(rank);
+        return end != null && end.kind == Frame.Kind.CLOSED;
     }
 
     /** The other ranks' ends, in their order. */
@@ -122,9 +132,10 @@ final class Inbox {
     /** The same, or null after the time-out. */
     synchronized @Nullable List<byte[]> awaitResult(long timeoutNs) {
         awaitedSinceNs = System.nanoTime();
+        checkOnTime();
         while (results.isEmpty()) {
             if (failure != null) throw new RankwireException("join: " + failure, failure);
-            if (late != null) throw new JobUnderWay(late);
+            checkOnTime();
             if (refusal != null) throw new RankwireException("join: " + refusal);
             if (!ends.isEmpty()) {
                 End first = ends.values().iterator().next();

@@ -7,9 +7,12 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The meeting point of a job: gathers exchanges and announces each rank's end, once. Not thread-safe; does no I/O.
@@ -44,6 +47,9 @@ public final class Rendezvous {
 
     /** In the order of their happening. Those from {@link #announced} on are held. */
     private final List<Frame> ends = new ArrayList<>();
+
+    /** By branch: the marks that were announced, if they are {@linkplain #keepMarks kept}. */
+    private @Nullable Map<Integer, ByteArrayOutputStream> keptMarks;
 
     private int announced;
     private long announcedNs;
@@ -105,14 +111,26 @@ public final class Rendezvous {
         Frame unmarked = Ends.frame(packed, new byte[0]);
         for (int branch = 0; branch < listeners.length; branch++) {
             if (listeners[branch] == 0) continue;
+            if (keptMarks != null && marks[branch] != null)
+                keptMarks
+                        .computeIfAbsent(branch, _ -> new ByteArrayOutputStream())
+                        .writeBytes(marks[branch].toByteArray());
             sender.accept(marks[branch] == null ? unmarked : Ends.frame(packed, marks[branch].toByteArray()), branch);
         }
         for (int i = 0; i < bare.size(); i++) ends.set(announced++, bare.get(i));
     }
 
-    /** Gives {@code latecomer} what a rank that connects now has missed. No note can be about that rank. */
-    public void catchUp(Consumer<Frame> latecomer) {
-        if (announced > 0) latecomer.accept(Ends.frame(Packing.packFrames(ends.subList(0, announced)), new byte[0]));
+    /** For a coordinator's successor: ranks that connect later are not new, so a note may be about them. */
+    void keepMarks() {
+        keptMarks = new HashMap<>();
+    }
+
+    /** Gives {@code latecomer} what a rank that connects now has missed. */
+    public void catchUp(int rank, Consumer<Frame> latecomer) {
+        if (announced == 0) return;
+        ByteArrayOutputStream marks = keptMarks == null ? null : keptMarks.get(branchOf[rank]);
+        latecomer.accept(Ends.frame(
+                Packing.packFrames(ends.subList(0, announced)), marks == null ? new byte[0] : marks.toByteArray()));
     }
 
     boolean isUnreachable(int rank) {

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  * is at the other end: {@link AgentClient} is for {@code jrun}, and {@link CoordinatorClient} for a {@link Coordinator}.
  */
 abstract sealed class RendezvousClient implements Bootstrap, Runnable permits AgentClient, CoordinatorClient {
-    private static final long CONFIRM_TIMEOUT_MS = 10_000;
+    static final long CONFIRM_TIMEOUT_MS = 10_000;
 
     final Seat seat;
     final Inbox inbox = new Inbox();
@@ -84,6 +84,7 @@ abstract sealed class RendezvousClient implements Bootstrap, Runnable permits Ag
 
     @Override
     public final List<byte[]> exchange(byte[] contribution) {
+        inbox.checkOnTime();
         link.send(new Frame(Kind.PUT, seat.rank(), 0, contribution));
         return awaitResult();
     }
@@ -96,7 +97,7 @@ abstract sealed class RendezvousClient implements Bootstrap, Runnable permits Ag
     @Override
     public final void spread(Frame abort) {
         link.send(new Frame(Kind.ABORT, seat.rank(), abort.value(), abort.body()));
-        awaitReader();
+        awaitReader(CONFIRM_TIMEOUT_MS);
     }
 
     @Override
@@ -141,10 +142,12 @@ abstract sealed class RendezvousClient implements Bootstrap, Runnable permits Ag
         link.close();
     }
 
-    final void awaitReader() {
+    /** Returns false if the reader still waits for the answer to this rank's close or abort. */
+    final boolean awaitReader(long timeoutMs) {
         boolean interrupted = Thread.interrupted();
-        Daemons.join(reader, CONFIRM_TIMEOUT_MS);
+        Daemons.join(reader, timeoutMs);
         if (interrupted) Thread.currentThread().interrupt();
+        return !reader.isAlive();
     }
 
     @Override

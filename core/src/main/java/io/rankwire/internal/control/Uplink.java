@@ -159,10 +159,22 @@ final class Uplink {
     /** Finds the coordinator's successor, which may be this rank. {@code silent} is a link to a host that has timed out. */
     private boolean follow(Standby ports, boolean died, @Nullable Link silent) {
         Set<InetAddress> silentHosts = new HashSet<>();
+        Set<InetAddress> vacatedHosts = new HashSet<>();
         if (silent != null) silentHosts.add(silent.remoteAddress().getAddress());
         for (int rank = 0; rank < seat.size() && !leaving; rank++) {
             InetSocketAddress address = ports.of(rank);
-            if (address == null || rank == coordinatorRank || inbox.hasEnded(rank)) continue;
+            if (address == null || rank == coordinatorRank) continue;
+            if (inbox.hasEnded(rank)) {
+                // A rank whose close was not confirmed may be the successor for those who have not heard of that close.
+                // Most that have closed are gone, perhaps with their hosts, so they get no patience.
+                InetAddress host = address.getAddress();
+                if (!inbox.hasClosed(rank) || silentHosts.contains(host) || vacatedHosts.contains(host)) continue;
+                Outcome outcome = call(address, true, 0, false);
+                if (outcome == Outcome.SILENT) vacatedHosts.add(host);
+                if (outcome != Outcome.LINKED) continue;
+                coordinatorRank = rank;
+                return true;
+            }
             if (rank == seat.rank()) {
                 try {
                     address = ports.takeOver(

@@ -74,6 +74,7 @@ final class Doorway {
     }
 
     synchronized RankPort openPort(boolean singleMachine) {
+        if (job.isClosed()) throw new IllegalArgumentException("openPort: the job is closed");
         if (job.surroundings.simulation() != null)
             throw new RankwireException("openPort: a simulated job has no ports");
         try {

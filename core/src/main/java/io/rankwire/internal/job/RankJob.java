@@ -280,7 +280,6 @@ public final class RankJob implements Job {
 
     @Override
     public Port openPort() {
-        if (isClosed()) throw new IllegalArgumentException("openPort: the job is closed");
         return doorway().openPort(worldCohort.bootstrap.singleMachine());
     }
 

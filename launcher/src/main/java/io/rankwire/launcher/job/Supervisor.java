@@ -197,7 +197,7 @@ public final class Supervisor {
         switch (frame.kind()) {
             case HELLO -> {
                 connected.set(rank);
-                if (!replacements.isOutside(rank)) rendezvous.catchUp(site.agent::send);
+                if (!replacements.isOutside(rank)) rendezvous.catchUp(rank, site.agent::send);
             }
             case BLAME -> {
                 if (frame.value() >= 0 && frame.value() < size) failures.blame(rank, frame.value());

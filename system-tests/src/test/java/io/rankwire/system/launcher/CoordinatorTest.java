@@ -13,10 +13,14 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Plain {@code java} processes that meet at an address, as the pods of a Kubernetes indexed Job do. */
 class CoordinatorTest {
@@ -90,6 +94,27 @@ class CoordinatorTest {
             third.awaitOut("died 0", 1);
             second.signal("KILL").finish();
             assertThat(third.finish().succeeded().lines()).containsExactly("ready", "died 0", "died 1");
+        }
+    }
+
+    /** Rank 1 takes over: either it is the one that closes, or it is paused for longer than an agent would be awaited. */
+    @ParameterizedTest
+    @Tag("testbed") // For its time.
+    @CsvSource({"1, 2, 3", "2, 1, 11"})
+    void aCloseThatWentDownWithTheCoordinatorIsNoDeathToAPausedRank(int closer, int paused, int pauseSeconds)
+            throws InterruptedException {
+        try (Running first = pod(0, 3, "listen").start();
+                Running closing = pod(closer, 3, "close-on-input").start();
+                Running last = pod(paused, 3, "listen").start()) {
+            for (Running rank : List.of(first, closing, last)) rank.awaitOut("ready", 1);
+            first.signal("STOP");
+            last.signal("STOP");
+            closing.input("\n").awaitOut("closing", 1);
+            first.signal("KILL").finish();
+            Thread.sleep(Duration.ofSeconds(pauseSeconds));
+            assertThat(last.signal("CONT").finish().succeeded().lines())
+                    .containsExactlyInAnyOrder("ready", "died 0", "closed " + closer);
+            assertThat(closing.finish().succeeded().err()).isEmpty();
         }
     }
 

@@ -65,6 +65,11 @@ public final class Probe implements JobEvents {
                 for (int peers = job.size() - 1; peers > 0; peers--) System.out.println(events.take());
                 Thread.sleep(1_000); // Or the others might hear of this rank's close first.
             }
+            case "close-on-input" -> {
+                System.out.println("ready");
+                IO.readln();
+                System.out.println("closing");
+            }
             case "wait" -> {
                 System.out.println("ready");
                 sleepForEver();
