@@ -27,8 +27,7 @@ final class DialectMain {
             if (!new String(fileOf(program), ISO_8859_1).contains("mpi/MPI")) return null;
             Method caller = Class.forName("mpi.BareMain", false, program.getClassLoader())
                     .getDeclaredMethod("call", Method.class, Constructor.class, String[].class);
-            caller.setAccessible(true);
-            return caller;
+            return caller.trySetAccessible() ? caller : null; // It is closed on the module path.
         } catch (IOException | URISyntaxException | ReflectiveOperationException notSuchAProgram) {
             return null;
         }

@@ -52,6 +52,7 @@ final class MainGuard implements Thread.UncaughtExceptionHandler {
     /** Returns whether the program has a handler of its own, which has taken the failure. */
     private static boolean handOver(Thread thread, Throwable failure) {
         Thread.UncaughtExceptionHandler users = Thread.getDefaultUncaughtExceptionHandler();
+        if (users instanceof DividedHandler divided) users = divided.own();
         if (users == null) return false;
         try {
             users.uncaughtException(thread, failure);

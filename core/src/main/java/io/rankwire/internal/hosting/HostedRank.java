@@ -5,9 +5,13 @@ import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.status.Census;
 import io.rankwire.internal.status.RankThreads;
+import java.io.BufferedReader;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +33,11 @@ public abstract class HostedRank {
     final RankStream out;
     final RankStream err;
     volatile InputStream in;
+    volatile Thread.@Nullable UncaughtExceptionHandler defaultHandler;
 
     private final List<Thread> hooks = new ArrayList<>();
+    private final CountDownLatch hooksOver = new CountDownLatch(1);
+    private @Nullable BufferedReader lines;
 
     protected HostedRank(Map<String, String> environment, InputStream in, OutputStream out, OutputStream err) {
         this.environment = environment;
@@ -73,6 +80,21 @@ public abstract class HostedRank {
     /** What {@link System#exit} does for this rank. It never returns. */
     protected abstract void exit(int status);
 
+    /** What {@link Runtime#halt} does for this rank. It never returns. */
+    protected void halt(int status) {
+        dropShutdownHooks();
+        exit(status);
+    }
+
+    /** For {@link IO#readln}, which keeps the input that it has first read from. */
+    final synchronized BufferedReader lines() {
+        if (lines == null) {
+            Charset charset = Charset.forName(System.getProperty("stdin.encoding", "UTF-8"), StandardCharsets.UTF_8);
+            lines = new BufferedReader(new InputStreamReader(in, charset));
+        }
+        return lines;
+    }
+
     /** What {@link System#nanoTime} is for this rank, if its {@link ClassPath} has a clock of its own. */
     protected long nanoTime() {
         return System.nanoTime();
@@ -104,12 +126,12 @@ public abstract class HostedRank {
      * and runs them itself.
      */
     final boolean runShutdownHooks() {
-        var over = new CountDownLatch(1);
         List<Thread> started = new ArrayList<>();
         try {
             List<Thread> own = takeShutdownHooks();
             // They are the JVM's no longer, but a signal must still give them their time.
-            if (!own.isEmpty()) Runtime.getRuntime().addShutdownHook(new Thread(() -> await(over), "rankwire-hooks"));
+            if (!own.isEmpty())
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> await(hooksOver), "rankwire-hooks"));
             for (Thread hook : own) {
                 if (!Runtime.getRuntime().removeShutdownHook(hook)) continue;
                 hook.start();
@@ -120,11 +142,13 @@ public abstract class HostedRank {
             return false;
         } finally {
             for (Thread hook : started) awaitEnd(hook);
-            over.countDown();
+            hooksOver.countDown();
         }
     }
 
+    /** Nor does the JVM wait any longer for those that have started. */
     final void dropShutdownHooks() {
+        hooksOver.countDown();
         try {
             for (Thread hook : takeShutdownHooks()) Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException exiting) {

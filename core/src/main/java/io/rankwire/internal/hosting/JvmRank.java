@@ -16,6 +16,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -31,6 +33,10 @@ final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
     private final Output output;
     private final Output errors;
     private final AtomicBoolean ending = new AtomicBoolean();
+
+    /** Whether its hooks have run, or a halt has cut them short. */
+    private final AtomicBoolean over = new AtomicBoolean();
+
     private final ReentrantLock joining = new ReentrantLock();
     private volatile @Nullable LaunchedRank launched;
     private volatile @Nullable RankJob job;
@@ -102,7 +108,8 @@ final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
             RankMain.run(launched, loader, order.arguments().toArray(new String[0]));
         } catch (Throwable thrown) {
             status = 1;
-            dispatch(thrown);
+            // Another thread's exit ends this one's call with an exception, which a process would not live to see.
+            if (!over.get()) dispatch(thrown);
         }
         if (livingThread() == null) end(status);
         else endLater(status);
@@ -148,9 +155,39 @@ final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
     public void exit(int status) {
         jvm.anyExited = true;
         end(status);
+        stayForEver();
+    }
+
+    @Override
+    protected void halt(int status) {
+        jvm.anyExited = true;
+        ending.set(true);
+        dropShutdownHooks();
+        finish(status);
+        stayForEver();
+    }
+
+    /** If this is a worker of the common pool, which the other ranks still need, the pool starts another. */
+    private static void stayForEver() {
+        var forEver = new ForkJoinPool.ManagedBlocker() {
+            @Override
+            public boolean block() {
+                Thread.interrupted();
+                LockSupport.park(this);
+                return false;
+            }
+
+            @Override
+            public boolean isReleasable() {
+                return false;
+            }
+        };
         while (true) {
-            Thread.interrupted();
-            LockSupport.park(this);
+            try {
+                ForkJoinPool.managedBlock(forEver);
+            } catch (InterruptedException | RejectedExecutionException poolCannot) {
+                forEver.block();
+            }
         }
     }
 
@@ -163,7 +200,11 @@ final class JvmRank extends HostedRank implements Runnable, LaunchedRank.Exit {
 
     private void end(int status) {
         if (ending.getAndSet(true)) return;
-        if (!runShutdownHooks()) return; // The JVM's own status tells the rest.
+        if (runShutdownHooks()) finish(status); // Otherwise the JVM's own status tells the rest.
+    }
+
+    private void finish(int status) {
+        if (over.getAndSet(true)) return;
         try {
             RankJob joined = job;
             if (joined != null) joined.abandon();

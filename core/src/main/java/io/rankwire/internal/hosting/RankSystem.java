@@ -1,12 +1,15 @@
 package io.rankwire.internal.hosting;
 
+import io.rankwire.internal.control.DividedHandler;
+import java.io.IOError;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a hosted rank's classes call in place of {@link System} and {@link Runtime}; see {@link Redirection}. A method of
+ * What a hosted rank's classes call in place of {@link System}, {@link Runtime} and their like; see {@link Redirection}. A method of
  * {@code Runtime} gets its receiver first, and a field becomes a method.
  */
 public final class RankSystem {
@@ -21,9 +24,7 @@ public final class RankSystem {
     }
 
     public static void halt(Runtime runtime, int status) {
-        HostedRank rank = caller();
-        rank.dropShutdownHooks();
-        rank.exit(status);
+        caller().halt(status);
     }
 
     public static void addShutdownHook(Runtime runtime, Thread hook) {
@@ -69,6 +70,31 @@ public final class RankSystem {
 
     public static void setIn(InputStream stream) {
         if (!(stream instanceof DividedInput)) caller().in = stream;
+    }
+
+    public static @Nullable String readln() {
+        try {
+            return caller().lines().readLine();
+        } catch (IOException e) {
+            throw new IOError(e);
+        }
+    }
+
+    public static @Nullable String readln(@Nullable String prompt) {
+        IO.print(prompt);
+        return readln();
+    }
+
+    public static Thread.@Nullable UncaughtExceptionHandler getDefaultUncaughtExceptionHandler() {
+        return caller().defaultHandler;
+    }
+
+    public static void setDefaultUncaughtExceptionHandler(Thread.@Nullable UncaughtExceptionHandler handler) {
+        caller().defaultHandler = handler;
+        Thread.setDefaultUncaughtExceptionHandler((DividedHandler) () -> {
+            HostedRank rank = HostedRank.current();
+            return rank == null ? null : rank.defaultHandler;
+        });
     }
 
     private static HostedRank caller() {

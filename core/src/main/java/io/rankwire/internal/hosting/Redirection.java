@@ -33,6 +33,9 @@ public final class Redirection {
     private static final String SYSTEM = "Ljava/lang/System;";
     private static final String RUNTIME = "Ljava/lang/Runtime;";
     private static final String SIGNAL = "Lsun/misc/Signal;";
+    private static final String THREAD = "Ljava/lang/Thread;";
+    private static final String IO = "Ljava/lang/IO;";
+    private static final String DEFAULT_HANDLER = "DefaultUncaughtExceptionHandler";
     private static final ClassDesc TARGET = ClassDesc.of(RankSystem.class.getName());
 
     /** A class may keep one of these, and it must then stay the same stream whichever the rank sets later. */
@@ -64,7 +67,9 @@ public final class Redirection {
         String text = new String(file, StandardCharsets.ISO_8859_1);
         return text.contains("java/lang/System")
                 || text.contains("java/lang/Runtime")
-                || text.contains("sun/misc/Signal");
+                || text.contains("sun/misc/Signal")
+                || text.contains("readln")
+                || text.contains(DEFAULT_HANDLER);
     }
 
     private static boolean isStream(MemberRefEntry member) {
@@ -75,6 +80,8 @@ public final class Redirection {
     private boolean isRedirected(ClassDesc owner, String method) {
         String type = owner.descriptorString();
         if (type.equals(SIGNAL)) return method.equals("handle");
+        if (type.equals(THREAD)) return method.endsWith(DEFAULT_HANDLER);
+        if (type.equals(IO)) return method.equals("readln");
         return methods.contains(method) && (type.equals(SYSTEM) || type.equals(RUNTIME));
     }
 

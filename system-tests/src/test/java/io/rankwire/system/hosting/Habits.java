@@ -1,0 +1,53 @@
+package io.rankwire.system.hosting;
+
+import io.rankwire.Communicator;
+import io.rankwire.Rankwire;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
+
+/** Uses the parts of the JDK that keep state for the whole process. */
+public final class Habits {
+    private Habits() {}
+
+    public static void main(String[] args) throws InterruptedException {
+        Communicator world = Rankwire.join().world();
+        int rank = world.rank();
+        switch (args[0]) {
+            case "readln" -> {
+                for (int reader : new int[] {0, 1, 0}) {
+                    if (rank == reader) IO.println(rank + " read " + IO.readln());
+                    world.barrier();
+                }
+            }
+            case "handler" -> {
+                if (rank == 0)
+                    Thread.setDefaultUncaughtExceptionHandler((_, e) -> IO.println("0 took " + e.getMessage()));
+                world.barrier();
+                Thread thread = Thread.ofPlatform().start(() -> {
+                    throw new IllegalStateException("thread of " + rank);
+                });
+                thread.join();
+                world.barrier();
+                if (rank == 1) throw new IllegalStateException("main of 1");
+                new CountDownLatch(1).await();
+            }
+            case "halt-in-hook" ->
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                    IO.println("hook of " + rank);
+                    Runtime.getRuntime().halt(0);
+                }));
+            case "exit-in-pool" -> {
+                world.job().close();
+                var ran = new CountDownLatch(1);
+                if (rank == 0) ForkJoinPool.commonPool().execute(() -> System.exit(0));
+                else CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(ran::countDown);
+                ran.await();
+                IO.println("the pool ran for " + rank);
+            }
+            default -> throw new IllegalArgumentException(args[0]);
+        }
+        world.job().close();
+    }
+}
