@@ -27,11 +27,14 @@ record Draft(Path file, Path target) {
     /** So that the draft's name fits where the target's just does. */
     private static final int LONGEST_NAME_BYTES = 100;
 
+    /** As on Linux. */
+    private static final int MOST_LINKS = 40;
+
     /** Makes an empty one, and deletes those that killed jobs have left for the same target. */
     static Draft begin(Path path) throws IOException {
         boolean replaces = Files.exists(path);
         // The rename must replace neither a link nor a device.
-        Path target = replaces ? path.toRealPath() : path.toAbsolutePath();
+        Path target = replaces ? path.toRealPath() : endOfLinks(path);
         if (replaces && !Files.isRegularFile(target))
             throw new FileSystemException(path.toString(), null, "it is not a regular file");
         String prefix = prefixOf(String.valueOf(target.getFileName()));
@@ -69,6 +72,16 @@ record Draft(Path file, Path target) {
 
     void discard() throws IOException {
         Files.deleteIfExists(file);
+    }
+
+    /** Where a file would be made, since the path may be a link to one that does not exist yet. */
+    private static Path endOfLinks(Path path) throws IOException {
+        Path end = path.toAbsolutePath();
+        for (int links = 0; Files.isSymbolicLink(end); links++) {
+            if (links == MOST_LINKS) throw new FileSystemException(path.toString(), null, "its links form a loop");
+            end = end.resolveSibling(Files.readSymbolicLink(end));
+        }
+        return end;
     }
 
     private static String prefixOf(String name) {

@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * and write. All ranks make the collective calls in the same order, each from one thread at a time. One that fails on any
  * rank throws on all, with that rank's host and cause. Other ranks are sure to see a rank's writes after {@link #sync}.
  *
+ * <p>As with a {@link java.nio.channels.FileChannel}, a thread that is interrupted while it reads or writes closes the file for
+ * its rank, whose later calls throw.
+ *
  * <p>An asynchronous call runs on a virtual thread, so its span must not be in a confined arena. Until its future is
  * done, the program must not change a span that is written, or use one that is filled. Cancelling it has no effect.
  */
@@ -400,6 +403,9 @@ public final class SharedFile implements Closeable {
             } catch (RuntimeException e) {
                 if (write) lostWrite.compareAndSet(null, e);
                 throw e;
+            } catch (Error e) {
+                if (write) lostWrite.compareAndSet(null, new IOException("an earlier write has failed: " + e, e));
+                throw e;
             }
         };
     }
@@ -412,7 +418,7 @@ public final class SharedFile implements Closeable {
                 access.finish();
                 return access;
             });
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             if (write)
                 lostWrite.compareAndSet(null, new IOException("an earlier write has failed: " + e.getMessage(), e));
             throw e;

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -87,6 +88,38 @@ class SharedFileTest {
         });
         assertThat(path).isSymbolicLink();
         assertThat(target).hasContent("newnew");
+    }
+
+    @Test
+    void aLinkToAFileThatDoesNotExistYetIsFollowed() throws IOException {
+        Files.createDirectory(folder.resolve("scratch"));
+        Files.createSymbolicLink(path, Path.of("scratch", "state"));
+        Path loop = Files.createSymbolicLink(folder.resolve("loop"), Path.of("loop"));
+        Rankwire.run(2, world -> {
+            try (SharedFile file = SharedFile.create(world, path)) {
+                file.append(text("new"));
+                file.commit();
+            }
+            assertThatThrownBy(() -> SharedFile.create(world, loop)).hasMessageContaining("its links form a loop");
+        });
+        assertThat(path).isSymbolicLink();
+        assertThat(folder.resolve("scratch/state")).hasContent("newnew");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aWriteThatEndsInAnErrorPreventsTheCommit() throws IOException {
+        Files.writeString(path, "earlier");
+        Rankwire.run(1, world -> {
+            try (SharedFile file = SharedFile.create(world, path);
+                    FileChannel source = FileChannel.open(folder.resolve("source"), CREATE, READ, WRITE)) {
+                Span gone = Span.of(source.map(FileChannel.MapMode.READ_WRITE, 0, 8192, Arena.ofAuto()), DataType.BYTE);
+                source.truncate(0);
+                assertThatThrownBy(file.writeAsync(0, gone)::join).hasRootCauseInstanceOf(InternalError.class);
+                assertThatThrownBy(file::commit).hasMessageContaining("an earlier write has failed");
+            }
+        });
+        assertThat(path).hasContent("earlier");
     }
 
     /** The ranks take the file's pieces at random, in any order, and leave some alone. */
