@@ -166,4 +166,31 @@ class ValueOperationsTest {
     private static String text(int from, int to) {
         return (from + ">" + to).repeat(from == 2 && to == 1 ? 300_000 : (from + to) % 3);
     }
+
+    @Test
+    void aCheckedExceptionFromTheFunctionThrowsOnAllRanks() {
+        Rankwire.run(2, world -> {
+            assertThatThrownBy(() -> world.allReduce(1, Codec.INT, (_, _) -> undeclared(new Exception("checked"))))
+                    .isInstanceOf(RankwireException.class)
+                    .hasMessageContaining("checked");
+            assertThat(world.allReduce(1, Codec.INT, Integer::sum)).isEqualTo(2);
+        });
+    }
+
+    @Test
+    void halfACharacterIsRefusedAndAWholeOneArrives() {
+        String whole = "a" + Character.toString(0x1F600);
+        Rankwire.run(2, world -> {
+            for (String half : List.of(whole.substring(0, 2), whole.substring(2))) {
+                assertThatThrownBy(() -> world.allGather(world.rank() == 0 ? half : "", Codec.STRING))
+                        .hasMessageContaining("half a surrogate pair");
+            }
+            assertThat(world.allGather(whole, Codec.STRING)).containsExactly(whole, whole);
+        });
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E extends Exception> Integer undeclared(Exception exception) throws E {
+        throw (E) exception;
+    }
 }

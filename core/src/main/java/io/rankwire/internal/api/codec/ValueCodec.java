@@ -49,10 +49,19 @@ public record ValueCodec<T>(
     }
 
     public static Codec<String> ofStrings() {
-        return ofBytes(
-                text -> text.getBytes(StandardCharsets.UTF_8),
-                bytes -> new String(bytes, StandardCharsets.UTF_8),
-                new Leaves.Text());
+        return ofBytes(ValueCodec::utf8, bytes -> new String(bytes, StandardCharsets.UTF_8), new Leaves.Text());
+    }
+
+    /** {@link String#getBytes} would put a question mark for half a character. */
+    private static byte[] utf8(String text) throws IOException {
+        for (int at = 0; at < text.length(); ) {
+            int point = text.codePointAt(at);
+            if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)
+                throw new IOException(
+                        "the string has half a surrogate pair at index " + at + ", which UTF-8 cannot hold");
+            at += Character.charCount(point);
+        }
+        return text.getBytes(StandardCharsets.UTF_8);
     }
 
     public static <T> Codec<T> ofBytes(Encoder<T> encoder, Decoder<T> decoder) {

@@ -71,9 +71,11 @@ final class ValueCall<T> {
     }
 
     /** Keeps a failure for the next check. */
-    void fail(String what, RuntimeException cause) {
+    void fail(String what, Exception cause) {
         if (failure != null) return;
-        failure = cause;
+        failure = cause instanceof RuntimeException unchecked
+                ? unchecked
+                : new RankwireException(steps.title() + ": rank " + member.rank + what + ": " + cause, cause);
         complaint = what + ": " + cause;
     }
 
@@ -85,7 +87,7 @@ final class ValueCall<T> {
             longestBytes = Math.max(longestBytes, span.bytes());
             encodedBytes += span.bytes();
             return span;
-        } catch (RuntimeException e) {
+        } catch (Exception e) { // Other JVM languages throw checked ones anywhere.
             fail("'s value could not be encoded", e);
             return nothing;
         }

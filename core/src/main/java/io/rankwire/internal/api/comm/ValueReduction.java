@@ -109,7 +109,7 @@ final class ValueReduction<T> {
             }
             if (mine == null) throw call.member.arguments.wrong(call.steps.purpose.method(), "the function gave null");
             combined = mine;
-        } catch (RuntimeException e) {
+        } catch (Exception e) { // Other JVM languages throw checked ones anywhere.
             call.fail(" could not combine two values", e);
             lost = true;
         }
