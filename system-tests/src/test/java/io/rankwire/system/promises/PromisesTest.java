@@ -24,16 +24,29 @@ class PromisesTest extends Promises {
     @ValueSource(strings = {"2", "3"})
     void longBlocksGoAsMessagesWhereThatCanSaveACopy(String ranks) {
         // The choice is made before the call, so it cannot depend on which ranks pass native memory.
-        assertThat(scenario("mixed-blocks", "-n", ranks).run().succeeded().lines())
+        String aCoreEach = "RANKWIRE_HOST_CORES=" + ranks;
+        assertThat(scenario("mixed-blocks", "-n", ranks, "-x", aCoreEach)
+                        .run()
+                        .succeeded()
+                        .lines())
                 .containsExactly("messages", "messages", "messages");
         String forced = "RANKWIRE_ALGORITHM=alltoall=shared-memory,allgather=shared-memory,bcast=shared-memory";
         for (String setting : List.of(forced, "RANKWIRE_SINGLE_COPY=false")) {
-            assertThat(scenario("mixed-blocks", "-n", ranks, "-x", setting)
+            assertThat(scenario("mixed-blocks", "-n", ranks, "-x", aCoreEach, "-x", setting)
                             .run()
                             .succeeded()
                             .lines())
                     .containsExactly("group steps", "group steps", "group steps");
         }
+    }
+
+    @Test
+    void longBlocksGoByGroupStepsWhereRanksOutnumberCores() {
+        assertThat(scenario("mixed-blocks", "-n", "3", "-x", "RANKWIRE_HOST_CORES=2")
+                        .run()
+                        .succeeded()
+                        .lines())
+                .containsExactly("group steps", "group steps", "group steps");
     }
 
     @Test
