@@ -87,6 +87,11 @@ public final class Datatype implements Freeable, Cloneable {
         return copy;
     }
 
+    /** One that can be freed apart from this, unless it is predefined. */
+    Datatype detached() {
+        return handle.isPredefined() ? this : new Datatype(handle.copy(), unit);
+    }
+
     public static Datatype createContiguous(int count, Datatype oldType) throws MPIException {
         return derive(oldType, old -> LayoutBuilder.contiguous(count, old));
     }

@@ -108,7 +108,7 @@ public final class File {
             file().settle(() -> {});
             long start = disp == MPI.DISPLACEMENT_CURRENT ? view.tiling().offsetOf(sharedPosition.advance(0)) : disp;
             view = Agreement.on(file().ranks, () -> View.of(start, etype, filetype, datarep));
-            given = new FileView(disp, etype, filetype, datarep);
+            given = new FileView(start, etype.detached(), filetype.detached(), datarep);
             position.set(0);
             sharedPosition.move(_ -> 0);
         });
@@ -119,8 +119,11 @@ public final class File {
         setInfo(info);
     }
 
+    /** Its derived datatypes are new ones, which the caller may free. */
     public FileView getView() {
-        return given;
+        FileView kept = given;
+        return new FileView(
+                kept.getDisp(), kept.getEType().detached(), kept.getFileType().detached(), kept.getDataRep());
     }
 
     /** Reads at an offset in the view. The status tells how much the file had. */

@@ -159,6 +159,20 @@ final class FileSuite extends Ranks {
         file.close();
     }
 
+    /** MPI 3.1, section 13.3. */
+    public void aViewHasItsOwnDatatypesAndItsTrueDisplacement() throws Exception {
+        var file = new File(
+                world, name, MPI.MODE_CREATE | MPI.MODE_WRONLY | MPI.MODE_SEQUENTIAL | MPI.MODE_DELETE_ON_CLOSE);
+        file.writeOrdered(ints(1, 2), 2, INT);
+        Datatype pair = committed(Datatype.createContiguous(2, INT));
+        file.setView(MPI.DISPLACEMENT_CURRENT, INT, pair, "native");
+        pair.free();
+        file.getView().getFileType().free();
+        same(file.getView().getFileType().getSize(), 2);
+        same(file.getView().getDisp(), 8L * size);
+        file.close();
+    }
+
     public void factsAndSizes() throws Exception {
         var hints = new Info();
         hints.set("a", "1");
