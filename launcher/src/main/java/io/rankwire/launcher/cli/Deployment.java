@@ -126,7 +126,7 @@ final class Deployment implements Expansion {
 
     @Override
     public Supervisor spawn(String port, List<List<String>> programs) throws IOException {
-        return launch.spawn(port, programs);
+        return launch.spawn(port, programs, job.environment().get(JobSettings.ATTEMPT.variable()));
     }
 
     @Override

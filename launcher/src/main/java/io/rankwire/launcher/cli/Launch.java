@@ -228,13 +228,15 @@ final class Launch {
     }
 
     /** A job that a rank has spawned, with this one's options and hosts. It is ended with this one. */
-    synchronized Supervisor spawn(String port, List<List<String>> programs) throws IOException {
+    synchronized Supervisor spawn(String port, List<List<String>> programs, @Nullable String attempt)
+            throws IOException {
         List<App> apps = programs.stream()
                 .map(words -> App.of(words).orClassPath(classPath))
                 .toList();
         List<Placement> placements = placement.placeSpawned(apps);
         Map<String, String> environment = rankOptions.environment();
         environment.put(JobSettings.PARENT.variable(), port);
+        if (attempt != null) environment.put(JobSettings.ATTEMPT.variable(), attempt);
         Settings settings = RankOptions.checkedSettings(
                 environment, apps.getFirst().command().options());
         var files = new Shipment();

@@ -23,6 +23,7 @@ final class Children {
         Supervisor supervisor;
 
         boolean cancelled;
+        volatile boolean worthRepeating;
         final CompletableFuture<Integer> status = new CompletableFuture<>();
     }
 
@@ -60,6 +61,7 @@ final class Children {
             }
             status = LaunchException.FAILURE; // Should the wait itself fail.
             status = supervisor.await(null);
+            child.worthRepeating = status != 0 && supervisor.isWorthRepeating();
             return "the programs ended with status " + status + " before they had joined; jrun has printed why";
         } catch (LaunchException e) {
             return String.valueOf(e.getMessage());
@@ -82,6 +84,16 @@ final class Children {
     synchronized void stop() {
         stopped = true;
         children.values().forEach(Children::cancel);
+    }
+
+    synchronized void kill() {
+        for (Child child : children.values()) {
+            if (child.supervisor != null) child.supervisor.cancelNow();
+        }
+    }
+
+    synchronized boolean anyIsWorthRepeating() {
+        return children.values().stream().anyMatch(child -> !child.cancelled && child.worthRepeating);
     }
 
     synchronized void passOn(String signal) {

@@ -21,6 +21,7 @@ final class Replacements {
     private final SequencedMap<Integer, Failure> unmended = new LinkedHashMap<>();
 
     private int started;
+    private boolean anyAdmitted;
 
     /** For any thread: whether a lost rank can expect a new process. */
     private volatile boolean expected;
@@ -53,7 +54,12 @@ final class Replacements {
         outside.set(from, to);
     }
 
+    boolean anyAdmitted() {
+        return anyAdmitted;
+    }
+
     void noteAdmitted(int rank) {
+        anyAdmitted = true;
         unmended.remove(rank);
         noteEnded(rank);
     }

@@ -12,16 +12,13 @@ import io.rankwire.internal.settings.PortRange;
 import io.rankwire.launcher.Signals;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Answers {@code jrun status} and {@code jrun --join} on loopback. */
 final class StatusDesk implements AutoCloseable {
-
-    /** Held, since the file closes with it. */
-    @SuppressWarnings("UnusedVariable")
     private @Nullable Closeable beacon;
-
     private @Nullable Listener listener;
     private boolean closed;
     private final byte[] secret;
@@ -48,6 +45,11 @@ final class StatusDesk implements AutoCloseable {
     public synchronized void close() {
         closed = true;
         if (listener != null) listener.close();
+        try {
+            if (beacon != null) beacon.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private synchronized void listen(String description, Consumer<Consumer<String>> reports) throws IOException {

@@ -13,11 +13,14 @@ import io.rankwire.launcher.job.Failures.Failure;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +76,8 @@ public final class Supervisor {
     private final BitSet closed = new BitSet();
     private final BitSet replaced = new BitSet();
 
-    /** The ranks for which no new process could be started. */
-    private final BitSet abandoned = new BitSet();
+    /** The ranks for which no new process could be started. Any thread may read it. */
+    private final Set<Integer> abandoned = ConcurrentHashMap.newKeySet();
 
     private final long startNs = System.nanoTime();
     private @Nullable Ending ending;
@@ -123,6 +126,12 @@ public final class Supervisor {
         events.add(() -> stop(LaunchException.FAILURE, ""));
     }
 
+    /** The same, with no grace. */
+    void cancelNow() {
+        cancel();
+        events.add(this::kill);
+    }
+
     /** Ends the job. Any thread may call this and the next two. */
     void onSignal(int number) {
         haltIfStuck(128 + number);
@@ -144,7 +153,7 @@ public final class Supervisor {
                 && !timedOut
                 && signalledNs == 0
                 && output.failure() == null
-                && (ending != null || failures.any());
+                && (ending != null || failures.any() || children.anyIsWorthRepeating());
     }
 
     void announceRestart(int restart, int most) {
@@ -299,8 +308,10 @@ public final class Supervisor {
     }
 
     private void replace(int rank) {
-        boolean goesOn = expansion.joins() ? replacements.anyInside(running) : !relay.lobby.isClosed();
-        if (policy.maxReplacements == 0 || ending != null || running.get(rank) || abandoned.get(rank) || !goesOn)
+        boolean goesOn = expansion.joins()
+                ? !replacements.isOutside(rank) || replacements.anyInside(running)
+                : !relay.lobby.isClosed();
+        if (policy.maxReplacements == 0 || ending != null || running.get(rank) || abandoned.contains(rank) || !goesOn)
             return;
         Map<String, Integer> load = new HashMap<>();
         running.stream().forEach(other -> load.merge(siteOf[other].name, 1, Integer::sum));
@@ -308,7 +319,7 @@ public final class Supervisor {
                 ? null
                 : expansion.replacement(rank, siteOf[rank].name, replacements.lostHosts(), load);
         if (site == null) {
-            abandoned.set(rank);
+            abandoned.add(rank);
             output.say("jrun: rank " + rank + " is not replaced: "
                     + (replacements.haveRunOut()
                             ? "that would be more than --max-replacements " + policy.maxReplacements
@@ -347,7 +358,9 @@ public final class Supervisor {
         incurable |= status == LaunchException.WRONG_COMMAND_LINE && !detail.isEmpty();
         if (!policy.keepGoing || ending != null) return;
         // A wrong command line is wrong for all ranks, and there is nothing to go on with.
-        if (status == LaunchException.WRONG_COMMAND_LINE && !detail.isEmpty()) stop(status, describe(failure));
+        // Ranks that join another job are taken in together, so the rest would wait in vain.
+        if ((status == LaunchException.WRONG_COMMAND_LINE && !detail.isEmpty())
+                || (expansion.joins() && !replacements.anyAdmitted())) stop(status, describe(failure));
         else output.say(describe(failure));
     }
 
@@ -397,8 +410,10 @@ public final class Supervisor {
     }
 
     private void kill() {
-        if (!killed) broadcast(Frame.of(Kind.STOP, -1, 1));
+        if (killed) return;
         killed = true;
+        broadcast(Frame.of(Kind.STOP, -1, 1));
+        children.kill();
     }
 
     /** Nobody may be reading the output, or a host may not answer. The agents' reapers clean up all the same. */
@@ -429,7 +444,7 @@ public final class Supervisor {
             for (int rank : vacant) {
                 if (rank >= 0 && rank < size) events.add(() -> replace(rank));
             }
-            return replacements.areExpected();
+            return replacements.areExpected() && Arrays.stream(vacant).noneMatch(abandoned::contains);
         }
 
         @Override
