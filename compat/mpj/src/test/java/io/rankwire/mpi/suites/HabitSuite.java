@@ -80,9 +80,10 @@ final class HabitSuite extends Ranks {
         same(new Object[] {number[0], word[0]}, new Object[] {previous, "a"});
     }
 
+    /** On a leaf of MPJ Express's tree. Any other rank would pass its own count on. */
     public void aBroadcastMayHaveSpareRoom() throws Exception {
         int[] numbers = rank == 0 ? ints(1, 2, 3) : ints(9, 9, 9);
-        world.Bcast(numbers, 0, rank == last ? 3 : 2, INT, 0);
+        world.Bcast(numbers, 0, rank == 1 ? 3 : 2, INT, 0);
         same(numbers, ints(1, 2, rank == 0 ? 3 : 9));
     }
 
