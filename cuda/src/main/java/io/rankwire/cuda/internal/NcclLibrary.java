@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** NCCL, which is loaded on first use. */
 public final class NcclLibrary {
     /**
-     * The one whose configuration is filled in. Earlier ones keep a non-blocking call in its thread's storage past the call's end, and crash if that thread has ended or
-     * uses a second communicator.
+     * The one whose configuration is filled in. Earlier ones keep a non-blocking call in its thread's storage
+     * past the call's end, and crash if that thread has ended or uses a second communicator.
      */
     private static final int OLDEST_VERSION = 22_700;
 
