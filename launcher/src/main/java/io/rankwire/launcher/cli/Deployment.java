@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,6 +45,7 @@ final class Deployment implements Expansion {
     private final Launch launch;
     private final List<Placement> placements;
     private final List<Part> parts;
+    private final int attempt;
     private final Settings settings;
     private final Shipment shipment;
     private final @Nullable Beacon joined;
@@ -56,16 +58,20 @@ final class Deployment implements Expansion {
             Launch launch,
             List<Placement> placements,
             List<Part> parts,
-            Map<String, String> environment,
+            Map<String, String> variables,
+            int attempt,
             Settings settings,
             Shipment shipment,
             @Nullable Beacon joined) {
         this.launch = launch;
         this.placements = placements;
         this.parts = parts;
+        this.attempt = attempt;
         this.settings = settings;
         this.shipment = shipment;
         this.joined = joined;
+        Map<String, String> environment = new HashMap<>(variables);
+        environment.put(JobSettings.ATTEMPT.variable(), Integer.toString(attempt));
         if (environment.containsKey(CollectiveSettings.TOPOLOGY.variable())) YamlTopology.ship(environment, shipment);
         List<Placement> local = placements.stream()
                 .filter(placed -> launch.placement.isLocal(placed.host()))
@@ -126,7 +132,7 @@ final class Deployment implements Expansion {
 
     @Override
     public Supervisor spawn(String port, List<List<String>> programs) throws IOException {
-        return launch.spawn(port, programs, job.environment().get(JobSettings.ATTEMPT.variable()));
+        return launch.spawn(port, programs, attempt);
     }
 
     @Override

@@ -24,7 +24,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -167,7 +166,7 @@ final class Launch {
         Map<String, String> environment = rankOptions.environment();
         Settings settings = RankOptions.checkedSettings(environment, command.options());
         List<Part> parts = prepare(List.of(App.of(command, hosts.size())), hosts.size(), shipment);
-        return new Deployment(this, Placement.gather(hosts), parts, environment, settings, shipment, null).sites();
+        return new Deployment(this, Placement.gather(hosts), parts, environment, 0, settings, shipment, null).sites();
     }
 
     private int run(List<Placement> placements, List<App> apps) throws IOException, InterruptedException {
@@ -212,8 +211,8 @@ final class Launch {
             throws InterruptedException {
         int size = size(placements);
         Beacon joined = join == null ? null : StatusCommand.find(join);
-        IntFunction<Deployment> deployments = attempt ->
-                new Deployment(this, placements, parts, withAttempt(environment, attempt), settings, shipment, joined);
+        IntFunction<Deployment> deployments =
+                attempt -> new Deployment(this, placements, parts, environment, attempt, settings, shipment, joined);
         // Before the output's files are emptied, since it may refuse the command line.
         Deployment first = deployments.apply(0);
         var output = new JobOutput(size, tagOutput, outputDir);
@@ -228,21 +227,19 @@ final class Launch {
     }
 
     /** A job that a rank has spawned, with this one's options and hosts. It is ended with this one. */
-    synchronized Supervisor spawn(String port, List<List<String>> programs, @Nullable String attempt)
-            throws IOException {
+    synchronized Supervisor spawn(String port, List<List<String>> programs, int attempt) throws IOException {
         List<App> apps = programs.stream()
                 .map(words -> App.of(words).orClassPath(classPath))
                 .toList();
         List<Placement> placements = placement.placeSpawned(apps);
         Map<String, String> environment = rankOptions.environment();
         environment.put(JobSettings.PARENT.variable(), port);
-        if (attempt != null) environment.put(JobSettings.ATTEMPT.variable(), attempt);
         Settings settings = RankOptions.checkedSettings(
                 environment, apps.getFirst().command().options());
         var files = new Shipment();
         List<Part> parts = prepare(apps, size(placements), files);
         for (Part part : parts) sharing.check(part.program.modular(), false);
-        var deployment = new Deployment(this, placements, parts, environment, settings, files, null);
+        var deployment = new Deployment(this, placements, parts, environment, attempt, settings, files, null);
         Path folder = outputDir == null ? null : outputDir.resolve("spawn-" + spawns.incrementAndGet());
         return new Supervisor(
                 deployment.sites(),
@@ -261,12 +258,6 @@ final class Launch {
 
     private String onFailureOption() {
         return "--on-failure " + onFailure.name().toLowerCase(Locale.ROOT);
-    }
-
-    private static Map<String, String> withAttempt(Map<String, String> environment, int attempt) {
-        Map<String, String> own = new HashMap<>(environment);
-        own.put(JobSettings.ATTEMPT.variable(), Integer.toString(attempt));
-        return own;
     }
 
     private List<Part> prepare(List<App> apps, int size, Shipment files) throws IOException {
