@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -118,6 +119,25 @@ class PortTest {
                 assertThatThrownBy(() -> world.connect(name, 0, Duration.ofHours(1)))
                         .hasMessageContaining("closed");
             });
+        });
+    }
+
+    @Test
+    @Timeout(20)
+    void aPortIsRefusedIfTheJobClosesWhileItOpens() {
+        Rankwire.run(1, world -> {
+            Job job = world.job();
+            var opening = new FutureTask<>(job::openPort);
+            // The job's monitor holds the call up after its start, until the close has dealt with all ports.
+            synchronized (job) {
+                Thread opener = Thread.ofPlatform().start(opening);
+                while (opener.getState() != Thread.State.BLOCKED && opener.isAlive()) Thread.sleep(1);
+                job.close();
+            }
+            assertThatThrownBy(opening::get, "a port that opens now would never be closed")
+                    .cause()
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessage("openPort: the job is closed");
         });
     }
 
