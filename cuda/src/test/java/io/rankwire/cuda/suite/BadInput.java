@@ -12,12 +12,17 @@ import io.rankwire.Span;
 import io.rankwire.Window;
 import io.rankwire.cuda.CudaException;
 import io.rankwire.cuda.Gpu;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Mistakes and faults, on two ranks or more. None may crash the JVM, or leave a rank waiting. */
 public class BadInput extends Suite {
     private static final int COUNT = 2_000_000;
+    private static final int ALLOCATORS = 4;
 
     public void aHostAddressIsRefused() {
         Span host = comm.job().allocate(INT, 10);
@@ -77,15 +82,50 @@ public class BadInput extends Suite {
     }
 
     public void aClosedGpuFailsItsCallsAndLeavesNothing() throws InterruptedException {
-        comm.barrier();
-        long objects = Kernels.STAND_IN ? Kernels.call("standInObjects") : 0;
-        comm.barrier();
+        long objects = countObjects();
         Gpu own = Gpu.open(0);
         Request pending = comm.recvAsync(own.newStream().order(own.allocate(INT, 1)), rank, 0);
         own.close();
         comm.send(Span.of(new int[1]), rank, 0);
         assertThatThrownBy(pending::await).hasMessageContaining("freed while it was pending");
         assertThatThrownBy(() -> own.allocate(INT, 1)).hasMessageContaining("is closed");
+        assertObjectsReturnTo(objects);
+    }
+
+    public void anAllocationThatRacesWithTheCloseFailsOrIsFreed() throws InterruptedException {
+        long objects = countObjects();
+        for (int round = 0; round < 50; round++) {
+            Gpu own = Gpu.open(0);
+            var started = new CountDownLatch(ALLOCATORS);
+            List<FutureTask<?>> allocators = new ArrayList<>();
+            for (int i = 0; i < ALLOCATORS; i++) {
+                allocators.add(new FutureTask<>(() -> {
+                    started.countDown();
+                    while (true) own.allocate(INT, 1);
+                }));
+                Thread.ofPlatform().daemon().start(allocators.getLast());
+            }
+            started.await();
+            own.close();
+            for (FutureTask<?> allocator : allocators) {
+                assertThatThrownBy(() -> allocator.get(20, TimeUnit.SECONDS))
+                        .cause()
+                        .isInstanceOf(IllegalStateException.class)
+                        .hasMessageContaining("is closed");
+            }
+        }
+        assertObjectsReturnTo(objects);
+    }
+
+    /** Between barriers, since ranks of one JVM share the count. */
+    private long countObjects() {
+        comm.barrier();
+        long objects = Kernels.STAND_IN ? Kernels.call("standInObjects") : 0;
+        comm.barrier();
+        return objects;
+    }
+
+    private void assertObjectsReturnTo(long objects) throws InterruptedException {
         comm.barrier();
         if (!Kernels.STAND_IN) return;
         for (int i = 0; i < 2000 && Kernels.call("standInObjects") != objects; i++) TimeUnit.MILLISECONDS.sleep(5);

@@ -73,6 +73,11 @@ public class Special extends Suite {
         BadInput.refused(() -> Nccl.of(comm, gpu), "ncclSystemError", "on rank 1, there is no NCCL");
     }
 
+    /** With NCCL 2.26.5, which has every function that is needed. */
+    public void anOldNcclFailsAllRanks() {
+        BadInput.refused(() -> Nccl.of(comm, gpu), "ncclInvalidUsage", "NCCL 2.26.5 is too old; install 2.27 or later");
+    }
+
     /** Ends as a deadlock, whose report is that of {@code jrun status}. */
     public void aStallIsShown() {
         Nccl nccl = Nccl.of(comm, gpu);

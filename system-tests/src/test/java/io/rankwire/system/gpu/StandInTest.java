@@ -97,6 +97,12 @@ class StandInTest {
     }
 
     @Test
+    @Timeout(60)
+    void theLastNcclBeforeTheOldestSupportedIsRefusedOnAllRanks() {
+        special("anOldNcclFailsAllRanks", "-x", "STAND_IN_NCCL_VERSION=22605").succeeded();
+    }
+
+    @Test
     void nvidiasOwnStubIsExplainedAndItsNcclLoads() {
         String script = "mkdir \"$0\" && cp \"$CUDA_STUB\" \"$0/libcuda.so.1\" && LD_LIBRARY_PATH=$0 ./jrun info"
                 + " && LD_LIBRARY_PATH=${NCCL_LIBRARY%/*}:$1 ./jrun info";
