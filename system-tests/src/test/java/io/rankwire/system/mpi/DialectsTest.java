@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,6 +70,38 @@ class DialectsTest {
         assertThat(Command.jrun("classpath", "--api", "mpj").run().succeeded().out())
                 .contains("rankwire-mpi-mpj")
                 .doesNotContain("rankwire-mpi-openmpi");
+    }
+
+    @Test
+    @Timeout(60)
+    void aProgramRunsWithTheDialectOnTheModulePath(@TempDir Path folder) throws IOException {
+        Path info = Files.writeString(
+                folder.resolve("module-info.java"), "module app { requires io.rankwire.mpi.openmpi; }");
+        Path source = Files.writeString(folder.resolve("Hello.java"), """
+        package p;
+        import mpi.*;
+        public class Hello {
+            public static void main(String[] args) throws MPIException {
+                MPI.Init(args);
+                IO.println(MPI.COMM_WORLD.getRank() + " with " + MPI.class.getModule());
+                MPI.Finalize();
+            }
+        }
+        """);
+        String library = Command.library();
+        String classes = folder.resolve("app").toString();
+        String[] options = {"-p", library, "-d", classes, info.toString(), source.toString()};
+        assertThat(ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, options))
+                .isZero();
+        // As a module, and as a class that jrun's own main method calls, to which the dialect's module is not open.
+        for (Command job : List.of(
+                Command.jrun("-n", "2", "-p", classes, "-m", "app/p.Hello"),
+                Command.jrun("-n", "2", "-p", library, "--add-modules", "io.rankwire.mpi.openmpi")
+                        .args("-cp", classes, "p.Hello"))) {
+            assertThat(job.run().succeeded().lines())
+                    .containsExactlyInAnyOrder(
+                            "0 with module io.rankwire.mpi.openmpi", "1 with module io.rankwire.mpi.openmpi");
+        }
     }
 
     @Test
