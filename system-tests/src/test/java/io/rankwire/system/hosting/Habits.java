@@ -1,11 +1,14 @@
 package io.rankwire.system.hosting;
 
 import io.rankwire.Communicator;
+import io.rankwire.RankFailedException;
 import io.rankwire.Rankwire;
+import io.rankwire.Span;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Uses the parts of the JDK that keep state for the whole process. */
 public final class Habits {
@@ -45,6 +48,20 @@ public final class Habits {
                 else CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(ran::countDown);
                 ran.await();
                 IO.println("the pool ran for " + rank);
+            }
+            case "exit-beside-main" -> {
+                world.barrier();
+                if (rank == 0) {
+                    Thread.ofPlatform().start(() -> {
+                        LockSupport.parkNanos(100_000_000);
+                        System.exit(0);
+                    });
+                }
+                try {
+                    world.recv(Span.of(new int[1]), rank == 0 ? Communicator.ANY_SOURCE : 0, 0);
+                } catch (RankFailedException lost) {
+                    IO.println(rank + " lost " + lost.ranks());
+                }
             }
             default -> throw new IllegalArgumentException(args[0]);
         }

@@ -6,6 +6,7 @@ import io.rankwire.system.harness.Command;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,8 +43,18 @@ class HabitsTest {
         assertThat(habit("exit-in-pool").run().succeeded().lines()).containsExactly("the pool ran for 1");
     }
 
-    private Command habit(String name) {
-        return Command.jrun(
+    @Test
+    @Timeout(60)
+    void anExitOnAnotherThreadEndsTheMainThreadsCallInSilence() {
+        Result result =
+                habit("exit-beside-main", "--on-failure", "continue").run().succeeded();
+        assertThat(result.lines()).containsExactly("1 lost [0]");
+        assertThat(result.err()).doesNotContain("Exception");
+    }
+
+    private Command habit(String name, String... options) {
+        return Command.jrun(options)
+                .args(
                         "-n",
                         "2",
                         "--ranks-per-jvm",
