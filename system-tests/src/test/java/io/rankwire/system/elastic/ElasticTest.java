@@ -220,6 +220,27 @@ class ElasticTest {
                 .hasSize(3);
     }
 
+    @Test
+    @Timeout(100)
+    @Tag("testbed")
+    void aSpareTakesARankForWhichNoHostHasRoom() throws IOException {
+        Path hosts =
+                Files.writeString(temporary.resolve("hosts"), "node1 slots=1 max_slots=1\nnode2 slots=1 max_slots=1\n");
+        Result result = jrun("-n", "2", "--hostfile", hosts.toString(), "--on-failure", "replace")
+                .program(Phoenix.class, "move")
+                .inScript("""
+                        "$@" >/run/out 2>/run/err & job=$!
+                        for _ in {1..300}; do [ "$(grep -c ready /run/out)" = 2 ] && break; sleep 0.1; done
+                        ip netns pids node2 | xargs kill -9
+                        for _ in {1..300}; do grep -q 'not replaced' /run/err && break; sleep 0.1; done
+                        "$1" --join $job -n 1 "${@: -4}"; status=$?
+                        wait $job; cat /run/out; cat /run/err >&2; exit $status""")
+                .onHosts(2)
+                .run();
+        result.succeeded().saidOnce("rank 1 is not replaced: no host has room");
+        assertThat(result.lines()).filteredOn("[node1, node1]"::equals).hasSize(2);
+    }
+
     private static List<String> endings(int kills) {
         return IntStream.range(0, 4)
                 .mapToObj(rank -> "rank " + rank + " of 4 ends after " + kills + " replacements")
