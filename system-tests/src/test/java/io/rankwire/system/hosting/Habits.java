@@ -50,14 +50,15 @@ public final class Habits {
                 IO.println("the pool ran for " + rank);
             }
             case "exit-beside-main" -> {
-                world.barrier();
                 if (rank == 0) {
+                    world.recv(Span.of(new int[1]), 1, 0);
                     Thread.ofPlatform().start(() -> {
                         LockSupport.parkNanos(100_000_000);
                         System.exit(0);
                     });
                 }
                 try {
+                    if (rank == 1) world.send(Span.of(new int[1]), 0, 0);
                     world.recv(Span.of(new int[1]), rank == 0 ? Communicator.ANY_SOURCE : 0, 0);
                 } catch (RankFailedException lost) {
                     IO.println(rank + " lost " + lost.ranks());
