@@ -1,6 +1,7 @@
 package io.rankwire.spi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +10,7 @@ import io.rankwire.DataType;
 import io.rankwire.Op;
 import io.rankwire.RankFailedException;
 import io.rankwire.Request;
+import io.rankwire.SlowDevice;
 import io.rankwire.Span;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -64,6 +66,25 @@ final class JobScenarios {
                             IntStream.range(0, all.length)
                                     .map(i -> i / count * size + world.rank())
                                     .toArray()))
+                    .isEqualTo(-1);
+        }
+    }
+
+    /** Longer than a receiver's window, against device memory and then against native memory. */
+    static void deviceMemory(Communicator world) {
+        int count = 2_400_003;
+        for (boolean onDevice : new boolean[] {true, world.rank() == 0}) {
+            int[] data = IntStream.range(0, count).map(i -> i + world.rank()).toArray();
+            Span span = onDevice
+                    ? new SlowDevice().spanOf(data)
+                    : Span.of(Arena.ofAuto().allocateFrom(JAVA_INT, data), DataType.INT);
+            world.allReduce(span, Op.SUM);
+            if (world.rank() == 0) world.send(span.slice(0, count / 2), 1, 0);
+            else world.recv(span.slice(1, count / 2), 0, 0);
+            int[] expected = IntStream.range(0, count)
+                    .map(i -> 2 * (world.rank() == 1 && i > 0 && i <= count / 2 ? i - 1 : i) + 1)
+                    .toArray();
+            assertThat(Arrays.mismatch(onDevice ? data : span.segment().toArray(JAVA_INT), expected))
                     .isEqualTo(-1);
         }
     }

@@ -256,6 +256,11 @@ public abstract class TransportContract {
     }
 
     @Test
+    void carriesDeviceMemory() {
+        runJob(2, JobScenarios::deviceMemory);
+    }
+
+    @Test
     void deliversWhatWasSentBeforeAClose() {
         runJob(2, JobScenarios::sendThenClose);
     }

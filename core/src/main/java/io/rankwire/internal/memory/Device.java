@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Two are equal if their regions can be parts of one flow.
  */
 public interface Device {
-    /** How far a flow's source may run ahead of its target. */
+    /** What a flow copies at a time: some 20 µs on PCIe 4, which is several times a copy's overhead, and 1/128 of 64 MiB. */
+    int CHUNK_BYTES = 512 << 10;
+
+    /** How far a flow's source may run ahead of its target. No eager message is longer. */
     long WINDOW_BYTES = 4 << 20;
 
     /** Nothing tells of a copy's end, so a thread that waits for one sleeps no longer than this. */

@@ -5,9 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A copy with device memory at one end or both, in steps that never wait. For one thread at a time. */
 public final class Relay implements AutoCloseable {
-    /** The most that one step copies, so that the transports get their turn. */
-    private static final long STEP_BYTES = 512 << 10;
-
     private static final long SPIN_NS = 1_000_000;
 
     private final Device.@Nullable Reader reader;
@@ -33,15 +30,28 @@ public final class Relay implements AutoCloseable {
         this.pool = pool;
     }
 
-    /** Does what can be done, and returns whether that was anything. */
-    public boolean step() {
+    /**
+     * Does what can be done with the first {@code available} bytes, and returns whether that was anything. It copies one chunk
+     * at most, so that the transports get their turn.
+     */
+    public boolean step(long available) {
         long before = taken + stored;
-        long end = Math.min(bytes, stored + Device.WINDOW_BYTES);
-        long length = Math.min(STEP_BYTES, reader == null ? end - taken : reader.fetch(taken, end));
+        long end = Math.min(Math.min(bytes, available), stored + Device.WINDOW_BYTES);
+        long length = Math.min(Device.CHUNK_BYTES, reader == null ? end - taken : reader.fetch(taken, end));
         if (length > 0) Regions.copy(from, fromOffset + taken, to, toOffset + taken, length, pool);
         taken += length;
         stored = writer == null ? taken : writer.store();
         return taken + stored > before;
+    }
+
+    /** How many bytes have reached the target. */
+    public long stored() {
+        return stored;
+    }
+
+    /** Whether the target has been given more than has reached it. */
+    public boolean isBehind() {
+        return stored < taken;
     }
 
     public boolean isDone() {
@@ -56,7 +66,7 @@ public final class Relay implements AutoCloseable {
     /** Takes all steps, for a caller that holds no lock. */
     public void run() {
         for (long workedNs = System.nanoTime(); !isDone(); ) {
-            if (step()) workedNs = System.nanoTime();
+            if (step(bytes)) workedNs = System.nanoTime();
             else if (System.nanoTime() - workedNs < SPIN_NS) Thread.onSpinWait();
             else LockSupport.parkNanos(Device.POLL_NS);
             RuntimeException failure = failure();

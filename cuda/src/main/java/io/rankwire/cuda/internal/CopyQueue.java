@@ -1,5 +1,6 @@
 package io.rankwire.cuda.internal;
 
+import static io.rankwire.internal.memory.Device.CHUNK_BYTES;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -18,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * the device is the only kind that the driver never blocks on. Under the {@link Stager}'s monitor.
  */
 final class CopyQueue {
-    /** Some 20 µs on PCIe 4, which is several times a copy's overhead, and 1/128 of a 64 MiB message. */
-    static final int CHUNK_BYTES = 512 << 10;
-
     private static final int BUFFERS = 32;
 
     final long stream;

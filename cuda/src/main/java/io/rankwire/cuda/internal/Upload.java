@@ -1,6 +1,6 @@
 package io.rankwire.cuda.internal;
 
-import static io.rankwire.cuda.internal.CopyQueue.CHUNK_BYTES;
+import static io.rankwire.internal.memory.Device.CHUNK_BYTES;
 import static java.util.Objects.requireNonNull;
 
 import io.rankwire.RankwireException;

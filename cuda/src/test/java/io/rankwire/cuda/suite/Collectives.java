@@ -12,6 +12,7 @@ import io.rankwire.Request;
 import io.rankwire.Span;
 import io.rankwire.Window;
 import io.rankwire.cuda.CudaStream;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,15 @@ public class Collectives extends Suite {
                 }
             });
         }
+    }
+
+    public void aLongVectorIsReducedWhileItIsCopied() {
+        int[] values = new int[3_000_001];
+        Arrays.setAll(values, i -> i + rank);
+        Span device = onDevice(values);
+        comm.allReduce(device, Op.SUM);
+        Arrays.setAll(values, i -> i * size + size * (size - 1) / 2);
+        assertHolds(device, values, "the sum");
     }
 
     public void averagesHaveTheHostsBits() {

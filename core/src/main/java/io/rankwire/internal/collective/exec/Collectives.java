@@ -218,7 +218,7 @@ public final class Collectives implements Context.Listener, CheckedCalls {
     }
 
     void run(Invocation invocation) {
-        if (invocation.copies != null && invocation.copies.download()) return;
+        if (invocation.copies != null && invocation.copies.holdsBack()) return;
         Mean mean = invocation.mean;
         invocation.dividesInStep = invocation.plan.combinesInOneStep;
         if (mean == null || invocation.dividesInStep) {
@@ -263,7 +263,7 @@ public final class Collectives implements Context.Listener, CheckedCalls {
             if (spareRuns.size() < SPARE_RUNS) spareRuns.push(run);
         }
         if (invocation.averaging != null && invocation.averaging.advance()) return;
-        if (invocation.copies != null && invocation.copies.upload()) return;
+        if (invocation.copies != null && invocation.copies.isUnfinished()) return;
         if (invocation.earlier == null) oldest = invocation.later;
         else invocation.earlier.later = invocation.later;
         if (invocation.later == null) newest = invocation.earlier;

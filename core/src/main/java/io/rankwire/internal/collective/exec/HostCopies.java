@@ -4,19 +4,19 @@ import io.rankwire.internal.collective.plan.schedule.Collective;
 import io.rankwire.internal.collective.plan.schedule.Partition;
 import io.rankwire.internal.memory.BufferPool;
 import io.rankwire.internal.memory.Device;
-import io.rankwire.internal.memory.PiecedRegion;
 import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
-import io.rankwire.internal.memory.Relay;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Task;
+import io.rankwire.spi.Transport;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a collective on copies of its device memory: downloads the input, lets the plan run, and uploads what that wrote.
- * So the plan and the bits are those of host memory, whatever the other members have.
+ * So the plan and the bits are those of host memory, whatever the other members have. With an {@link Overlap} the three go
+ * side by side, and otherwise one after the other.
  */
 public final class HostCopies implements Task {
     /** A span of the call. */
@@ -26,6 +26,14 @@ public final class HostCopies implements Task {
         }
     }
 
+    private enum Stage {
+        /** Behind other calls. */
+        QUEUED,
+        AWAITING_DOWNLOAD,
+        RUNNING,
+        AWAITING_UPLOAD
+    }
+
     private final Collectives collectives;
     private final Invocation call;
     private final BufferPool pool;
@@ -33,11 +41,12 @@ public final class HostCopies implements Task {
     private final Operand output;
     private final long inputShift;
     private final List<Operand> buffers = new ArrayList<>(2);
-    private @Nullable Relay download;
-    private @Nullable Relay upload;
+    private PiecewiseCopy download = PiecewiseCopy.NOTHING;
+    private PiecewiseCopy upload = PiecewiseCopy.NOTHING;
+    private Stage stage = Stage.QUEUED;
 
-    /** The one of the two that is under way. */
-    private @Nullable Relay running;
+    @Nullable
+    Overlap overlap;
 
     /** In place, the input starts {@code inputShift} bytes after the output. A broadcast has its span as both. */
     public HostCopies(Collectives collectives, Invocation call, Operand input, Operand output, long inputShift) {
@@ -49,23 +58,10 @@ public final class HostCopies implements Task {
         this.inputShift = inputShift;
     }
 
-    /** Points the call at its copies. On the thread of the call, whose work on the device they follow. */
+    /** Points the call at its copies, and begins the download. On the thread of the call, whose work on the device they follow. */
     void open() {
         try {
-            if (call.call.inPlace && input.onDevice()) {
-                call.input = call.output = take(Math.max(input.bytes, output.bytes));
-                call.inputOffset = Math.max(0, inputShift);
-                call.outputOffset = Math.max(0, -inputShift);
-            } else {
-                if (input.onDevice()) {
-                    call.input = take(input.bytes);
-                    call.inputOffset = 0;
-                }
-                if (output.onDevice()) {
-                    call.output = take(output.bytes);
-                    call.outputOffset = 0;
-                }
-            }
+            takeBuffers();
         } catch (OutOfMemoryError e) {
             collectives.abandon(call, "on rank " + collectives.self + ", " + e.getMessage(), e);
             return;
@@ -75,75 +71,91 @@ public final class HostCopies implements Task {
         boolean writes = collective == Collective.BCAST
                 ? !reads
                 : collective != Collective.EXCLUSIVE_SCAN || collectives.self > 0;
-        if (reads && input.onDevice())
-            download = new Relay(input.region, input.offset, call.input, call.inputOffset, input.bytes, pool);
-        if (writes && output.onDevice()) upload = uploadOfBlocks(call.call.outputBlocks);
+        if (reads && input.onDevice()) download = copyOf(input, call.input.address() + call.inputOffset, null);
+        // The gaps between blocks are not the call's to write.
+        if (writes && output.onDevice())
+            upload = copyOf(output, call.output.address() + call.outputOffset, call.call.outputBlocks);
+        // The switches take a vector whole, and an average in several steps looks at all of it first.
+        boolean bySchedule = !call.plan.inNetwork && (call.mean == null || call.plan.combinesInOneStep);
+        if (bySchedule && Math.max(input.bytes, output.bytes) > Device.CHUNK_BYTES)
+            overlap = new Overlap(call, download, upload);
+        download.open(false, pool);
+        upload.open(true, pool);
+        collectives.agenda.keepPolling(this);
     }
 
-    /** Returns false once the plan can run. Until then, this runs or finishes the call itself. */
-    boolean download() {
-        if (call.failure() == null) return begin(download);
-        collectives.finish(call);
-        return true;
+    /** Returns false if the plan can run. Otherwise this runs or finishes the call itself. */
+    boolean holdsBack() {
+        if (call.failure() != null) {
+            collectives.finish(call);
+            return true;
+        }
+        stage = overlap != null || download.isDone() ? Stage.RUNNING : Stage.AWAITING_DOWNLOAD;
+        return stage == Stage.AWAITING_DOWNLOAD;
     }
 
-    /** Returns whether an upload has begun, after which the call is finished again. */
-    boolean upload() {
-        if (call.failure() == null && begin(upload)) return true;
-        release();
+    /** Once the plan has ended. Returns whether some of the upload is left, after which the call is finished again. */
+    boolean isUnfinished() {
+        stage = Stage.AWAITING_UPLOAD;
+        if (call.failure() == null && !(download.isDone() && upload.isDone())) return true;
+        call.copies = null;
+        collectives.agenda.stopPolling(this);
+        download.close();
+        upload.close();
+        for (Operand buffer : buffers) pool.give(buffer.region.address(), buffer.bytes);
         return false;
     }
 
+    /** Whether it waits for the device, and not for other ranks alone. */
     boolean isCopying() {
-        return running != null;
+        return !download.isDone() || upload.isBehind() || stage == Stage.AWAITING_UPLOAD;
     }
 
+    /** After a failure the download goes on for as long as the plan does, whose matched transfers must end as they would on the host. */
     @Override
     public int advance() {
-        Relay relay = running;
-        if (relay == null) return 0;
-        boolean worked = call.failure() == null && relay.step();
-        RuntimeException cause = relay.failure();
+        boolean downloaded = download.step(StepProgress.ALL);
+        boolean uploaded = call.failure() == null && upload.step(uploadable());
+        RuntimeException cause = download.failure() != null ? download.failure() : upload.failure();
         if (cause != null && call.failure() == null)
             collectives.stepFailed(
                     call, new Failure(Failure.Kind.OTHER, -1, String.valueOf(cause.getMessage()), cause));
-        if (call.failure() == null && !relay.isDone()) return worked ? 1 : 0;
+        if (downloaded && call.run != null) call.run.resume();
 
-        running = null;
-        collectives.agenda.stopPolling(this);
-        relay.close();
-        boolean downloaded = relay.equals(download);
-        if (downloaded) download = null;
-        else upload = null;
-        if (downloaded && call.failure() == null) collectives.run(call);
-        else collectives.finish(call);
+        boolean over =
+                call.failure() != null || (download.isDone() && (stage != Stage.AWAITING_UPLOAD || upload.isDone()));
+        if (over && stage == Stage.AWAITING_DOWNLOAD) collectives.run(call);
+        else if (over && stage == Stage.AWAITING_UPLOAD) collectives.finish(call);
+        else return downloaded || uploaded ? 1 : 0;
         return 1;
     }
 
     @Override
     public long arm() {
-        return Device.POLL_NS;
+        return advance() > 0 ? 0 : isCopying() ? Device.POLL_NS : Transport.UNTIL_WOKEN;
     }
 
-    private boolean begin(@Nullable Relay relay) {
-        running = relay;
-        if (relay != null) collectives.agenda.keepPolling(this);
-        return relay != null;
+    /** A chunk that is begun holds a pinned buffer, which must not wait for other ranks. So only whole ones go early. */
+    private long uploadable() {
+        if (stage == Stage.AWAITING_UPLOAD && download.isDone()) return StepProgress.ALL;
+        return overlap == null ? 0 : overlap.finalBytes() & -Device.CHUNK_BYTES;
     }
 
-    /** The gaps between blocks are not the call's to write. */
-    private Relay uploadOfBlocks(@Nullable Partition blocks) {
-        if (blocks == null)
-            return new Relay(call.output, call.outputOffset, output.region, output.offset, output.bytes, pool);
-        var from = new PiecedRegion.Builder(blocks.size());
-        var to = new PiecedRegion.Builder(blocks.size());
-        for (int block = 0; block < blocks.size(); block++) {
-            long start = blocks.offset(block) * call.call.unitBytes;
-            long bytes = blocks.count(block) * call.call.unitBytes;
-            from.add(call.output, call.outputOffset + start, bytes);
-            to.add(output.region, output.offset + start, bytes);
+    private void takeBuffers() {
+        if (call.call.inPlace && input.onDevice()) {
+            call.input = call.output = take(Math.max(input.bytes, output.bytes));
+            call.inputOffset = Math.max(0, inputShift);
+            call.outputOffset = Math.max(0, -inputShift);
+            return;
         }
-        return new Relay(from.build(), from.offset(), to.build(), to.offset(), to.bytes(), pool);
+        if (input.onDevice()) {
+            call.input = take(input.bytes);
+            call.inputOffset = 0;
+        }
+        if (output.onDevice()) {
+            call.output = take(output.bytes);
+            call.outputOffset = 0;
+        }
     }
 
     private Region take(long bytes) {
@@ -152,10 +164,12 @@ public final class HostCopies implements Task {
         return buffer;
     }
 
-    private void release() {
-        call.copies = null;
-        if (download != null) download.close();
-        if (upload != null) upload.close();
-        for (Operand buffer : buffers) pool.give(buffer.region.address(), buffer.bytes);
+    private PiecewiseCopy copyOf(Operand span, long address, @Nullable Partition blocks) {
+        var copy = new PiecewiseCopy(span.region, span.offset, address);
+        if (blocks == null) copy.add(address, span.bytes);
+        int unitBytes = call.call.unitBytes;
+        for (int block = 0; blocks != null && block < blocks.size(); block++)
+            copy.add(address + blocks.offset(block) * unitBytes, blocks.count(block) * unitBytes);
+        return copy.sorted();
     }
 }

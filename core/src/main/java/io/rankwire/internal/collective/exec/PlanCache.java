@@ -24,6 +24,7 @@ final class PlanCache {
 
     /** A round of a schedule, with its group steps set apart. */
     static final class Round {
+        static final Step[] NO_STEPS = {};
         static final GroupStep[] NO_GROUP_STEPS = {};
 
         final Step[] steps;
@@ -37,7 +38,7 @@ final class PlanCache {
                 if (group == null) others.add(step);
                 else ofGroups.add(group);
             }
-            steps = others.toArray(new Step[0]);
+            steps = others.toArray(NO_STEPS);
             groupSteps = ofGroups.toArray(NO_GROUP_STEPS);
         }
     }

@@ -6,6 +6,7 @@ import io.rankwire.internal.collective.plan.schedule.Place;
 import io.rankwire.internal.collective.plan.schedule.Step;
 import io.rankwire.internal.collective.shm.GroupRun;
 import io.rankwire.internal.collective.shm.Operands;
+import io.rankwire.internal.memory.Device;
 import io.rankwire.internal.memory.RawRegion;
 import io.rankwire.internal.memory.Region;
 import io.rankwire.internal.memory.Regions;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Executes one call's schedule, a round at a time, without ever waiting. Reused, with its transfers. */
 // start() sets the call. Storing a reference costs the collector's barrier, so one that rarely changes is compared
@@ -47,6 +49,14 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
     private int pending;
     private boolean queued;
 
+    /** The round's steps, and the first that has not been issued. Only a step that waits for a download holds up the others. */
+    private Step[] steps = PlanCache.Round.NO_STEPS;
+
+    private int nextStep;
+
+    /** Set for a call whose device memory is copied while it runs. */
+    private @Nullable Overlap overlap;
+
     /** The round's group steps, and the first that has not ended. */
     private GroupStep[] groupSteps = PlanCache.Round.NO_GROUP_STEPS;
 
@@ -60,7 +70,7 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
             int moves = moveGroupSteps();
             if (nextGroupStep < groupSteps.length || queued) return moves;
             // Most calls are a single group step, which leaves nothing to inspect.
-            if (nextRound == rounds.length && sendCount + receiveCount == 0 && call.memoryAlive()) finish();
+            if (nextRound == rounds.length && steps.length == 0 && call.memoryAlive()) finish();
             else ScheduleRun.this.advance();
             return moves + 1;
         }
@@ -91,6 +101,7 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
     void start(Invocation invocation) {
         if (!invocation.equals(call)) call = invocation;
         nextRound = 0;
+        if (invocation.copies != null) overlap = invocation.copies.overlap;
         if (rounds != invocation.plan.rounds) rounds = invocation.plan.rounds;
         try {
             scratch.at(invocation.plan.scratchUnits == 0 ? 0 : messenger.pool().take(scratchBytes()));
@@ -100,7 +111,7 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
             return;
         }
         queued = true; // What finishes from here on needs no other turn.
-        if (rounds.length > 0 && invocation.failure() == null) issue(rounds[nextRound++]);
+        if (rounds.length > 0 && invocation.failure() == null) enter(rounds[nextRound++]);
         advance();
     }
 
@@ -108,6 +119,11 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
     void interrupt() {
         if (!queued) agenda.runOnce(this);
         queued = true;
+    }
+
+    /** More of the input has been downloaded. */
+    void resume() {
+        if (nextStep < steps.length) interrupt();
     }
 
     @Override
@@ -119,17 +135,19 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
     public int advance() {
         queued = true; // What finishes in here needs no other turn.
         while (true) {
+            if (nextStep < steps.length && call.failure() == null && !call.frozen) issueSteps();
             if (nextGroupStep < groupSteps.length) moveGroupSteps();
             if (call.failure() == null && !call.frozen) inspectRound();
             Failure failure = call.failure();
             if (failure != null) withdrawAll(failure);
-            if (pending > 0 || nextGroupStep < groupSteps.length || (call.frozen && failure == null)) break;
+            boolean stepsLeft = nextStep < steps.length || nextGroupStep < groupSteps.length;
+            if (pending > 0 || stepsLeft || (call.frozen && failure == null)) break;
             endRound();
             if (call.failure() != null || nextRound == rounds.length) {
                 finish();
                 return 1;
             }
-            issue(rounds[nextRound++]);
+            enter(rounds[nextRound++]);
         }
         queued = false;
         poll(nextGroupStep < groupSteps.length);
@@ -166,6 +184,7 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
     private void finish() {
         queued = false;
         poll(false);
+        if (overlap != null) overlap = null;
         if (scratch.address() != 0) messenger.pool().give(scratch.address(), scratchBytes());
         collectives.finish(call);
     }
@@ -183,11 +202,12 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
         int moves = 0;
         try {
             while (nextGroupStep < groupSteps.length
+                    && nextStep == steps.length
                     && moves < MOVES_IN_A_TURN
                     && call.failure() == null
                     && !call.frozen) {
                 if (!groups.isRunning()) begin(groups, groupSteps[nextGroupStep]);
-                if (!groups.move()) break;
+                if (!(overlap == null ? groups.move() : moveBehindDownload(groups, overlap))) break;
                 moves++;
                 if (!groups.isRunning()) nextGroupStep++;
             }
@@ -195,6 +215,13 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
             collectives.operatorThrew(call, thrown);
         }
         return moves;
+    }
+
+    private boolean moveBehindDownload(GroupRun groups, Overlap copies) {
+        StepProgress progress = copies.step(nextRound - 1, steps.length + nextGroupStep);
+        boolean moved = groups.moveWithin(progress.ready());
+        if (call.failure() == null) progress.done = groups.isRunning() ? groups.bytesDone() : StepProgress.ALL;
+        return moved;
     }
 
     private void begin(GroupRun groups, GroupStep step) {
@@ -209,41 +236,38 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
         data.mean = call.dividesInStep ? call.mean : null;
         data.signature = call.signature;
         data.label = call.label;
-
-        data.ownOperation = Signature.hasOwnOperation(call.signature);
+        data.exclusive = overlap != null || Signature.hasOwnOperation(call.signature);
         groups.begin(step, this);
     }
 
     /** The group steps start last, so that the round's messages travel meanwhile. */
-    private void issue(PlanCache.Round round) {
+    private void enter(PlanCache.Round round) {
         if (groupSteps != round.groupSteps) groupSteps = round.groupSteps;
         nextGroupStep = 0;
+        if (steps != round.steps) steps = round.steps;
+        nextStep = 0;
+    }
+
+    /** Stops early at a step that waits for a download, or at a fault that {@link #inspectRound} will find. */
+    private void issueSteps() {
         try {
-            for (Step step : round.steps) {
+            while (nextStep < steps.length) {
+                Step step = steps[nextStep];
+                StepProgress progress = overlap == null ? null : overlap.step(nextRound - 1, nextStep);
                 long bytes = step.count() * call.call.unitBytes;
-                Place target = step.target();
-                Place left = step.left();
-                switch (step.kind()) {
-                    case SEND -> {
-                        // A copy from an arena that has closed did nothing, and what it left must not be sent.
-                        if (!call.memoryAlive()) return;
-                        send(step, bytes);
-                    }
-                    case COPY ->
-                        Regions.copy(
-                                region(left), offset(left), region(target), offset(target), bytes, messenger.pool());
-                    case REDUCE ->
-                        call.combine(
-                                region(target),
-                                offset(target),
-                                region(left),
-                                offset(left),
-                                region(step.right()),
-                                offset(step.right()),
-                                bytes);
-                    case RECEIVE, RECEIVE_AS_LEFT, RECEIVE_AS_RIGHT -> receive(step, bytes);
-                    case GROUP -> throw new IllegalStateException("a group step among the others");
+                if (step.peer() < 0) {
+                    if (progress == null) compute(step, 0, bytes);
+                    else if (!computeBehindDownload(step, bytes, progress)) return;
+                } else if (progress != null && progress.ready() < lead(step)) {
+                    return;
+                } else if (step.kind() == Step.Kind.SEND) {
+                    // A copy from an arena that has closed did nothing, and what it left must not be sent.
+                    if (!call.memoryAlive()) return;
+                    send(step, bytes, progress);
+                } else {
+                    receive(step, bytes, progress);
                 }
+                nextStep++;
                 // A reduction that threw has left garbage, which later steps must not send.
                 if (receiveCount > 0 && receives.get(receiveCount - 1).reducing.thrown != null) return;
             }
@@ -252,16 +276,52 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
         }
     }
 
-    private void send(Step step, long bytes) {
+    /** Carries out a local step, from {@code at} bytes into its data. */
+    private void compute(Step step, long at, long bytes) {
+        Region target = region(step.target());
+        long targetOffset = offset(step.target()) + at;
+        Region left = region(step.left());
+        long leftOffset = offset(step.left()) + at;
+        if (step.kind() == Step.Kind.COPY)
+            Regions.copy(left, leftOffset, target, targetOffset, bytes, messenger.pool());
+        else
+            call.combine(
+                    target, targetOffset, left, leftOffset, region(step.right()), offset(step.right()) + at, bytes);
+    }
+
+    /** Returns whether it has come to the end. */
+    private boolean computeBehindDownload(Step step, long bytes, StepProgress progress) {
+        long end = Math.min(bytes, progress.ready());
+        end -= end % call.call.unitBytes;
+        if (end > progress.done) compute(step, progress.done, end - progress.done);
+        progress.done = end;
+        return end == bytes;
+    }
+
+    /**
+     * How much of a transfer's data must have been downloaded before it starts. Once any has, the rest follows without waiting
+     * for the program's work on the device, so a matched transfer always ends.
+     */
+    private long lead(Step step) {
+        if (step.kind() == Step.Kind.SEND) return Device.CHUNK_BYTES;
+        return takesWhole(step) ? StepProgress.ALL : Device.WINDOW_BYTES;
+    }
+
+    private boolean takesWhole(Step receive) {
+        return receive.kind() != Step.Kind.RECEIVE && Lane.CUT_BYTES % call.call.unitBytes != 0;
+    }
+
+    private void send(Step step, long bytes, @Nullable StepProgress progress) {
         if (sendCount == sends.size()) sends.add(new Send());
         Send send = sends.get(sendCount++);
         send.prepare(collectives.context, step.peer(), call.sequence, region(step.left()), offset(step.left()), bytes);
         send.sign(call.label, call.signature);
+        if (progress != null) progress.pace(send, agenda);
         messenger.start(send);
         follow(send);
     }
 
-    private void receive(Step step, long bytes) {
+    private void receive(Step step, long bytes, @Nullable StepProgress progress) {
         if (receiveCount == receives.size()) receives.add(new Incoming());
         Incoming incoming = receives.get(receiveCount);
         Region target = region(step.target());
@@ -271,13 +331,13 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
             boolean asLeft = step.kind() == Step.Kind.RECEIVE_AS_LEFT;
             Place operand = asLeft ? step.right() : step.left();
             incoming.reducing.set(call, target, offset, region(operand), offset(operand), asLeft);
-            boolean whole = Lane.CUT_BYTES % call.call.unitBytes != 0;
-            target = whole ? incoming.staging.at(messenger.pool().take(bytes)) : incoming.reducing;
+            target = takesWhole(step) ? incoming.staging.at(messenger.pool().take(bytes)) : incoming.reducing;
             offset = 0;
         }
         receiveCount++;
         incoming.receive.prepare(collectives.context, step.peer(), call.sequence, target, offset, bytes);
         incoming.receive.sign(call.label, call.signature);
+        if (progress != null && !takesWhole(step)) progress.pace(incoming.receive, agenda);
         messenger.start(incoming.receive);
         follow(incoming.receive);
     }
@@ -321,6 +381,7 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
     private void withdrawAll(Failure cause) {
         if (nextGroupStep < groupSteps.length) collectives.groups().stop();
         nextGroupStep = groupSteps.length;
+        nextStep = steps.length;
         for (int i = 0; i < receiveCount; i++) messenger.withdraw(receives.get(i).receive, cause);
         for (int i = 0; i < sendCount; i++) messenger.withdraw(sends.get(i), cause);
     }
@@ -335,6 +396,7 @@ final class ScheduleRun implements Task, Operation.Listener, GroupRun.Owner {
         }
         sendCount = 0;
         receiveCount = 0;
+        if (overlap != null && nextRound > 0 && call.failure() == null) overlap.ended(nextRound - 1);
     }
 
     private void reduceStaged(Incoming incoming) {

@@ -31,6 +31,11 @@ final class CountExchange extends Exchange {
     }
 
     @Override
+    long reach(long count) {
+        return 0;
+    }
+
+    @Override
     void fill(long index, long address) {
         // The root of a gather posts no block, but copies its own in the same pieces.
         long longest = data.step.count() * data.unitBytes;

@@ -16,6 +16,9 @@ abstract class Exchange {
 
     long chunks;
 
+    /** How many bytes of each block a chunk stands for. */
+    private long stride;
+
     /** Whether its chunks fit their cells. */
     boolean inline;
 
@@ -50,6 +53,16 @@ abstract class Exchange {
         return Math.min(chunks, consumed + GroupStep.CHUNKS_AHEAD);
     }
 
+    /** How far into each block, or into the vector, the first so many chunks read or write. */
+    long reach(long count) {
+        return count * stride;
+    }
+
+    /** How far the output is complete once so many are consumed. */
+    long written(long consumed) {
+        return reach(consumed);
+    }
+
     final boolean reads(int member) {
         return source == EVERYONE ? member != self : member == source;
     }
@@ -71,6 +84,7 @@ abstract class Exchange {
 
     /** Divides {@code bytes} into pieces of at most {@code piece}. Each chunk holds {@code copies} of them. */
     final void divide(long bytes, long piece, int copies) {
+        stride = piece;
         chunks = bytes <= piece ? 1 : Math.ceilDiv(bytes, piece);
         inline = Math.min(bytes, piece) * copies <= Channel.INLINE_BYTES;
     }

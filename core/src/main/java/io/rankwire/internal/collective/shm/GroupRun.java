@@ -104,6 +104,19 @@ public final class GroupRun {
                 || (consumed < posted ? consume() : exchange instanceof DirectExchange direct && work(direct));
     }
 
+    /** As {@link #move}, but it touches only the first {@code bytes} of each of its blocks, or of its vector. */
+    public boolean moveWithin(long bytes) {
+        awaitedPoster = NOBODY;
+        awaitedReader = NOBODY;
+        return (posted < exchange.postable(consumed) && exchange.reach(posted + 1) <= bytes && post())
+                || (consumed < posted && exchange.reach(consumed + 1) <= bytes && consume());
+    }
+
+    /** How many of the first bytes of each block of the running step's output are written. */
+    public long bytesDone() {
+        return exchange.written(consumed);
+    }
+
     /** Ends the step. If that is before its time, the communicator can take no further one. */
     public void stop() {
         if (running && exchange instanceof DirectExchange direct) direct.withdraw();

@@ -29,8 +29,11 @@ public final class Operands {
 
     public int label;
 
-    /** Whether the operation is the program's own, which could block or throw while it held the others' memory. */
-    public boolean ownOperation;
+    /**
+     * Whether this member alone may work on its memory: while that is still on its way from a device, or with the program's own
+     * operation, which could block or throw while it held the others' memory.
+     */
+    public boolean exclusive;
 
     GroupStep step;
 
@@ -39,7 +42,7 @@ public final class Operands {
 
     /** Whether the other ranks of this JVM may work on the memory themselves. */
     boolean mayBeShown() {
-        return !ownOperation && mayBeShown(input) && mayBeShown(output);
+        return !exclusive && mayBeShown(input) && mayBeShown(output);
     }
 
     /** Confined memory gets here only in a blocking call, so its owner cannot free it meanwhile. The library's own has no address where the step does not use it. */

@@ -36,6 +36,16 @@ final class SlicedExchange extends Exchange {
     }
 
     @Override
+    long reach(long count) {
+        return written(count + 1);
+    }
+
+    @Override
+    long written(long consumed) {
+        return consumed / 2 * size * slice;
+    }
+
+    @Override
     void fill(long index, long address) {
         long first = index / 2 * size;
         if (index % 2 == 1) {

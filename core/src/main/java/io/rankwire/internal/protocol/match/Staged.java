@@ -29,14 +29,25 @@ public abstract sealed class Staged implements Task, Operation.Listener {
     /** For a transfer that was prepared just now, on the thread of its call. */
     public static void attach(Transfer transfer, Device device, Agenda agenda) {
         if (transfer.bytes == 0) return;
-        Staged staged = switch (transfer) {
-            case Send send -> new Outgoing(send, device.read(send.region, send.offset, send.bytes), agenda);
-            case Receive receive -> new Incoming(receive, device.write(receive.region, receive.offset), agenda);
-        };
-        transfer.staged = staged;
-        transfer.region = staged.flow;
+        switch (transfer) {
+            case Send send -> attach(send, device.read(send.region, send.offset, send.bytes), agenda);
+            case Receive receive -> attach(receive, device.write(receive.region, receive.offset), agenda);
+        }
+    }
+
+    public static void attach(Send send, Device.Reader reader, Agenda agenda) {
+        new Outgoing(send, reader, agenda).replaceRegion();
+    }
+
+    public static void attach(Receive receive, Device.Writer writer, Agenda agenda) {
+        new Incoming(receive, writer, agenda).replaceRegion();
+    }
+
+    final void replaceRegion() {
+        transfer.staged = this;
+        transfer.region = flow;
         transfer.offset = 0;
-        transfer.addListener(staged);
+        transfer.addListener(this);
     }
 
     /** Ends the transfer, for which the transport has done all that it will. */
