@@ -33,6 +33,8 @@ public final class Lobby {
         INVITE,
         /** Likewise, with the reason. */
         REFUSE,
+        /** From a rank: the places that guests have taken who were not started for them, 4 bytes each. */
+        FILLED,
         /** From a {@link LobbyLink}, to its own user: the lobby is out of reach, and has forgotten it. */
         BROKEN;
 
@@ -62,6 +64,9 @@ public final class Lobby {
         default boolean onLook(int[] vacant) {
             return false;
         }
+
+        /** The job goes on with a spare in a lost rank's place. */
+        default void onFilled(int place) {}
 
         /** The last process that was admitted over a link has left. */
         default void onDeserted() {}
@@ -104,6 +109,10 @@ public final class Lobby {
                 case WAIT -> list(Guest.decode(frame.body()), line);
                 case LOOK -> look(ByteBuffer.wrap(frame.body()), line);
                 case INVITE, REFUSE -> passOn(frame);
+                case FILLED -> {
+                    for (ByteBuffer places = ByteBuffer.wrap(frame.body()); places.remaining() >= Integer.BYTES; )
+                        keeper.onFilled(places.getInt());
+                }
                 default -> {}
             }
         } catch (ProtocolException damaged) {

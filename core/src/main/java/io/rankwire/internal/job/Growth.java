@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,7 +103,25 @@ final class Growth {
         }
         if (guests != null && opening != null && opening.invitation().equals(invitation)) invite(guests, invitation);
         attempt++;
-        return meet(invitation);
+        Communicator result = meet(invitation);
+        if (result != null && guests != null && call.kind() == Call.REPAIR) reportSpares(guests);
+        return result;
+    }
+
+    /** A launcher cannot tell by itself which of its failures a spare has made good. */
+    private void reportSpares(List<Guest> guests) {
+        int[] places = vacantPlaces();
+        int[] filled = IntStream.range(0, Math.min(places.length, guests.size()))
+                .filter(i -> guests.get(i).arrival().place() != places[i])
+                .map(i -> places[i])
+                .toArray();
+        if (filled.length > 0) doorway.lobby().filled(filled);
+    }
+
+    private int[] vacantPlaces() {
+        return lost.stream()
+                .map(member -> cohort.placeOf(recovery.rankOf(member)))
+                .toArray();
     }
 
     private Doorway.@Nullable Opening open(List<Guest> guests) {
@@ -132,9 +151,7 @@ final class Growth {
         for (boolean first = attempt == 0; first || call.leftNs() > 0; first = false) {
             lost.or(recovery.lost(call.kind()));
             if (lost.isEmpty() == (call.kind() == Call.REPAIR)) break;
-            int[] places = lost.stream()
-                    .map(member -> cohort.placeOf(recovery.rankOf(member)))
-                    .toArray();
+            int[] places = vacantPlaces();
             LobbyVisitor.Sight sight = doorway.lobby().look(places);
             List<Guest> guests = new ArrayList<>(sight.guests());
             guests.removeIf(this::refuses);

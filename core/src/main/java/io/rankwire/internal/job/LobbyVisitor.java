@@ -75,6 +75,12 @@ final class LobbyVisitor {
         line.send(Word.INVITE.about(guest.id(), invitation.encode()));
     }
 
+    void filled(int[] places) {
+        ByteBuffer body = ByteBuffer.allocate(Integer.BYTES * places.length);
+        body.asIntBuffer().put(places);
+        line.send(Word.FILLED.frame(body.array()));
+    }
+
     void refuse(Guest guest, String reason) {
         line.send(Word.REFUSE.about(guest.id(), reason.getBytes(StandardCharsets.UTF_8)));
     }

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps count of a job's new processes, and of the failures that they have yet to make good. Not thread-safe. */
@@ -19,6 +20,9 @@ final class Replacements {
 
     /** A failure counts until the job has taken in a process for its rank. */
     private final SequencedMap<Integer, Failure> unmended = new LinkedHashMap<>();
+
+    /** For any thread: the ranks whose places went to processes that were not started for them. */
+    private final Set<Integer> filledBySpares = ConcurrentHashMap.newKeySet();
 
     private int started;
     private boolean anyAdmitted;
@@ -64,6 +68,14 @@ final class Replacements {
         noteEnded(rank);
     }
 
+    void noteFilled(int rank) {
+        filledBySpares.add(rank);
+    }
+
+    Set<Integer> filledBySpares() {
+        return filledBySpares;
+    }
+
     void noteEnded(int rank) {
         outside.clear(rank);
         expected = started < most || (most > 0 && !outside.isEmpty());
@@ -79,6 +91,8 @@ final class Replacements {
     }
 
     Optional<Failure> firstUnmended() {
-        return unmended.values().stream().findFirst();
+        return unmended.values().stream()
+                .filter(failure -> !filledBySpares.contains(failure.rank()))
+                .findFirst();
     }
 }

@@ -181,6 +181,9 @@ public final class Supervisor {
         if (ending != null && !ending.message.isEmpty()) output.say(ending.message);
         for (Site site : sites) site.agent.awaitEnd();
         if (ending != null) return ending.status;
+        for (int rank : replacements.filledBySpares()) {
+            if (!replaced.get(rank)) failures.forget(rank);
+        }
         return replacements
                 .firstUnmended()
                 .or(() -> failures.firstCause(System.nanoTime() + Failures.PATIENCE_NS + 1))
@@ -445,6 +448,11 @@ public final class Supervisor {
                 if (rank >= 0 && rank < size) events.add(() -> replace(rank));
             }
             return replacements.areExpected() && Arrays.stream(vacant).noneMatch(abandoned::contains);
+        }
+
+        @Override
+        public void onFilled(int place) {
+            if (place >= 0 && place < size) replacements.noteFilled(place);
         }
 
         @Override

@@ -234,7 +234,7 @@ class ElasticTest {
                         ip netns pids node2 | xargs kill -9
                         for _ in {1..300}; do grep -q 'not replaced' /run/err && break; sleep 0.1; done
                         "$1" --join $job -n 1 "${@: -4}"; status=$?
-                        wait $job; cat /run/out; cat /run/err >&2; exit $status""")
+                        wait $job || status=$?; cat /run/out; cat /run/err >&2; exit $status""")
                 .onHosts(2)
                 .run();
         result.succeeded().saidOnce("rank 1 is not replaced: no host has room");
