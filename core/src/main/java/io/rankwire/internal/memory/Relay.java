@@ -17,6 +17,7 @@ public final class Relay implements AutoCloseable {
     private final BufferPool pool;
     private long taken;
     private long stored;
+    private boolean closed;
 
     public Relay(Region from, long fromOffset, Region to, long toOffset, long bytes, BufferPool pool) {
         reader = from.device == null ? null : from.device.read(from, fromOffset, bytes);
@@ -38,10 +39,28 @@ public final class Relay implements AutoCloseable {
         long before = taken + stored;
         long end = Math.min(Math.min(bytes, available), stored + Device.WINDOW_BYTES);
         long length = Math.min(Device.CHUNK_BYTES, reader == null ? end - taken : reader.fetch(taken, end));
-        if (length > 0) Regions.copy(from, fromOffset + taken, to, toOffset + taken, length, pool);
-        taken += length;
+        if (length > 0) take(length);
         stored = writer == null ? taken : writer.store();
+        // A flow that is over must not keep its pinned buffers while the caller waits for something else.
+        if (isDone()) close();
         return taken + stored > before;
+    }
+
+    /** The pieces of host memory go one by one, since each has an address and so needs no bounce buffer. */
+    private void take(long length) {
+        if (from instanceof PiecedRegion) CompositeRegion.visit(from, fromOffset + taken, length, this::copyFrom);
+        else if (to instanceof PiecedRegion) CompositeRegion.visit(to, toOffset + taken, length, this::copyTo);
+        else copyFrom(from, fromOffset + taken, length);
+    }
+
+    private void copyFrom(Region run, long offset, long length) {
+        Regions.copy(run, offset, to, toOffset + taken, length, pool);
+        taken += length;
+    }
+
+    private void copyTo(Region run, long offset, long length) {
+        Regions.copy(from, fromOffset + taken, run, offset, length, pool);
+        taken += length;
     }
 
     /** How many bytes have reached the target. */
@@ -76,6 +95,8 @@ public final class Relay implements AutoCloseable {
 
     @Override
     public void close() {
+        if (closed) return;
+        closed = true;
         if (reader != null) reader.close();
         if (writer != null) writer.close();
     }

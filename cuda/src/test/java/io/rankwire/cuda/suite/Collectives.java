@@ -3,6 +3,7 @@ package io.rankwire.cuda.suite;
 import static io.rankwire.DataType.FLOAT;
 import static io.rankwire.DataType.INT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankwire.Blocks;
 import io.rankwire.Grid;
@@ -10,13 +11,16 @@ import io.rankwire.Op;
 import io.rankwire.Persistent;
 import io.rankwire.Request;
 import io.rankwire.Span;
+import io.rankwire.WaitTimeoutException;
 import io.rankwire.Window;
 import io.rankwire.cuda.CudaStream;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Device spans in collectives, halos and windows. Each call must leave just what it leaves in host memory. */
@@ -83,6 +87,25 @@ public class Collectives extends Suite {
             assertThat(ints(data)).containsOnly(0x01010101 * turn * size);
             assertThat(ints(later)).containsExactly(size - 1);
         }
+    }
+
+    /** There are more of them than pinned buffers, and all are downloaded before the first. */
+    public void callsThatWaitForAnEarlierOneKeepNoBuffer() {
+        CudaStream busy = gpu.newStream();
+        CudaStream idle = gpu.newStream();
+        List<Span> spans = IntStream.range(0, 64)
+                .mapToObj(call -> (call == 0 ? busy : idle).order(onDevice(call)))
+                .toList();
+        comm.barrier();
+        Runnable release = Kernels.hold(gpu, busy);
+        List<Request> calls =
+                spans.stream().map(span -> comm.allReduceAsync(span, Op.SUM)).toList();
+        assertThatThrownBy(() -> calls.getFirst().await(Duration.ofMillis(200)))
+                .isInstanceOf(WaitTimeoutException.class);
+        release.run();
+        Request.awaitAll(calls, Duration.ofSeconds(60));
+        for (int call = 0; call < spans.size(); call++)
+            assertThat(ints(spans.get(call))).containsExactly(call * size);
     }
 
     public void aHaloIsExchanged() {
