@@ -27,6 +27,12 @@ final class RingWriter implements Lane {
     /** Between cores that share no cache, claiming so many cells at once took a third or more off a stream of 8 B. */
     private static final int AHEAD = 16;
 
+    /**
+     * A longer payload goes better in a slot even if it fits the ring, whose lines are still in the reader's cache. On an EPYC a
+     * stream of 4 KiB then took 0.28 µs for each in place of 0.38, and between two dies 0.52 for 1.0. At 512 bytes the ring won.
+     */
+    private static final int SHORT_BYTES = 16 * Raw.CACHE_LINE - HEADER;
+
     private final long ring;
     private final int cells;
     private final int inlineBytes;
@@ -85,7 +91,7 @@ final class RingWriter implements Lane {
 
     @Override
     public int send(long word0, long word1, long word2, Buffer payload, long offset, int bytes) {
-        return bytes <= inlineBytes
+        return bytes <= inlineBytes && (bytes <= SHORT_BYTES || !hasSlotToSpare())
                 ? sendInline(word0, word1, word2, payload, offset, bytes)
                 : sendInSlot(word0, word1, word2, payload, offset, bytes);
     }
@@ -98,6 +104,12 @@ final class RingWriter implements Lane {
     @Override
     public Optional<RemoteMemory> remoteMemory() {
         return remoteMemory.get();
+    }
+
+    /** Half of the pool is kept for the payloads that do not fit a ring. */
+    private boolean hasSlotToSpare() {
+        if (!pool.isHalfFree()) reclaimSlots();
+        return pool.isHalfFree();
     }
 
     private int sendInline(long word0, long word1, long word2, Buffer payload, long offset, int bytes) {

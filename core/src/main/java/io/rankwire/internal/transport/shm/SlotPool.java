@@ -30,6 +30,11 @@ final class SlotPool {
         return free.length;
     }
 
+    /** Whether more than half are. */
+    boolean isHalfFree() {
+        return 2 * freeCount > free.length;
+    }
+
     long address(int slot) {
         return base + (long) slot * slotBytes;
     }
