@@ -1,6 +1,7 @@
 package io.rankwire.internal.hosting;
 
 import io.rankwire.RankwireException;
+import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.LaunchedRank;
 import io.rankwire.internal.control.Link;
@@ -17,6 +18,8 @@ import java.util.concurrent.CountDownLatch;
  * The JVM has one more, for what pipes and an exit status would tell of each rank.
  */
 public final class SharedJvm {
+    private static final long STRAY_THREADS_MS = 100;
+
     final ClassPath classes = new ClassPath(false);
     final InputStream input = System.in;
 
@@ -53,7 +56,12 @@ public final class SharedJvm {
             System.exit(1);
         }
         jvm.running.await();
-        System.exit(0); // A rank that called exit has left threads behind.
+        if (jvm.anyExited) System.exit(0); // That rank has left threads behind.
+        // A return is quicker, since an exit first opens every jar in search of a logger. Threads of no rank may
+        // outlast it.
+        Daemons.start("rankwire-exit", () -> {
+            if (Daemons.sleep(STRAY_THREADS_MS)) System.exit(0);
+        });
     }
 
     /** Blocks while the job's output is not being read. */

@@ -3,6 +3,7 @@ package io.rankwire.internal.os;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 
 /**
@@ -21,7 +22,10 @@ public final class MemoryFile implements AutoCloseable {
     /** Makes an empty file; {@code label} shows in {@code /proc/PID/maps}. */
     public static MemoryFile create(String label) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
-            long name = arena.allocateFrom(label).address();
+            // allocateFrom would link a type switch, which takes 6 ms while all ranks of the host wait.
+            MemorySegment text = arena.allocate(label.length() + 1L);
+            text.asByteBuffer().put(label.getBytes(StandardCharsets.US_ASCII));
+            long name = text.address();
             MemorySegment wrapper = Libc.find("memfd_create");
             int descriptor = wrapper != null
                     ? Libc.attempt(wrapper, name, CLOSE_ON_EXEC, 0, 0, 0, 0)

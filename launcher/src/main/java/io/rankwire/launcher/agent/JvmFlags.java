@@ -1,6 +1,5 @@
 package io.rankwire.launcher.agent;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -88,8 +87,10 @@ final class JvmFlags {
         if (!chosen.contains("UsePerfData")) flags.add("-XX:-UsePerfData");
         if (!chosen.contains("-XX:ActiveProcessorCount=")) flags.add("-XX:ActiveProcessorCount=" + cores);
         if (!SETS_HEAP.matcher(chosen).find()) {
-            String percent =
-                    BigDecimal.valueOf(Math.round(1e6 * share.heap()), 4).toPlainString();
+            // Four decimals, without BigDecimal or a format, which take up to 20 ms to load.
+            long millionths = Math.round(1e6 * share.heap());
+            String percent = millionths / 10_000 + "."
+                    + Long.toString(10_000 + millionths % 10_000).substring(1);
             // Despite its name, the second is the limit that holds for heaps below 128 MiB.
             flags.addAll(List.of("-XX:MaxRAMPercentage=" + percent, "-XX:MinRAMPercentage=" + percent));
         }

@@ -1,8 +1,10 @@
 package io.rankwire.launcher.cli;
 
+import io.rankwire.internal.control.Daemons;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.TaskLimit;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -34,6 +36,11 @@ public final class Jrun {
 
     public static void main(String[] args) {
         TaskLimit.haltWhenReached();
+        // The JDK asks for a logger before it starts a process, and opens every jar to find one. Another core can do
+        // that.
+        Daemons.start(
+                "jrun-logger",
+                () -> System.getLogger(ProcessBuilder.class.getName()).isLoggable(Level.DEBUG));
         System.exit(execute(List.of(args)));
     }
 
