@@ -144,6 +144,22 @@ public abstract class TransportContract {
     }
 
     @Test
+    void aFewKibibytesKeepTheirOrderAndBytesWhileTheReaderIsAway() throws Exception {
+        greet();
+        List<byte[]> expected = new ArrayList<>();
+        for (int frame = 1; frame < 500; frame++) {
+            byte[] data = random(900 + frame * 37 % 3200, frame);
+            int taken = ranks.get(0).lane(1).send(frame, 0, 0, new ArrayRegion(data, 1), 0, data.length);
+            if (taken == Lane.FULL) break;
+            expected.add(Arrays.copyOf(data, taken));
+        }
+        List<Endpoint.Frame> frames = ranks.get(1).frames;
+        until("all frames", () -> frames.size() > expected.size());
+        assertThat(expected).isNotEmpty();
+        assertThat(frames.stream().skip(1).map(frame -> frame.payload().bytes)).containsExactlyElementsOf(expected);
+    }
+
+    @Test
     void aLaneFillsUpAndWakesItsSenderOnceThereIsRoom() throws Exception {
         greet();
         Endpoint sender = ranks.get(0);
