@@ -123,7 +123,7 @@ public final class Gpu implements AutoCloseable {
         long bytes = bytesOf(type, count);
         // An empty tensor often has a null pointer.
         if (bytes > 0) stager.context.checkRange(address, bytes);
-        return DeviceSpans.of(new GpuRegion(access, address, null), type, count);
+        return DeviceSpans.of(stager.wrap(access, address), type, count);
     }
 
     /**
@@ -137,12 +137,12 @@ public final class Gpu implements AutoCloseable {
     }
 
     /**
-     * Frees memory. A call that still uses it fails.
+     * Frees memory. A call that still uses it fails when it next comes to copy.
      *
-     * @param span from {@link #allocate}
+     * @param span all of what {@link #allocate} returned
      */
     public void free(Span span) {
-        if (!stager.free(regionOf(span), ((RegionSpan) span).offset))
+        if (!stager.free(regionOf(span), ((RegionSpan) span).offset, span.bytes()))
             throw new IllegalArgumentException("free: " + span + " is not what this Gpu's allocate returned");
     }
 
@@ -171,7 +171,7 @@ public final class Gpu implements AutoCloseable {
         return new CudaStream(this, handle);
     }
 
-    /** Frees its memory and its streams. Calls that still use any of its spans fail. */
+    /** Frees its memory and its streams. Calls that still use any of its spans fail when they next come to copy. */
     @Override
     public void close() {
         stager.close();

@@ -250,7 +250,10 @@ public final class Nccl implements AutoCloseable {
         });
     }
 
-    /** Waits for all calls, and frees it. All ranks call it together, before they close their job. */
+    /**
+     * Waits for all calls, and frees it. All ranks call it together, before they close their job. If a rank is lost it
+     * aborts the calls and returns, so only {@link #synchronize} vouches for a result.
+     */
     @Override
     public void close() {
         if (closed) return;

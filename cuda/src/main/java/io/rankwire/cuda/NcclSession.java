@@ -3,6 +3,7 @@ package io.rankwire.cuda;
 import io.rankwire.Codec;
 import io.rankwire.Communicator;
 import io.rankwire.Op;
+import io.rankwire.RankFailedException;
 import io.rankwire.RankwireException;
 import io.rankwire.Span;
 import io.rankwire.cuda.internal.Context;
@@ -83,6 +84,8 @@ final class NcclSession {
                 issue("close", handle::finish);
             });
             handle.destroy();
+        } catch (RankFailedException lost) {
+            // It is aborted, and the program is on its way to shrink or repair, whichever call has told it of the loss.
         } finally {
             over = true;
             escort.close();

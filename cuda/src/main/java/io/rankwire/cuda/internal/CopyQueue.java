@@ -3,6 +3,7 @@ package io.rankwire.cuda.internal;
 import static io.rankwire.internal.memory.Device.CHUNK_BYTES;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
 
 import io.rankwire.cuda.internal.CudaApi.Copy2D;
 import io.rankwire.internal.memory.CompositeRegion;
@@ -11,7 +12,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +24,18 @@ import org.jspecify.annotations.Nullable;
 final class CopyQueue {
     private static final int BUFFERS = 32;
 
+    /** Some two hundred times what parking a chunk takes. */
+    private static final long STALLED_NS = 10_000_000;
+
     final long stream;
     private final Context context;
     private final boolean toDevice;
     private final List<Buffer> all = new ArrayList<>();
     private final ArrayDeque<Buffer> idle = new ArrayDeque<>();
+
+    /** The chunks that have the other buffers, the oldest first. */
+    private final Set<Chunk> holders = new LinkedHashSet<>();
+
     private long pinned;
 
     /** {@code event} follows its latest copy. */
@@ -48,22 +58,49 @@ final class CopyQueue {
         idle.addAll(all);
     }
 
-    /** Null while all are in use. */
-    @Nullable
-    Buffer take() {
-        return idle.poll();
+    /** Gives a chunk a pinned buffer unless it has one, and returns false if there is none to be had now. */
+    boolean pin(Chunk chunk) {
+        if (chunk.buffer != null) return true;
+        Buffer buffer = idle.isEmpty() ? takeFromStalled() : idle.pop();
+        if (buffer == null) return false;
+        chunk.pin(buffer);
+        holders.add(chunk);
+        return true;
     }
 
-    void give(Buffer buffer) {
-        idle.push(buffer);
+    void release(Chunk chunk) {
+        if (holders.remove(chunk)) idle.push(requireNonNull(chunk.buffer));
+        chunk.discard();
     }
 
-    /** Starts the copy of a range, which lies packed in the buffer. */
-    void start(Region region, long offset, long bytes, Buffer buffer) {
+    /** Starts the copy of a pinned chunk, whose bytes lie at {@code offset} in the region. */
+    void start(Region region, long offset, Chunk chunk) {
+        Buffer buffer = requireNonNull(chunk.buffer);
+        chunk.underWay = true;
         var rows = new Rows(buffer.address);
-        CompositeRegion.visit(region, offset, bytes, rows);
+        CompositeRegion.visit(region, offset, chunk.length, rows);
         rows.flush();
         context.run(CudaApi.EVENT_RECORD, buffer.event, stream);
+    }
+
+    /** Whether the device is done with a chunk. */
+    boolean hasEnded(Chunk chunk) {
+        if (chunk.underWay && context.hasHappened(requireNonNull(chunk.buffer).event)) chunk.underWay = false;
+        return !chunk.underWay;
+    }
+
+    /** A flow whose peer is paused would else keep its buffers from the calls to all other ranks. */
+    private @Nullable Buffer takeFromStalled() {
+        long nowNs = System.nanoTime();
+        for (Chunk chunk : holders) {
+            if (nowNs - chunk.pinnedNs < STALLED_NS) break;
+            if (!hasEnded(chunk)) continue;
+            Buffer buffer = chunk.buffer;
+            chunk.park();
+            holders.remove(chunk);
+            return buffer;
+        }
+        return null;
     }
 
     /** Waits for all its copies. Needs no monitor. */

@@ -2,9 +2,7 @@ package io.rankwire.cuda.internal;
 
 import static io.rankwire.internal.memory.Device.CHUNK_BYTES;
 
-import io.rankwire.cuda.internal.CopyQueue.Buffer;
 import io.rankwire.internal.memory.Device;
-import io.rankwire.internal.memory.Raw;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +13,7 @@ final class Download extends Device.Reader {
 
     private final Passage passage;
     private final long bytes;
-    private final ArrayDeque<Buffer> chunks = new ArrayDeque<>(CHUNKS_AHEAD);
+    private final ArrayDeque<Chunk> chunks = new ArrayDeque<>(CHUNKS_AHEAD);
 
     /** Where the first of the chunks starts, and whether it has come. */
     private long first;
@@ -30,17 +28,16 @@ final class Download extends Device.Reader {
     @Override
     public long fetch(long position, long end) {
         if (landed && position >= first + CHUNK_BYTES) {
-            passage.give(chunks.remove());
+            passage.release(chunks.remove());
             first += CHUNK_BYTES;
             landed = false;
         }
         for (long at = first + (long) chunks.size() * CHUNK_BYTES;
                 at < end && chunks.size() < CHUNKS_AHEAD;
                 at += CHUNK_BYTES) {
-            Buffer buffer = passage.take();
-            if (buffer == null) break;
-            chunks.add(buffer);
-            passage.start(at, Math.min(CHUNK_BYTES, bytes - at), buffer);
+            var chunk = new Chunk(at, Math.min(CHUNK_BYTES, bytes - at));
+            if (!passage.start(chunk)) break;
+            chunks.add(chunk);
         }
         if (!landed && !chunks.isEmpty()) landed = passage.hasEnded(chunks.element());
         return landed && passage.failure() == null ? Math.min(end, first + CHUNK_BYTES) - position : 0;
@@ -48,7 +45,7 @@ final class Download extends Device.Reader {
 
     @Override
     public void copyTo(long offset, long address, long length) {
-        Raw.copy(chunks.element().address() + offset - first, address, length);
+        chunks.element().copyTo(offset, address, length);
     }
 
     @Override
@@ -58,6 +55,6 @@ final class Download extends Device.Reader {
 
     @Override
     public void close() {
-        passage.close();
+        passage.close(chunks);
     }
 }

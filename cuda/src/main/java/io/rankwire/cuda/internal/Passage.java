@@ -1,9 +1,8 @@
 package io.rankwire.cuda.internal;
 
-import io.rankwire.cuda.internal.CopyQueue.Buffer;
+import io.rankwire.RankwireException;
 import io.rankwire.internal.memory.Region;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** One flow's use of a {@link CopyQueue}. It keeps the first error in place of throwing it, and does nothing after that. */
@@ -12,12 +11,8 @@ final class Passage {
     private final CopyQueue queue;
     private final Region region;
     private final long offset;
-    private final List<Buffer> held = new ArrayList<>();
     private @Nullable Gate gate;
     private @Nullable RuntimeException failure;
-
-    /** Copies that were started, and that nobody has seen end. */
-    private int underWay;
 
     Passage(GpuAccess access, CopyQueue queue, Region region, long offset) {
         this.stager = access.stager();
@@ -36,67 +31,75 @@ final class Passage {
         return failure;
     }
 
-    void fail(RuntimeException cause) {
+    private void fail(RuntimeException cause) {
         if (failure == null) failure = cause;
     }
 
-    /** Null if there is none to spare. Nothing is held behind a closed gate, since that could starve what would open it. */
-    @Nullable
-    Buffer take() {
+    /** Gives a chunk a pinned buffer if it can. Nothing is held behind a closed gate, since that could starve what would open it. */
+    boolean pin(Chunk chunk) {
         try {
-            if (failure != null || gate == null || !gate.isOpen()) return null;
+            if (failure != null || gate == null || !gate.isOpen()) return false;
+            synchronized (stager) {
+                return queue.pin(chunk);
+            }
         } catch (RuntimeException e) {
             fail(e);
-            return null;
+        } catch (OutOfMemoryError e) {
+            failForMemory(e);
         }
-        synchronized (stager) {
-            Buffer buffer = queue.take();
-            if (buffer != null) held.add(buffer);
-            return buffer;
-        }
+        return false;
     }
 
-    void give(Buffer buffer) {
-        synchronized (stager) {
-            held.remove(buffer);
-            queue.give(buffer);
-        }
+    void failForMemory(OutOfMemoryError cause) {
+        fail(new RankwireException("no memory to keep the data in while the GPU's buffers are in use", cause));
     }
 
-    /** Starts the copy of a chunk, which lies {@code at} bytes into the flow. */
-    void start(long at, long bytes, Buffer buffer) {
+    /** Starts the copy of a chunk, or returns false if it has to be tried again. */
+    boolean start(Chunk chunk) {
         synchronized (stager) {
-            if (!region.alive()) {
-                fail(CudaError.INVALID_VALUE.exception(
-                        "its device memory was freed while it was pending",
-                        "await a request before freeing its memory"));
-            }
-            if (failure != null) return;
-            underWay++;
+            if (!pin(chunk)) return false;
             try {
-                queue.start(region, offset + at, bytes, buffer);
+                if (!region.alive()) {
+                    throw CudaError.INVALID_VALUE.exception(
+                            "its device memory was freed while it was pending",
+                            "await a request before freeing its memory");
+                }
+                queue.start(region, offset + chunk.start, chunk);
             } catch (RuntimeException e) {
                 fail(e);
             }
+            return true;
         }
     }
 
-    /** Whether a copy has ended. Ask no more once it has. */
-    boolean hasEnded(Buffer buffer) {
+    /** For a chunk that was started. */
+    boolean hasEnded(Chunk chunk) {
         try {
-            if (failure != null || !stager.context.hasHappened(buffer.event())) return false;
-            underWay--;
-            return true;
+            synchronized (stager) {
+                return failure == null && queue.hasEnded(chunk);
+            }
         } catch (RuntimeException e) {
             fail(e);
             return false;
         }
     }
 
-    void close() {
-        if (underWay > 0) queue.drain();
-        underWay = 0;
-        while (!held.isEmpty()) give(held.getLast());
+    /** For a chunk that the device is done with. */
+    void release(Chunk chunk) {
+        synchronized (stager) {
+            queue.release(chunk);
+        }
+    }
+
+    /** Takes the chunks that the flow has left. */
+    void close(Collection<Chunk> left) {
+        boolean underWay;
+        synchronized (stager) {
+            underWay = left.stream().anyMatch(chunk -> chunk.underWay);
+        }
+        if (underWay) queue.drain();
+        left.forEach(this::release);
+        left.clear();
         if (gate != null) gate.close();
         gate = null;
     }

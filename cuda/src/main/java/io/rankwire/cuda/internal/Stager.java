@@ -1,8 +1,10 @@
 package io.rankwire.cuda.internal;
 
 import java.util.ArrayDeque;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /**
  * What one {@code Gpu} has of the driver: its allocations, and for each direction a {@link CopyQueue}. A {@link Download} or an
@@ -15,7 +17,7 @@ public final class Stager {
     public final Context context;
     final CopyQueue down;
     final CopyQueue up;
-    private final Set<Allocation> allocations = new HashSet<>();
+    private final NavigableMap<Long, Allocation> allocations = new TreeMap<>();
     private final ArrayDeque<Long> spareEvents = new ArrayDeque<>();
     private volatile boolean closed;
 
@@ -25,10 +27,12 @@ public final class Stager {
     /** Device memory that it has allocated. */
     public static final class Allocation {
         final long address;
+        final long bytes;
         volatile boolean freed;
 
-        private Allocation(long address) {
+        private Allocation(long address, long bytes) {
             this.address = address;
+            this.bytes = bytes;
         }
     }
 
@@ -58,11 +62,11 @@ public final class Stager {
             users++;
         }
         try {
-            var allocation = new Allocation(context.allocate(bytes));
+            var allocation = new Allocation(context.allocate(bytes), bytes);
             synchronized (this) {
                 if (closed) context.runQuietly(CudaApi.MEM_FREE, allocation.address);
                 checkOpen();
-                allocations.add(allocation);
+                allocations.put(allocation.address, allocation);
                 context.run(CudaApi.MEMSET_ASYNC, allocation.address, 0, Math.max(1, bytes), up.stream);
             }
             context.run(CudaApi.STREAM_SYNCHRONIZE, up.stream);
@@ -72,12 +76,19 @@ public final class Stager {
         }
     }
 
-    /** Returns false unless an allocation of its own starts there. Flows that still use it fail. */
-    public boolean free(GpuRegion region, long offset) {
+    /** Memory at an address that has been checked. If it is of its own allocations, it ends with that. */
+    public synchronized GpuRegion wrap(GpuAccess access, long address) {
+        Map.Entry<Long, Allocation> below = allocations.floorEntry(address);
+        Allocation own = below != null && address - below.getKey() < below.getValue().bytes ? below.getValue() : null;
+        return new GpuRegion(access, address, own);
+    }
+
+    /** Returns false unless the range is a whole allocation of its own. Flows that still use it fail. */
+    public boolean free(GpuRegion region, long offset, long bytes) {
         Allocation allocation = region.allocation;
         synchronized (this) {
             if (allocation == null || allocation.address != region.position() + offset) return false;
-            if (!allocations.remove(allocation)) return false;
+            if (allocation.bytes != bytes || !allocations.remove(allocation.address, allocation)) return false;
             allocation.freed = true;
             users++;
         }
@@ -92,12 +103,12 @@ public final class Stager {
 
     /** Once it returns, no copy touches any of the device's memory. */
     public void close() {
-        Set<Allocation> all;
+        List<Allocation> all;
         synchronized (this) {
             if (closed) return;
             closed = true;
             users++;
-            all = Set.copyOf(allocations);
+            all = List.copyOf(allocations.values());
             allocations.clear();
         }
         drain();

@@ -1,13 +1,8 @@
 package io.rankwire.cuda.internal;
 
 import static io.rankwire.internal.memory.Device.CHUNK_BYTES;
-import static java.util.Objects.requireNonNull;
 
-import io.rankwire.RankwireException;
-import io.rankwire.cuda.internal.CopyQueue.Buffer;
 import io.rankwire.internal.memory.Device;
-import io.rankwire.internal.memory.Raw;
-import io.rankwire.internal.os.NativeHeap;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,24 +20,6 @@ final class Upload extends Device.Writer {
     private long bytes;
     private long stored;
 
-    private static final class Chunk {
-        final long start;
-        final long length;
-        long filled;
-        boolean started;
-
-        @Nullable
-        Buffer buffer;
-
-        /** Its plain memory, or 0. */
-        long parked;
-
-        Chunk(long start, long length) {
-            this.start = start;
-            this.length = length;
-        }
-    }
-
     Upload(Passage passage) {
         this.passage = passage;
     }
@@ -58,14 +35,13 @@ final class Upload extends Device.Writer {
             for (long at = offset, end = offset + length; at < end && passage.failure() == null; ) {
                 Chunk chunk = chunkAt(at - at % CHUNK_BYTES);
                 long piece = Math.min(end, chunk.start + chunk.length) - at;
-                long room = chunk.buffer == null ? chunk.parked : chunk.buffer.address();
-                Raw.copy(address + at - offset, room + at - chunk.start, piece);
+                chunk.copyFrom(at, address + at - offset, piece);
                 chunk.filled += piece;
-                if (chunk.filled == chunk.length) start(chunk);
+                if (chunk.filled == chunk.length) chunk.started = passage.start(chunk);
                 at += piece;
             }
         } catch (OutOfMemoryError e) {
-            passage.fail(new RankwireException("no memory to keep the data in while the GPU is busy", e));
+            passage.failForMemory(e);
         }
     }
 
@@ -76,9 +52,9 @@ final class Upload extends Device.Writer {
             Chunk chunk = chunks.get(i);
             if (chunk.filled < chunk.length) continue;
             if (!chunk.started) {
-                start(chunk);
-            } else if (!busy && passage.hasEnded(requireNonNull(chunk.buffer))) {
-                passage.give(requireNonNull(chunk.buffer));
+                chunk.started = passage.start(chunk);
+            } else if (!busy && passage.hasEnded(chunk)) {
+                passage.release(chunk);
                 stored += chunk.length;
                 chunks.remove(i--);
             } else {
@@ -95,11 +71,7 @@ final class Upload extends Device.Writer {
 
     @Override
     public void close() {
-        passage.close();
-        for (Chunk chunk : chunks) {
-            if (chunk.parked != 0) NativeHeap.free(chunk.parked);
-        }
-        chunks.clear();
+        passage.close(chunks);
     }
 
     private Chunk chunkAt(long start) {
@@ -107,22 +79,8 @@ final class Upload extends Device.Writer {
             if (chunks.get(i).start == start) return chunks.get(i);
         }
         var chunk = new Chunk(start, Math.min(CHUNK_BYTES, bytes - start));
-        chunk.buffer = passage.take();
-        if (chunk.buffer == null) chunk.parked = NativeHeap.allocate(chunk.length);
         chunks.add(chunk);
+        passage.pin(chunk);
         return chunk;
-    }
-
-    private void start(Chunk chunk) {
-        Buffer buffer = chunk.buffer == null ? passage.take() : chunk.buffer;
-        if (buffer == null) return;
-        if (chunk.parked != 0) {
-            Raw.copy(chunk.parked, buffer.address(), chunk.length);
-            NativeHeap.free(chunk.parked);
-            chunk.parked = 0;
-        }
-        chunk.buffer = buffer;
-        chunk.started = true;
-        passage.start(chunk.start, chunk.length, buffer);
     }
 }

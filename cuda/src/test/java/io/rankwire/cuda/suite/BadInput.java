@@ -92,6 +92,18 @@ public class BadInput extends Suite {
         assertObjectsReturnTo(objects);
     }
 
+    public void onlyAWholeAllocationIsFreedAndItsViewsEndWithIt() {
+        Span whole = gpu.allocate(INT, 100);
+        Span view = gpu.wrap(gpu.address(whole) + 40, INT, 10);
+        assertThatThrownBy(() -> gpu.free(whole.slice(0, 10))).hasMessageContaining("is not what this Gpu's allocate");
+        Request pending = comm.recvAsync(view, rank, 0);
+        gpu.free(whole);
+        Span next = gpu.allocate(INT, 100);
+        comm.send(Span.of(random(1, 10)), rank, 0);
+        assertThatThrownBy(pending::await).isInstanceOf(RankwireException.class);
+        assertThat(ints(next)).containsOnly(0);
+    }
+
     public void anAllocationThatRacesWithTheCloseFailsOrIsFreed() throws InterruptedException {
         long objects = countObjects();
         for (int round = 0; round < 50; round++) {

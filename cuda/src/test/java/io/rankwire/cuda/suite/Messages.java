@@ -1,6 +1,7 @@
 package io.rankwire.cuda.suite;
 
 import static io.rankwire.DataType.INT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,11 +14,21 @@ import io.rankwire.TruncatedMessageException;
 import io.rankwire.WaitTimeoutException;
 import io.rankwire.cuda.CudaStream;
 import io.rankwire.cuda.Gpu;
+import io.rankwire.internal.api.span.RegionSpan;
+import io.rankwire.internal.memory.Device;
+import io.rankwire.internal.memory.Region;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** Device spans in messages, on two ranks or more. */
 public class Messages extends Suite {
@@ -26,6 +37,47 @@ public class Messages extends Suite {
 
     private static final int ONES = 0x01010101;
     private static final int LONG_COUNT = 1_500_000;
+
+    /** Flows stand still like this while a peer is paused. There are more of them than pinned buffers. */
+    public void stalledFlowsHoldUpNoOtherAndLoseNothing() throws Exception {
+        int[] values = random(rank, 64);
+        long bytes = (long) values.length * Integer.BYTES;
+        MemorySegment host = Arena.ofAuto().allocateFrom(JAVA_INT, values);
+        Region source = ((RegionSpan) onDevice(values)).region;
+        List<Span> targets = Stream.generate(() -> gpu.allocate(INT, values.length))
+                .limit(40)
+                .toList();
+        List<Device.Reader> readers = new ArrayList<>();
+        List<Device.Writer> writers = new ArrayList<>();
+        for (Span target : targets) {
+            Device.Reader reader = source.device.read(source, 0, bytes);
+            until(() -> reader.fetch(0, bytes) == bytes);
+            readers.add(reader);
+            writers.add(source.device.write(((RegionSpan) target).region, 0));
+            writers.getLast().expect(bytes);
+            writers.getLast().copyFrom(0, host.address(), 16);
+        }
+        assertThat(CompletableFuture.supplyAsync(() -> ints(onDevice(7))).get(20, TimeUnit.SECONDS))
+                .containsExactly(7);
+        for (int i = 0; i < targets.size(); i++) {
+            MemorySegment read = Arena.ofAuto().allocate(bytes);
+            readers.get(i).copyTo(0, read.address(), bytes);
+            readers.get(i).close();
+            Device.Writer writer = writers.get(i);
+            writer.copyFrom(16, read.address() + 16, bytes - 16);
+            until(() -> writer.store() == bytes);
+            writer.close();
+            assertThat(read.mismatch(host)).isEqualTo(-1);
+            assertHolds(targets.get(i), values, "upload " + i);
+        }
+    }
+
+    private static void until(BooleanSupplier condition) {
+        for (int turn = 0; !condition.getAsBoolean(); turn++) {
+            assertThat(turn).as("turns of 1 ms that a flow has waited").isLessThan(20_000);
+            LockSupport.parkNanos(1_000_000);
+        }
+    }
 
     public void everySizeGoesBetweenEveryKindOfMemory() {
         for (int count : COUNTS) {

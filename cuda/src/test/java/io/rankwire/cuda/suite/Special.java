@@ -27,6 +27,7 @@ public class Special extends Suite {
         CudaStream stream = gpu.newStream();
         Span data = onDevice(1);
         Nccl nccl = Nccl.of(comm, gpu);
+        Nccl untold = Nccl.of(comm, gpu);
         nccl.allReduce(data, Op.MAX, stream);
         nccl.synchronize(stream);
         // Staged messages to and from the rank that dies are matched, and stuck behind its stream.
@@ -54,6 +55,7 @@ public class Special extends Suite {
                         RankFailedException.class, e -> assertThat(e.ranks()).containsExactly(size - 1));
         for (Request request : staged) assertThatThrownBy(request::await).isInstanceOf(RankFailedException.class);
         nccl.close();
+        untold.close(); // No call of its own has thrown.
         try (Communicator survivors = comm.shrink();
                 Nccl again = Nccl.of(survivors, gpu)) {
             Span ones = onDevice(1);

@@ -135,7 +135,7 @@ public final class HostCopies implements Task {
         return advance() > 0 ? 0 : isCopying() ? Device.POLL_NS : Transport.UNTIL_WOKEN;
     }
 
-    /** A chunk that is begun holds a pinned buffer, which must not wait for other ranks. So only whole ones go early. */
+    /** Only whole chunks go early, since one that is begun would hold a pinned buffer and pass for a copy under way. */
     private long uploadable() {
         if (stage == Stage.AWAITING_UPLOAD && download.isDone()) return StepProgress.ALL;
         return overlap == null ? 0 : overlap.finalBytes() & -Device.CHUNK_BYTES;
