@@ -1,6 +1,8 @@
 package io.rankwire.launcher;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -12,10 +14,9 @@ public final class Caches {
     /** An ahead-of-time cache, if the {@code jrun} script has made it for this build and JDK. */
     public static Optional<Path> aot(Library library, String name) {
         Path beside = library.folder().resolveSibling("cache");
-        long built = library.launcher().toFile().lastModified();
         for (Path folder : List.of(beside, Path.of(ofUser() + File.separator + beside))) {
             Path file = folder.resolve(System.getProperty("java.version")).resolve(name);
-            if (file.toFile().lastModified() > built) return Optional.of(file);
+            if (file.toFile().isFile() && isCurrent(file.resolveSibling("stamp"), library)) return Optional.of(file);
         }
         return Optional.empty();
     }
@@ -23,6 +24,21 @@ public final class Caches {
     /** The folder for compiled source programs. */
     public static Optional<Path> sources() {
         return "off".equals(System.getenv("JRUN_CACHE")) ? Optional.empty() : Optional.of(ofUser().resolve("sources"));
+    }
+
+    /** An agent starts without the script, so it reads the stamp too: a line with the size and the path of each jar, and their total. */
+    private static boolean isCurrent(Path stamp, Library library) {
+        if (stamp.toFile().lastModified() <= library.launcher().toFile().lastModified()) return false;
+        try {
+            List<String> lines = Files.readAllLines(stamp);
+            for (String line : lines.subList(0, Math.max(0, lines.size() - 1))) {
+                Path jar = library.folder().resolve(line.substring(line.lastIndexOf('/') + 1));
+                if (!line.strip().equals(jar.toFile().length() + " " + jar)) return false;
+            }
+            return lines.size() > 1;
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 
     private static Path ofUser() {

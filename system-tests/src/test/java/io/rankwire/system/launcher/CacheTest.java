@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.system.harness.Command;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What makes the next start quicker never changes what a job does. */
@@ -66,6 +70,43 @@ class CacheTest {
                 .filteredOn(line -> line.contains("io.rankwire.internal.job.") || line.contains(".Bootstraps "))
                 .isNotEmpty()
                 .allMatch(line -> line.contains("shared objects file"));
+    }
+
+    @Test
+    @Tag("testbed")
+    @Timeout(180)
+    void aCacheServesOnlyTheJarsThatItWasMadeFrom() throws IOException {
+        Path first = Files.createDirectories(folder.resolve("first/bin")).getParent();
+        Command.of("cp", "-r", "launcher/target/lib", first.toString()).run().succeeded();
+        Command.of("cp", "jrun", first + "/bin").run().succeeded();
+        assertThat(sourceOfRankMain(first, "on")).contains("shared objects file");
+
+        Path moved = Files.move(first, folder.resolve("moved"));
+        assertThat(sourceOfRankMain(moved, "off")).contains("moved/lib/rankwire-core.jar");
+        assertThat(sourceOfRankMain(moved, "on")).contains("shared objects file");
+
+        // As unpacking leaves it: changed, but older than the cache.
+        Path core = moved.resolve("lib/rankwire-core.jar");
+        FileTime built = Files.getLastModifiedTime(core);
+        try (FileSystem jar = FileSystems.newFileSystem(core)) {
+            Files.writeString(jar.getPath("news"), "another release");
+        }
+        Files.setLastModifiedTime(core, built);
+        assertThat(sourceOfRankMain(moved, "off")).contains("moved/lib/rankwire-core.jar");
+    }
+
+    private String sourceOfRankMain(Path installation, String cache) throws IOException {
+        Path program = Files.writeString(folder.resolve("Main.java"), "void main() {}");
+        return Command.of(installation + "/bin/jrun", "-n", "1", "-Xlog:class+load", program.toString())
+                .env("JRUN_CACHE", cache)
+                .env("XDG_CACHE_HOME", folder.resolve("cache"))
+                .run()
+                .succeeded()
+                .lines()
+                .stream()
+                .filter(line -> line.contains("control.RankMain source:"))
+                .findFirst()
+                .orElseThrow();
     }
 
     private String runSource() {
