@@ -26,16 +26,15 @@ public final class Caches {
         return "off".equals(System.getenv("JRUN_CACHE")) ? Optional.empty() : Optional.of(ofUser().resolve("sources"));
     }
 
-    /** An agent starts without the script, so it reads the stamp too: a line with the size and the path of each jar, and their total. */
+    /** An agent starts without the script, so it reads the stamp too. That has a line for each jar: size, seconds and path. */
     private static boolean isCurrent(Path stamp, Library library) {
-        if (stamp.toFile().lastModified() <= library.launcher().toFile().lastModified()) return false;
         try {
             List<String> lines = Files.readAllLines(stamp);
-            for (String line : lines.subList(0, Math.max(0, lines.size() - 1))) {
-                Path jar = library.folder().resolve(line.substring(line.lastIndexOf('/') + 1));
-                if (!line.strip().equals(jar.toFile().length() + " " + jar)) return false;
+            for (String line : lines) {
+                File jar = new File(library.folder().toFile(), line.substring(line.lastIndexOf('/') + 1));
+                if (!line.equals(jar.length() + " " + jar.lastModified() / 1000 + " " + jar)) return false;
             }
-            return lines.size() > 1;
+            return !lines.isEmpty();
         } catch (IOException unreadable) {
             return false;
         }

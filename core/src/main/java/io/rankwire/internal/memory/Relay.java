@@ -36,6 +36,7 @@ public final class Relay implements AutoCloseable {
      * at most, so that the transports get their turn.
      */
     public boolean step(long available) {
+        if (closed) return false;
         long before = taken + stored;
         long end = Math.min(Math.min(bytes, available), stored + Device.WINDOW_BYTES);
         long length = Math.min(Device.CHUNK_BYTES, reader == null ? end - taken : reader.fetch(taken, end));

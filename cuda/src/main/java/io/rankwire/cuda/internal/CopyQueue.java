@@ -76,11 +76,16 @@ final class CopyQueue {
     /** Starts the copy of a pinned chunk, whose bytes lie at {@code offset} in the region. */
     void start(Region region, long offset, Chunk chunk) {
         Buffer buffer = requireNonNull(chunk.buffer);
-        chunk.underWay = true;
-        var rows = new Rows(buffer.address);
-        CompositeRegion.visit(region, offset, chunk.length, rows);
-        rows.flush();
-        context.run(CudaApi.EVENT_RECORD, buffer.event, stream);
+        try {
+            var rows = new Rows(buffer.address);
+            CompositeRegion.visit(region, offset, chunk.length, rows);
+            rows.flush();
+            context.run(CudaApi.EVENT_RECORD, buffer.event, stream);
+            chunk.underWay = true;
+        } catch (RuntimeException e) {
+            drain(); // No event would tell of the rows that did start.
+            throw e;
+        }
     }
 
     /** Whether the device is done with a chunk. */

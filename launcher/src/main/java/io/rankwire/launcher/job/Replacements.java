@@ -5,9 +5,10 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.SequencedMap;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps count of a job's new processes, and of the failures that they have yet to make good. Not thread-safe. */
@@ -21,8 +22,8 @@ final class Replacements {
     /** A failure counts until the job has taken in a process for its rank. */
     private final SequencedMap<Integer, Failure> unmended = new LinkedHashMap<>();
 
-    /** For any thread: the ranks whose places went to processes that were not started for them. */
-    private final Set<Integer> filledBySpares = ConcurrentHashMap.newKeySet();
+    /** For any thread: the ranks whose places spares have just taken. */
+    private final Queue<Integer> filled = new ConcurrentLinkedQueue<>();
 
     private int started;
     private boolean anyAdmitted;
@@ -69,11 +70,15 @@ final class Replacements {
     }
 
     void noteFilled(int rank) {
-        filledBySpares.add(rank);
+        filled.add(rank);
     }
 
-    Set<Integer> filledBySpares() {
-        return filledBySpares;
+    /** A spare makes good the failures at its place so far, and no later one. */
+    void forgiveFilled(Failures failures) {
+        for (Integer rank = filled.poll(); rank != null; rank = filled.poll()) {
+            unmended.remove(rank);
+            if (failures.has(rank)) failures.forget(rank);
+        }
     }
 
     void noteEnded(int rank) {
@@ -91,8 +96,6 @@ final class Replacements {
     }
 
     Optional<Failure> firstUnmended() {
-        return unmended.values().stream()
-                .filter(failure -> !filledBySpares.contains(failure.rank()))
-                .findFirst();
+        return unmended.values().stream().findFirst();
     }
 }

@@ -171,6 +171,7 @@ public final class Supervisor {
         while (!running.isEmpty() || children.anyRuns()) {
             Runnable event = events.poll(TICK_MS, TimeUnit.MILLISECONDS);
             if (event != null) event.run();
+            replacements.forgiveFilled(failures);
             rendezvous.announce(System.nanoTime());
             if (events.isEmpty() || running.isEmpty()) tick(System.nanoTime());
         }
@@ -181,9 +182,6 @@ public final class Supervisor {
         if (ending != null && !ending.message.isEmpty()) output.say(ending.message);
         for (Site site : sites) site.agent.awaitEnd();
         if (ending != null) return ending.status;
-        for (int rank : replacements.filledBySpares()) {
-            if (!replaced.get(rank)) failures.forget(rank);
-        }
         return replacements
                 .firstUnmended()
                 .or(() -> failures.firstCause(System.nanoTime() + Failures.PATIENCE_NS + 1))

@@ -4,11 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.system.harness.Command;
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -83,16 +82,18 @@ class CacheTest {
 
         Path moved = Files.move(first, folder.resolve("moved"));
         assertThat(sourceOfRankMain(moved, "off")).contains("moved/lib/rankwire-core.jar");
-        assertThat(sourceOfRankMain(moved, "on")).contains("shared objects file");
 
-        // As unpacking leaves it: changed, but older than the cache.
-        Path core = moved.resolve("lib/rankwire-core.jar");
-        FileTime built = Files.getLastModifiedTime(core);
-        try (FileSystem jar = FileSystems.newFileSystem(core)) {
-            Files.writeString(jar.getPath("news"), "another release");
-        }
-        Files.setLastModifiedTime(core, built);
-        assertThat(sourceOfRankMain(moved, "off")).contains("moved/lib/rankwire-core.jar");
+        Path real = Files.move(moved.resolve("lib"), moved.resolve("lib-1"));
+        Files.createSymbolicLink(moved.resolve("lib"), real);
+        Path launcher = real.resolve("rankwire-launcher.jar");
+        Files.setLastModifiedTime(launcher, FileTime.from(Instant.now().plusSeconds(3600)));
+        assertThat(sourceOfRankMain(moved, "on"))
+                .as("through a link, from the future")
+                .contains("shared objects file");
+
+        // As an unpacked release leaves it: another jar, but older than the cache.
+        Files.setLastModifiedTime(real.resolve("rankwire-io.jar"), FileTime.fromMillis(1_000_000));
+        assertThat(sourceOfRankMain(moved, "off")).contains("moved/lib-1/rankwire-core.jar");
     }
 
     private String sourceOfRankMain(Path installation, String cache) throws IOException {

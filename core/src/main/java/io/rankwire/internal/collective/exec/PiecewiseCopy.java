@@ -101,7 +101,7 @@ final class PiecewiseCopy {
 
     /** Does what can be done with the flow's first {@code bytes}, and returns whether that was anything. */
     boolean step(long bytes) {
-        return relay != null && !relay.isDone() && relay.step(bytes);
+        return relay != null && relay.step(bytes);
     }
 
     /** How many bytes of the flow have arrived. */
