@@ -92,7 +92,8 @@ record SourceProgram(String mainClass, Map<String, byte[]> classes) {
     }
 
     private static List<String> options(JavaCommand command) {
-        List<String> options = new ArrayList<>(List.of("-proc:none", "-g", "-Xlint:-options", "-Xprefer:newer"));
+        // A class file that is newer than its own source may still hold the old constants of another.
+        List<String> options = new ArrayList<>(List.of("-proc:none", "-g", "-Xlint:-options", "-Xprefer:source"));
         command.options().stream()
                 .filter(option -> SHARED_OPTIONS.stream().anyMatch(option::startsWith))
                 .forEach(options::add);

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -37,6 +38,19 @@ class CacheTest {
         damaged[damaged.length - 40] ^= 1;
         Files.write(entry(), damaged);
         assertThat(runSource()).isEqualTo("two\n");
+    }
+
+    @Test
+    void classFilesBesideTheSourcesAreNotUsed() throws IOException {
+        Path limits = Files.writeString(folder.resolve("Limits.java"), "class Limits { static final int N = 100; }");
+        Path solver = Files.writeString(
+                folder.resolve("Solver.java"), "class Solver { static int n() { return Limits.N; } }");
+        Files.setLastModifiedTime(solver, FileTime.fromMillis(1_000_000));
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, limits.toString(), solver.toString()))
+                .isZero();
+        Files.writeString(limits, Files.readString(limits).replace("100", "200"));
+        Files.writeString(folder.resolve("Main.java"), "void main() { IO.println(Solver.n()); }");
+        assertThat(runSource()).isEqualTo("200\n");
     }
 
     @Test
