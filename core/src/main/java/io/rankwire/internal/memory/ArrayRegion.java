@@ -53,8 +53,8 @@ public final class ArrayRegion extends Region {
 
     @Override
     public void copyTo(long offset, long address, long bytes) {
-        if (BulkCopy.pays(bytes)) BulkCopy.copy(tail(offset), address, bytes);
-        else if (Raw.UNSAFE != null) Raw.move(Raw.UNSAFE, array, position(offset, bytes), null, address, bytes);
+        if (BulkCopy.pays(bytes) && BulkCopy.copy(tail(offset), address, bytes)) return;
+        if (Raw.UNSAFE != null) Raw.move(Raw.UNSAFE, array, position(offset, bytes), null, address, bytes);
         else copyToSegment(offset, address, bytes);
     }
 

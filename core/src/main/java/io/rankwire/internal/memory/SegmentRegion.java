@@ -74,8 +74,8 @@ public final class SegmentRegion extends Region {
     public void copyTo(long offset, long address, long bytes) {
         if (!scope.isAlive()) return;
         if (closeable || base == 0) checkedCopy(segment, offset, Raw.ALL, address, bytes);
-        else if (!guarded && BulkCopy.pays(bytes)) BulkCopy.copy(base + offset, address, bytes);
-        else Raw.copy(base + offset, address, bytes);
+        else if (guarded || !BulkCopy.pays(bytes) || !BulkCopy.copy(base + offset, address, bytes))
+            Raw.copy(base + offset, address, bytes);
     }
 
     @Override

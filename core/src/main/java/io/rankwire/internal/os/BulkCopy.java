@@ -34,6 +34,14 @@ public final class BulkCopy {
                         Native.COPY,
                         FunctionDescriptor.ofVoid(JAVA_LONG, ADDRESS, JAVA_LONG),
                         Linker.Option.critical(true));
+
+        /** Filling no bytes of an array returns where it lies just now. */
+        @SuppressWarnings("restricted")
+        static final MethodHandle LOCATE = Linker.nativeLinker()
+                .downcallHandle(
+                        Native.FILL,
+                        FunctionDescriptor.of(JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG),
+                        Linker.Option.critical(true));
     }
 
     /** Apart from {@link Memcpy}, since these need no linking of their own. */
@@ -61,17 +69,28 @@ public final class BulkCopy {
         return false;
     }
 
-    public static void copy(long from, long to, long bytes) {
+    /** Returns false, having done nothing, if the JVM's copy is the quicker between these places. So does the next. */
+    public static boolean copy(long from, long to, long bytes) {
+        if (isSlow(from, to)) return false;
         Libc.call(Native.COPY, to, from, bytes, 0, 0, 0);
+        return true;
     }
 
     /** Copies from the start of a segment, which may be an array's. */
-    public static void copy(MemorySegment from, long to, long bytes) {
+    public static boolean copy(MemorySegment from, long to, long bytes) {
         Objects.checkFromIndexSize(0, bytes, from.byteSize());
         try {
+            if (isSlow((long) Memcpy.LOCATE.invokeExact(from, 0L, 0L), to)) return false;
             Memcpy.FROM_HEAP.invokeExact(to, from, bytes);
+            return true;
         } catch (Throwable thrown) {
             throw Libc.unchecked(thrown);
         }
+    }
+
+    /** On Zen 3 the string copy takes nine times as long if, within their pages, the target lies just behind the source. */
+    private static boolean isSlow(long from, long to) {
+        long distance = (to - from) & 4095;
+        return distance > 0 && distance < 32;
     }
 }

@@ -65,6 +65,21 @@ class BulkCopyTest {
         }
     }
 
+    /** Some distances between source and target are left to the JVM. */
+    @ParameterizedTest
+    @MethodSource("regions")
+    void aRangeIsCopiedToEveryPlaceInAPage(Region region) {
+        byte[] pattern = new byte[8192];
+        new SplittableRandom(2).nextBytes(pattern);
+        MemorySegment expected = MemorySegment.ofArray(pattern);
+        MemorySegment target = Allocator.allocate(pattern.length + 4096).copyFrom(expected);
+        region.copyFrom(0, target.address(), pattern.length);
+        for (int place = 0; place < 4096; place++) {
+            region.copyTo(0, target.fill((byte) 0).address() + place, pattern.length);
+            assertThat(target.asSlice(place, pattern.length).mismatch(expected)).isEqualTo(-1);
+        }
+    }
+
     @Test
     void aRangeOutsideTheArrayIsRefused() {
         var region = new ArrayRegion(new int[BYTES / 4], 4);

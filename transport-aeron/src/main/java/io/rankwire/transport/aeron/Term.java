@@ -31,6 +31,7 @@ final class Term extends UnsafeBuffer {
         }
         boundsCheck(index, length);
         source.boundsCheck(sourceIndex, length);
-        BulkCopy.copy(source.addressOffset() + sourceIndex, addressOffset() + index, length);
+        if (!BulkCopy.copy(source.addressOffset() + sourceIndex, addressOffset() + index, length))
+            super.putBytes(index, source, sourceIndex, length);
     }
 }
