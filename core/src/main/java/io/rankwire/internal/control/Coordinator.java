@@ -335,9 +335,11 @@ final class Coordinator implements Lobby.Keeper {
         return false;
     }
 
+    /** Until a restarted rank 0 has been taken in, the job lives on in ranks of which it knows nothing. */
     @Override
     public synchronized void onDeserted() {
-        if (!lobby.leadsToRanks() && (lobbyOnly || (rendezvous != null && rendezvous.allEnded()))) finish();
+        boolean over = lobbyOnly ? lobby.hasTakenAnyIn() : rendezvous != null && rendezvous.allEnded();
+        if (over && !lobby.leadsToRanks()) finish();
     }
 
     /** {@code size} counts only for the first call. */

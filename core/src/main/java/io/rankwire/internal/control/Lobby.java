@@ -85,6 +85,7 @@ public final class Lobby {
     /** The lines of guests that have been invited, and have yet to be admitted or to come back. */
     private final Set<Consumer<Frame>> invited = new HashSet<>();
 
+    private boolean anyTakenIn;
     private @Nullable String pendingClosure;
     private @Nullable String closure;
 
@@ -152,6 +153,11 @@ public final class Lobby {
         return !admitted.isEmpty() || !invited.isEmpty();
     }
 
+    /** Whether a guest of this very lobby has become a rank. Others say that they are ranks when they first come to look. */
+    synchronized boolean hasTakenAnyIn() {
+        return anyTakenIn;
+    }
+
     /** For when the last rank that its keeper knows of has ended: closes it, unless a guest turns out to carry the job on. */
     public synchronized void closeIfDeserted(String reason) {
         if (!admitted.isEmpty()) return;
@@ -160,7 +166,7 @@ public final class Lobby {
     }
 
     private synchronized void noteAdmitted(Consumer<Frame> line) {
-        invited.remove(line);
+        anyTakenIn |= invited.remove(line);
         pendingClosure = null;
     }
 
