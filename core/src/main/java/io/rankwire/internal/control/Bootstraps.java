@@ -96,9 +96,14 @@ public final class Bootstraps {
             // Rank 0 must not depend on its own name, which Kubernetes publishes late.
             token = listener.localToken();
         }
-        Link link = new Dialler(settings, rank, token, Handshake.Pass.of(secret), false).dial(startNs);
+        Token address = token;
         var seat = new Seat(rank, size, Machine.name(settings), loopback, Seat.Origin.RANK_ZERO);
-        return CoordinatorClient.takeSeat(link, seat, settings, token, null, startNs);
+        return CoordinatorClient.takeSeatAtRankZero(
+                () -> new Dialler(settings, rank, address, Handshake.Pass.of(secret), false).dial(startNs),
+                seat,
+                settings,
+                address,
+                startNs);
     }
 
     static byte[] secret(Settings settings) throws IOException {

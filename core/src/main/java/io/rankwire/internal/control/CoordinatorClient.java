@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,24 @@ final class CoordinatorClient extends RendezvousClient {
         client.start();
         client.awaitWelcome();
         return client;
+    }
+
+    /**
+     * The same in a rank 0 that may be restarted. If that dies before it has answered, this calls again, as a process that had
+     * come a moment later would. {@code dial} throws once the join's time is up.
+     */
+    static CoordinatorClient takeSeatAtRankZero(
+            Supplier<Link> dial, Seat seat, Settings settings, Token address, long startNs) {
+        while (true) {
+            var client = new CoordinatorClient(dial.get(), seat, settings, address, null, startNs);
+            client.start();
+            try {
+                client.awaitWelcome();
+                return client;
+            } catch (RankwireException e) {
+                if (seat.rank() == 0 || !client.link.wasLostUnanswered()) throw e;
+            }
+        }
     }
 
     private CoordinatorClient(

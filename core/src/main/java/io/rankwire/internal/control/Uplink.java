@@ -55,6 +55,11 @@ final class Uplink {
     /** Whether it only awaits the answer to its close. */
     private volatile boolean closing;
 
+    /** Whether any frame has come, and whether the other end went before one did. */
+    private boolean answered;
+
+    private volatile boolean lostUnanswered;
+
     Uplink(Link link, Seat seat, Inbox inbox, Duration hostTimeout, Encryption encryption) {
         this.encryption = encryption;
         this.link = link;
@@ -96,6 +101,7 @@ final class Uplink {
             Frame frame = link.receive();
             if (frame != null) {
                 replay.received();
+                answered = true;
                 return frame;
             }
             try {
@@ -104,6 +110,11 @@ final class Uplink {
                 Shortage.pause(e, attempt++);
             }
         }
+    }
+
+    /** Whether the coordinator has gone without a word to this rank, which so never had a seat. */
+    boolean wasLostUnanswered() {
+        return lostUnanswered;
     }
 
     /** Has the link's end be no news, though frames may still be sent. */
@@ -141,7 +152,8 @@ final class Uplink {
         if (closing || leaving) return false;
         String cause = "rank " + seat.rank() + " lost its connection to "
                 + (seat.launched() ? "jrun" : "the job's coordinator");
-        if (seat.origin() != Seat.Origin.MEETING) System.err.println("rankwire: " + cause);
+        lostUnanswered = !answered && !seat.launched();
+        if (seat.origin() != Seat.Origin.MEETING && !lostUnanswered) System.err.println("rankwire: " + cause);
         inbox.end(cause + ", and the others may have gone on without it");
         expectEnd();
         return false;

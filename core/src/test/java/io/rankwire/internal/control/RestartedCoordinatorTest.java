@@ -10,6 +10,7 @@ import io.rankwire.internal.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -39,6 +40,33 @@ class RestartedCoordinatorTest {
             }
         } finally {
             coordinator.close("the test is over");
+        }
+    }
+
+    @Test
+    void aRankCallsAgainIfRankZeroDiesBeforeItAnswers() throws IOException {
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        var dying = new Listener(loopback, PortRange.ANY, secret, Encryption.NEVER);
+        dying.start(link -> {
+            link.receive();
+            dying.close();
+            link.close();
+        });
+        var restarted =
+                new Listener(List.of(loopback), PortRange.ANY, secret, Handshake.Guests.NONE, Encryption.NEVER, true);
+        Coordinator coordinator = Coordinator.open(Settings.defaults(), restarted, 2);
+        try {
+            var links = new ArrayDeque<Link>();
+            for (Listener listener : List.of(dying, restarted))
+                links.add(Link.dial(new InetSocketAddress(loopback, listener.port()), secret, Encryption.NEVER, 0));
+            var seat = new Seat(1, 2, "here", true, Seat.Origin.RANK_ZERO);
+            CoordinatorClient client = CoordinatorClient.takeSeatAtRankZero(
+                    links::remove, seat, Settings.defaults(), restarted.localToken(), System.nanoTime());
+            assertThat(coordinator.absence(1)).isNull();
+            client.hangUp();
+            client.awaitReader(20_000);
+        } finally {
+            coordinator.dismiss();
         }
     }
 }
