@@ -50,7 +50,7 @@ public final class SharedFile implements Closeable {
     private final @Nullable Draft draft;
 
     /** The first write that failed. The program may never have looked at its future. */
-    private final AtomicReference<@Nullable IOException> lostWrite = new AtomicReference<>();
+    private final AtomicReference<@Nullable Exception> lostWrite = new AtomicReference<>();
 
     SharedFile(Team team, Handle handle, @Nullable Draft draft, Set<StandardOpenOption> options) {
         this.team = team;
@@ -398,10 +398,13 @@ public final class SharedFile implements Closeable {
             try (var _ = team.comm.job().region(method)) {
                 handle.move(pieces, write ? Bytes.readable(data) : Bytes.writable(data), write);
             } catch (IOException e) {
-                if (write) noteLostWrite(e);
+                if (write) lostWrite.compareAndSet(null, e);
                 throw team.failedHere(method, e);
-            } catch (RuntimeException | Error e) {
-                if (write) noteLostWrite(e);
+            } catch (RuntimeException e) {
+                if (write) lostWrite.compareAndSet(null, e);
+                throw e;
+            } catch (Error e) {
+                if (write) lostWrite.compareAndSet(null, new IOException("an earlier write has failed: " + e, e));
                 throw e;
             }
         };
@@ -416,14 +419,10 @@ public final class SharedFile implements Closeable {
                 return access;
             });
         } catch (IOException | RuntimeException | Error e) {
-            if (write) noteLostWrite(e);
+            if (write)
+                lostWrite.compareAndSet(null, new IOException("an earlier write has failed: " + e.getMessage(), e));
             throw e;
         }
-    }
-
-    private void noteLostWrite(Throwable failure) {
-        String reason = failure instanceof Exception e ? Trouble.of(e).text() : failure.toString();
-        lostWrite.compareAndSet(null, new IOException("an earlier write has failed: " + reason, failure));
     }
 
     private Span checked(Blocks pieces, Span data, boolean write) {
@@ -459,13 +458,13 @@ public final class SharedFile implements Closeable {
 
     /** A draft with a hole must never be committed, but a file that is used in place can be written again. */
     private void flush() throws IOException {
-        IOException lost = draft == null ? lostWrite.getAndSet(null) : lostWrite.get();
-        if (lost != null) throw new IOException(lost.getMessage(), lost);
+        Exception lost = draft == null ? lostWrite.getAndSet(null) : lostWrite.get();
+        if (lost != null) throw new IOException(Trouble.of(lost).text(), lost);
         try {
             if (options.contains(StandardOpenOption.WRITE)) handle.channel.force(true);
         } catch (IOException e) {
             // The system reports a failed write-back only once.
-            if (draft != null) noteLostWrite(e);
+            if (draft != null) lostWrite.compareAndSet(null, e);
             throw e;
         }
     }
