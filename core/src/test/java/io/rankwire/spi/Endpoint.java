@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.function.LongSupplier;
 
 /** One rank of the contract suite: a transport, its context, and all that it has delivered. */
 public final class Endpoint implements TransportContext, FrameSink {
@@ -32,6 +33,7 @@ public final class Endpoint implements TransportContext, FrameSink {
     public final Semaphore wakes = new Semaphore(0);
     public Transport transport;
     public boolean closed;
+    public LongSupplier clock = System::nanoTime;
 
     private final int rank;
     private final int size;
@@ -107,7 +109,7 @@ public final class Endpoint implements TransportContext, FrameSink {
 
     @Override
     public long nanoTime() {
-        return System.nanoTime();
+        return clock.getAsLong();
     }
 
     @Override

@@ -160,7 +160,7 @@ final class Dial {
             return;
         }
         if (answer == null) return;
-        lane.lifeline.stamp = Math.max(lane.lifeline.stamp, answer.stamp());
+        lane.lifeline.onPeerStamp(answer.stamp());
         switch (answer.verdict()) {
             case ACCEPTED -> {
                 opening = null;

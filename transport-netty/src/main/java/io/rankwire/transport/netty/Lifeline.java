@@ -10,7 +10,7 @@ final class Lifeline {
     long connections;
 
     /**
-     * The greatest stamp of any hello that this end has said or heard of. Only a greater one is accepted, which settles
+     * The greatest stamp of any hello that this end has said or accepted. Only a greater one is accepted, which settles
      * crossed calls, and keeps a late hello from undoing a newer connection.
      */
     long stamp;
@@ -33,6 +33,11 @@ final class Lifeline {
 
     int stuckConnections;
     long stuckSinceNs;
+
+    /** From an answer. The hello that bears this stamp comes on another connection, perhaps later, and must still win. */
+    void onPeerStamp(long theirs) {
+        stamp = Math.max(stamp, theirs - 1);
+    }
 
     /** For a hello. Of two that cross, the lower rank's is the greater. */
     long nextStamp(boolean lower) {

@@ -98,6 +98,29 @@ abstract class TcpContract extends TransportContract {
         assertThat(ranks.get(1).breaks).singleElement().asString().startsWith("0: tcp to 127.0.0.1");
     }
 
+    /** The clocks stand still, so no attempt is ever repeated. */
+    @Test
+    void ofTwoCallsThatCrossOneIsAcceptedInWhateverOrderTheEndsRun() throws Exception {
+        var turns = new Random(1);
+        for (int round = 0; round < 30; round++) {
+            connect(2);
+            long nowNs = System.nanoTime();
+            for (Endpoint rank : ranks) {
+                rank.clock = () -> nowNs;
+                rank.lane(1 - rank.rank());
+            }
+            for (int turn = 0; turn < 20; turn++) {
+                Endpoint rank = ranks.get(turns.nextInt(2));
+                rank.transport.poll(rank);
+            }
+            send(0, 1, round, new ArrayRegion(new byte[9], 1), 0, 9);
+            until("the frame", () -> ranks.get(1).frames.size() == 1);
+            assertThat(ranks.get(0).lane(1).resumptions()).isZero();
+            ranks.forEach(Endpoint::close);
+            ranks.clear();
+        }
+    }
+
     @AfterEach
     void closeRelay() {
         if (relay != null) relay.close();
