@@ -52,7 +52,7 @@ final class KernelGenerator {
                 }
 
                 @Override
-                void few(@Nullable Object outArray, long outAt, @Nullable Object leftArray, long leftAt,
+                void anywhere(@Nullable Object outArray, long outAt, @Nullable Object leftArray, long leftAt,
                         @Nullable Object rightArray, long rightAt, int count) {
                     $T[] out = ($T[]) outArray, left = ($T[]) leftArray, right = ($T[]) rightArray;
                     int i = 0;
@@ -79,7 +79,7 @@ final class KernelGenerator {
                     }\
             """;
 
-    /** {@code PackedWords} says why. The elements that fill no word are left to {@code few}. */
+    /** {@code PackedWords} says why. The elements that fill no word are left to {@code anywhere}. */
     static final String WORD_LOOP = """
                     java.util.Objects.checkFromToIndex(from, to, Math.min(out.length, Math.min(left.length, right.length)));
                     int words = (to - from) / (4 / $BYTES);
@@ -90,7 +90,7 @@ final class KernelGenerator {
                         PackedWords.set(out, offset, $WORD);
                     }
                     int rest = from + words * (4 / $BYTES);
-                    few(out, rest, left, rest, right, rest, to - rest);\
+                    anywhere(out, rest, left, rest, right, rest, to - rest);\
             """;
 
     public static void main(String[] args) throws IOException {

@@ -5,64 +5,49 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a float kernel on bfloat16 values, with the same bits as the scalar kernel. Values are read in pairs as {@link
- * PackedWords}, and become floats by being stored in a float array. It has scratch, so it belongs to one thread.
+ * Reduces bfloat16 values in bulk, with the same bits as the scalar kernel. It has scratch, so it belongs to one thread.
+ *
+ * <p>Values are read in pairs as {@link PackedWords}, and become floats by being stored in a float array. So each vector of
+ * results costs seven vector stores, and those set the pace. The scratch is one array of four rows, which are thus aligned alike:
+ *
+ * <pre>
+ * | left, lower halves | left, upper halves | right, lower halves | right, upper halves |
+ * </pre>
+ *
+ * Each loop bounds its count by {@link #PAIRS} itself. C2 vectorises native memory only if it knows that offsets fit an int.
  */
 final class Bfloat16Kernel extends Kernel {
-    /** The scratch takes half of a 32 KiB cache. */
+    /** The length of a row. The scratch takes half of a 32 KiB cache. */
     private static final int PAIRS = 1024;
 
+    private static final long ROW_BYTES = (long) PAIRS * Float.BYTES;
+    private static final int RIGHT = 2 * PAIRS;
     private static final int UPPER = 0xffff0000;
 
-    /** Where the scratch has the floats from the upper halves, in bytes. Those from the lower halves come first. */
-    private static final long UPPERS = (long) PAIRS * Float.BYTES;
+    /** Below this the scalar loop is quicker. */
+    private static final int FEWEST_PAIRS = 16;
 
+    private final Operator operator;
     private final Kernel scalar;
-    private final Kernel floats;
-    private float[] lefts = {};
-    private float[] rights = {};
+    private float[] rows = {};
 
-    Bfloat16Kernel(Kernel scalar, Kernel floats) {
+    Bfloat16Kernel(Operator operator, Kernel scalar) {
+        this.operator = operator;
         this.scalar = scalar;
-        this.floats = floats;
     }
 
     @Override
     void aligned(Object out, Object left, Object right, int from, int to) {
-        Objects.checkFromToIndex(from, to, ((short[]) right).length);
-        combine((short[]) out, (short[]) left, (short[]) right, 0, from, to);
+        anywhere(out, from, left, from, right, from, to - from);
     }
 
-    /** Widening copies anyway. */
     @Override
-    boolean withNative(Object out, Object left, long right, int from, int to) {
-        combine((short[]) out, (short[]) left, null, right - (long) from * Short.BYTES, from, to);
+    boolean isQuickAnywhere() {
         return true;
     }
 
-    /** Without a {@code right} array, that operand has its index 0 at the address. */
-    private void combine(short[] out, short[] left, short @Nullable [] right, long address, int from, int to) {
-        Objects.checkFromToIndex(from, to, Math.min(out.length, left.length));
-        if (lefts.length == 0) {
-            lefts = new float[2 * PAIRS];
-            rights = new float[2 * PAIRS];
-        }
-        while (to - from > 1) {
-            int pairs = Math.min(PAIRS, (to - from) / 2);
-            long offset = (long) from * Short.BYTES;
-            widen(left, offset, lefts, pairs);
-            if (right != null) widen(right, offset, rights, pairs);
-            else widen(address + offset, rights, pairs);
-            floats.aligned(lefts, lefts, rights, 0, pairs);
-            floats.aligned(lefts, lefts, rights, PAIRS, PAIRS + pairs);
-            narrow(lefts, out, offset, pairs);
-            from += 2 * pairs;
-        }
-        scalar.few(out, from, left, from, right, right != null ? from : address + (long) from * Short.BYTES, to - from);
-    }
-
     @Override
-    void few(
+    void anywhere(
             @Nullable Object out,
             long outAt,
             @Nullable Object left,
@@ -70,30 +55,93 @@ final class Bfloat16Kernel extends Kernel {
             @Nullable Object right,
             long rightAt,
             int count) {
-        scalar.few(out, outAt, left, leftAt, right, rightAt, count);
+        int done = 0;
+        while (count - done >= 2 * FEWEST_PAIRS) {
+            if (rows.length == 0) rows = new float[4 * PAIRS];
+            int pairs = Math.min(PAIRS, (count - done) / 2);
+            widen(left, after(left, leftAt, done), 0, pairs);
+            widen(right, after(right, rightAt, done), RIGHT, pairs);
+            if (pairs == PAIRS) {
+                combine(rows, 0, RIGHT);
+            } else {
+                combine(rows, 0, pairs);
+                combine(rows, PAIRS, PAIRS + pairs);
+            }
+            if (out == null) narrow(rows, after(null, outAt, done), pairs);
+            else narrow(rows, (short[]) out, offset(out, outAt + done, pairs), pairs);
+            done += 2 * pairs;
+        }
+        scalar.anywhere(
+                out,
+                after(out, outAt, done),
+                left,
+                after(left, leftAt, done),
+                right,
+                after(right, rightAt, done),
+                count - done);
     }
 
-    private static void widen(short[] values, long offset, float[] wide, int pairs) {
-        for (int i = 0; i < pairs; i++) {
+    /** An operand's index or address, so many elements on. */
+    private static long after(@Nullable Object array, long at, int elements) {
+        return at + (array == null ? (long) elements * Short.BYTES : elements);
+    }
+
+    /** Checks a range, and gives its start in bytes. */
+    private static long offset(Object array, long index, int pairs) {
+        return Objects.checkFromIndexSize(index, 2L * pairs, ((short[]) array).length) * Short.BYTES;
+    }
+
+    private void widen(@Nullable Object array, long at, int row, int pairs) {
+        if (array == null) widen(at, rows, (long) row * Float.BYTES, pairs);
+        else widen((short[]) array, offset(array, at, pairs), rows, (long) row * Float.BYTES, pairs);
+    }
+
+    private static void widen(short[] values, long offset, float[] rows, long row, int pairs) {
+        for (int i = 0, end = Math.min(pairs, PAIRS); i < end; i++) {
             int pair = PackedWords.get(values, offset + 4L * i);
-            PackedWords.set(wide, 4L * i, pair << Short.SIZE);
-            PackedWords.set(wide, UPPERS + 4L * i, pair & UPPER);
+            PackedWords.set(rows, row + 4L * i, pair << Short.SIZE);
+            PackedWords.set(rows, row + ROW_BYTES + 4L * i, pair & UPPER);
         }
     }
 
-    private static void widen(long address, float[] wide, int pairs) {
-        for (int i = 0; i < pairs; i++) {
+    private static void widen(long address, float[] rows, long row, int pairs) {
+        for (int i = 0, end = Math.min(pairs, PAIRS); i < end; i++) {
             int pair = Raw.getInt(address + 4L * i);
-            PackedWords.set(wide, 4L * i, pair << Short.SIZE);
-            PackedWords.set(wide, UPPERS + 4L * i, pair & UPPER);
+            PackedWords.set(rows, row + 4L * i, pair << Short.SIZE);
+            PackedWords.set(rows, row + ROW_BYTES + 4L * i, pair & UPPER);
         }
     }
 
-    private static void narrow(float[] wide, short[] values, long offset, int pairs) {
-        for (int i = 0; i < pairs; i++) {
-            int lower = Bfloat16.carry(PackedWords.get(wide, 4L * i));
-            int upper = Bfloat16.carry(PackedWords.get(wide, UPPERS + 4L * i));
-            PackedWords.set(values, offset + 4L * i, (lower >>> Short.SIZE) | (upper & UPPER));
+    private void combine(float[] rows, int from, int to) {
+        switch (operator) {
+            case SUM -> {
+                for (int i = from; i < to; i++) rows[i] += rows[RIGHT + i];
+            }
+            case PRODUCT -> {
+                for (int i = from; i < to; i++) rows[i] *= rows[RIGHT + i];
+            }
+            case MIN -> {
+                for (int i = from; i < to; i++) rows[i] = Math.min(rows[i], rows[RIGHT + i]);
+            }
+            case MAX -> {
+                for (int i = from; i < to; i++) rows[i] = Math.max(rows[i], rows[RIGHT + i]);
+            }
+            default -> throw new IllegalStateException(operator + " has no loop for BFLOAT16");
         }
+    }
+
+    private static void narrow(float[] rows, short[] values, long offset, int pairs) {
+        for (int i = 0, end = Math.min(pairs, PAIRS); i < end; i++)
+            PackedWords.set(values, offset + 4L * i, rounded(rows, i));
+    }
+
+    private static void narrow(float[] rows, long address, int pairs) {
+        for (int i = 0, end = Math.min(pairs, PAIRS); i < end; i++) Raw.putInt(address + 4L * i, rounded(rows, i));
+    }
+
+    private static int rounded(float[] rows, int pair) {
+        int lower = Bfloat16.carry(PackedWords.get(rows, 4L * pair));
+        int upper = Bfloat16.carry(PackedWords.get(rows, ROW_BYTES + 4L * pair));
+        return (lower >>> Short.SIZE) | (upper & UPPER);
     }
 }

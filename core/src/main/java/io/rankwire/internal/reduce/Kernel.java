@@ -14,13 +14,13 @@ abstract class Kernel {
     /** {@code out[i] = left[i] ∘ right[i]} */
     abstract void aligned(Object out, Object left, Object right, int from, int to);
 
-    /** As {@link #aligned}, with the right operand's first element at an address. Returns false if that has to be copied. */
-    boolean withNative(Object out, Object left, long right, int from, int to) {
+    /** Whether {@link #anywhere} is as quick as {@link #aligned}. Otherwise it suits only a few elements. */
+    boolean isQuickAnywhere() {
         return false;
     }
 
-    /** For a few elements. Each operand is an array with an index, or null with an address. */
-    abstract void few(
+    /** Each operand is an array with an index, or null with an address. */
+    abstract void anywhere(
             @Nullable Object out,
             long outAt,
             @Nullable Object left,

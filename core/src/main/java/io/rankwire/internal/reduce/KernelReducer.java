@@ -18,16 +18,20 @@ final class KernelReducer implements Reducer {
     private final Workbench bench;
     private final int shift;
 
+    /** Up to this length, operands are combined where they lie. */
+    private final int inPlaceBytes;
+
     KernelReducer(Kernel kernel, Workbench bench) {
         this.kernel = kernel;
         this.bench = bench;
         this.shift = bench.carrier.shift;
+        this.inPlaceBytes = kernel.isQuickAnywhere() ? Integer.MAX_VALUE : FEW_ELEMENTS << shift;
     }
 
     @Override
     public void combine(
             Region out, long outOffset, Region left, long leftOffset, Region right, long rightOffset, long bytes) {
-        if (bytes >> shift <= FEW_ELEMENTS) {
+        if (bytes <= inPlaceBytes) {
             Object outArray = bench.array(out, outOffset);
             Object leftArray = bench.array(left, leftOffset);
             Object rightArray = bench.array(right, rightOffset);
@@ -35,7 +39,7 @@ final class KernelReducer implements Reducer {
             long leftAt = bench.position(left, leftOffset, leftArray);
             long rightAt = bench.position(right, rightOffset, rightArray);
             if ((outAt | leftAt | rightAt) != OPAQUE) {
-                kernel.few(outArray, outAt, leftArray, leftAt, rightArray, rightAt, (int) bytes >> shift);
+                kernel.anywhere(outArray, outAt, leftArray, leftAt, rightArray, rightAt, (int) bytes >> shift);
                 return;
             }
         }
@@ -57,7 +61,7 @@ final class KernelReducer implements Reducer {
         Object array = block.array();
         for (int gap = count; gap < operands * count; gap *= 2) {
             for (int left = 0; left + gap < operands * count; left += 2 * gap)
-                kernel.few(array, left, array, left, array, left + gap, count);
+                kernel.anywhere(array, left, array, left, array, left + gap, count);
         }
     }
 
@@ -69,10 +73,6 @@ final class KernelReducer implements Reducer {
         int at = (int) (outOffset >>> shift);
         int count = bytes >> shift;
         boolean aLinesUp = outArray != null && aArray != null && aOffset == outOffset;
-        if (outArray != null && aArray != null && aLinesUp && bArray == null) {
-            long address = bench.position(b, bOffset, null);
-            if (address != OPAQUE && kernel.withNative(outArray, aArray, address, at, at + count)) return;
-        }
         if (outArray != null && aArray != null && bArray != null && aLinesUp && bOffset == outOffset) {
             kernel.aligned(outArray, aArray, bArray, at, at + count);
         } else if (outArray != null && aArray != null && aLinesUp && !aArray.equals(outArray)) {

@@ -25,8 +25,7 @@ public final class Reducers implements AutoCloseable {
             if (!operator.supports(type)) throw new IllegalArgumentException(operator + " is not defined on " + type);
             Operator combining = operator == Operator.AVERAGE ? Operator.SUM : operator;
             Kernel kernel = Kernels.create(combining.name(), type.name());
-            if (type == ElementType.BFLOAT16 && operator.width() == 1)
-                kernel = new Bfloat16Kernel(kernel, Kernels.create(combining.name(), ElementType.FLOAT.name()));
+            if (type == ElementType.BFLOAT16 && operator.width() == 1) kernel = new Bfloat16Kernel(combining, kernel);
             reducer = new KernelReducer(kernel, bench(type));
             reducers[index] = reducer;
         }
