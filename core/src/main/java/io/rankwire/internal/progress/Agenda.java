@@ -81,6 +81,20 @@ public final class Agenda {
         detachedOperations++;
     }
 
+    /** The same, for an operation that has no object so far. It ends in {@link #finishUnmade}, or else gets one in {@link #adopt}. */
+    public void detachUnmade() {
+        detachedOperations++;
+    }
+
+    public void finishUnmade() {
+        detachedOperations--;
+        successes++;
+    }
+
+    public void adopt(Operation operation) {
+        operation.detached = true;
+    }
+
     public void finish(Operation operation) {
         if (operation.failure() == null) successes++;
         if (operation.detached) {

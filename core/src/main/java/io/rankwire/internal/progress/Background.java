@@ -61,6 +61,11 @@ final class Background {
         thread = scheduler.startBackground("rankwire-progress-" + rank, this::run);
     }
 
+    /** Under the lock: whether it will find work that is left behind without being told. */
+    boolean looksSoon() {
+        return alert && !watch.isArmed();
+    }
+
     /** The application is leaving work behind. */
     void alert() {
         calmDozes = 0;

@@ -88,7 +88,7 @@ public final class Engine {
             return;
         }
         try {
-            if (waiters.count() > 0 || loop.hasUnattendedWork()) handOver();
+            if (waiters.count() > 0 || (!background.looksSoon() && loop.hasUnattendedWork())) handOver();
         } catch (Error e) {
             throw fail(e);
         } finally {
@@ -146,6 +146,11 @@ public final class Engine {
     /** Drives progress for some microseconds at most, or until the operation is done. */
     public void awaitBriefly(Operation operation) {
         waiters.awaitBriefly(operation);
+    }
+
+    /** Drives progress for some microseconds at most, or until there is anything to do. Returns whether there was. */
+    public boolean awaitWorkBriefly() {
+        return waiters.awaitWorkBriefly();
     }
 
     /** Drives progress once, for a caller that does not wait. Returns whether there was anything to do. */

@@ -32,6 +32,16 @@ public abstract class Operation {
         }
     }
 
+    /** Stands in for one that is under way but has no object so far. It never ends, so nothing may wait for it. */
+    public static final Operation UNMADE = new Unmade();
+
+    private static final class Unmade extends Operation {
+        @Override
+        public String describe() {
+            return "a pending operation";
+        }
+    }
+
     /** Hears that an operation is done, under the lock, perhaps in the middle of a transport's poll. */
     public interface Listener {
         void onDone(Operation operation);

@@ -105,6 +105,16 @@ public final class Waiters {
         return pollers() < MAX_POLLERS && spin(operation);
     }
 
+    /** Polls without letting go of the lock, until there is work or for a moment. Returns whether there was any. */
+    boolean awaitWorkBriefly() {
+        watch.disarm();
+        for (int idle = 0; idle <= spins && pollers() < MAX_POLLERS && !lock.isWanted(); idle++) {
+            if (loop.progress(idle == spins) > 0) return true;
+            Thread.onSpinWait();
+        }
+        return false;
+    }
+
     /** Polls without letting go of the lock, and returns whether the operation is done. */
     private boolean spin(Operation operation) {
         for (int idle = 0, passes = 0; !operation.isDone(); passes++) {

@@ -13,6 +13,7 @@ import io.rankwire.internal.protocol.lifecycle.ContextLifecycle;
 import io.rankwire.internal.protocol.lifecycle.Departures;
 import io.rankwire.internal.protocol.lifecycle.Shutdown;
 import io.rankwire.internal.protocol.match.Context;
+import io.rankwire.internal.protocol.match.LightReceive;
 import io.rankwire.internal.protocol.match.Matcher;
 import io.rankwire.internal.protocol.match.Receive;
 import io.rankwire.internal.protocol.match.Send;
@@ -137,6 +138,29 @@ public final class Messenger {
             halt.set(e);
             throw e;
         }
+    }
+
+    /** Posts or ends a light receive if nothing is in its way, and otherwise does nothing and returns false. */
+    public boolean start(LightReceive receive) {
+        if (receive.context().failure != null
+                || agenda.observer != null
+                || strict
+                || contexts.hasDepartures()
+                || peers.offers.hasHolders()) return false;
+        try {
+            Unexpected message = matcher.unexpected.peek(receive);
+            if (message != null) return peers.get(message.source).inbound.eager.deliver(message, receive);
+            matcher.post(receive);
+            return true;
+        } catch (RuntimeException | Error e) {
+            halt.set(e);
+            throw e;
+        }
+    }
+
+    /** Gives each light receive that is still posted its full form. */
+    public void expandReceives() {
+        matcher.receives.expandAll();
     }
 
     /** Fails a transfer with {@code cause} if it is unmatched. For a send that may take a round trip. */

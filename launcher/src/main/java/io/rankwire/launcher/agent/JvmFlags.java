@@ -23,6 +23,7 @@ final class JvmFlags {
             "progress.ProgressLoop::progress",
             "collective.shm.ShortStep::await*",
             "protocol.Dispatcher::dispatch",
+            "protocol.match.Matcher::deliverLightly",
             "protocol.*::pump",
             "transport.shm.RingReader::drain",
             "collective.*::advance",

@@ -3,6 +3,7 @@ package io.rankwire.internal.api.rank;
 import io.rankwire.CollectiveMismatchException;
 import io.rankwire.RankFailedException;
 import io.rankwire.RankwireException;
+import io.rankwire.Status;
 import io.rankwire.WaitInterruptedException;
 import io.rankwire.internal.api.span.Arguments;
 import io.rankwire.internal.progress.Agenda;
@@ -29,6 +30,9 @@ public final class Member {
 
     /** Under the engine's lock. */
     public boolean closed;
+
+    /** Under the engine's lock: that of the last light receive, which the next shares if it is alike. */
+    public @Nullable Status lastStatus;
 
     private final @Nullable Runnable hold;
 

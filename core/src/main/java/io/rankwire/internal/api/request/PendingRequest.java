@@ -14,15 +14,18 @@ import org.jspecify.annotations.Nullable;
 /** The waiting that all requests share. */
 public abstract sealed class PendingRequest implements Request
         permits TransferRequest, ExchangeRequest, CollectiveRequest, WindowRequest {
+    /** A thread that keeps finding other work still comes to a proper wait, with its clock, after so many polls. */
+    private static final int MAX_BRIEF_POLLS = 256;
+
     final Member member;
 
-    /** Changes only when it is started again. */
+    /** Changes when it is started again, and once from {@link Operation#UNMADE}. Wait only for the {@link #awaitable} one. */
     public Operation operation;
 
     private boolean hasFuture;
 
     /** The thread of the confined arena that it uses, if any. */
-    private final @Nullable Thread owner;
+    final @Nullable Thread owner;
 
     PendingRequest(Member member, Operation operation, boolean confined) {
         this.member = member;
@@ -52,8 +55,31 @@ public abstract sealed class PendingRequest implements Request
     /** The status or the exception of an operation that is done and settled. */
     abstract Status outcome();
 
+    /** Its status if it has ended well and leaves nothing to {@link #collect}, or else null. */
+    @Nullable
+    Status plainOutcome() {
+        return null;
+    }
+
     /** Under the lock, once it is done: starts the same call again, or returns false if it cannot. */
     abstract boolean restart();
+
+    /** Under the lock: its operation, which is made now if it has none so far. */
+    final Operation awaitable() {
+        if (isUnmade()) member.messenger.expandReceives();
+        return operation;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isUnmade() {
+        return operation == Operation.UNMADE;
+    }
+
+    /** Under the lock: gives a light receive some microseconds to end as it is. */
+    private void spinWhileUnmade() {
+        int polls = 0;
+        while (isUnmade() && polls < MAX_BRIEF_POLLS && member.engine.awaitWorkBriefly()) polls++;
+    }
 
     /** A future may still read the last outcome. */
     final boolean startAgain() {
@@ -74,7 +100,8 @@ public abstract sealed class PendingRequest implements Request
         if (operation.isDone()) return;
         member.engine.enter();
         try {
-            member.engine.awaitBriefly(operation);
+            if (isUnmade()) spinWhileUnmade();
+            else member.engine.awaitBriefly(operation);
         } catch (Error e) {
             throw member.engine.fail(e);
         } finally {
@@ -85,7 +112,7 @@ public abstract sealed class PendingRequest implements Request
     final Status awaitUninterruptibly() {
         member.engine.enter();
         try {
-            member.engine.await(operation, Long.MAX_VALUE, false);
+            member.engine.await(awaitable(), Long.MAX_VALUE, false);
         } catch (Error e) {
             throw member.engine.fail(e);
         } finally {
@@ -110,7 +137,8 @@ public abstract sealed class PendingRequest implements Request
             Engine engine = member.engine;
             engine.enter();
             try {
-                engine.await(operation, timeoutNs, true);
+                spinWhileUnmade();
+                engine.await(awaitable(), timeoutNs, true);
                 if (!operation.isDone()) throw gaveUp(engine, operation, timeoutNs);
             } catch (Error e) {
                 throw engine.fail(e);
@@ -130,7 +158,7 @@ public abstract sealed class PendingRequest implements Request
             engine.enter();
             try {
                 boolean worked = engine.poll();
-                if (!operation.isDone()) engine.waits().missed(operation);
+                if (!operation.isDone()) engine.waits().missed(awaitable());
                 if (!worked && !operation.isDone()) engine.giveWay();
             } catch (Error e) {
                 throw engine.fail(e);
@@ -154,8 +182,9 @@ public abstract sealed class PendingRequest implements Request
         var future = new CompletableFuture<Status>();
         Engine engine = member.engine;
         engine.enter();
-        boolean done = operation.isDone();
+        boolean done;
         try {
+            done = awaitable().isDone();
             if (!done && engine.halt().isSet()) {
                 future.completeExceptionally(engine.halt().exception(operation.title()));
             } else if (!done) {

@@ -28,8 +28,15 @@ public final class Requests {
         PendingRequest[] all = checked(requests);
         // Requests mostly finish in order and soon, and then nothing has to listen to each.
         if (all.length > 0) all[all.length - 1].awaitBriefly();
-        awaitQuorum(all, all.length, timeoutNs);
         var statuses = new Status[all.length];
+        int plain = 0;
+        while (plain < all.length && (statuses[plain] = all[plain].plainOutcome()) != null) plain++;
+        if (plain < all.length) awaitOutcomes(all, statuses, timeoutNs);
+        return Collections.unmodifiableList(Arrays.asList(statuses));
+    }
+
+    private static void awaitOutcomes(PendingRequest[] all, Status[] statuses, long timeoutNs) {
+        awaitQuorum(all, all.length, timeoutNs);
         for (PendingRequest request : all) {
             if (request.operation.isDone()) request.collect();
         }
@@ -37,7 +44,6 @@ public final class Requests {
         for (int i = 0; i < all.length; i++) {
             if (all[i].operation.isDone()) statuses[i] = all[i].outcome();
         }
-        return Collections.unmodifiableList(Arrays.asList(statuses));
     }
 
     public static int awaitAny(List<? extends Request> requests, long timeoutNs) {
@@ -73,12 +79,12 @@ public final class Requests {
             start = (start + 1) % requests.length;
         Engine engine = requests[start].member.engine;
         List<Operation> operations = new ArrayList<>(requests.length);
-        for (PendingRequest request : requests) {
-            if (request.member.engine.equals(engine)) operations.add(request.operation);
-        }
-        long sliceNs = operations.size() == requests.length ? leftNs : Math.min(leftNs, SLICE_NS);
         engine.enter();
         try {
+            for (PendingRequest request : requests) {
+                if (request.member.engine.equals(engine)) operations.add(request.awaitable());
+            }
+            long sliceNs = operations.size() == requests.length ? leftNs : Math.min(leftNs, SLICE_NS);
             var quorum = new Several(engine.agenda(), operations, any ? 1 : operations.size());
             engine.await(quorum, sliceNs, true);
             quorum.dismiss();

@@ -3,16 +3,21 @@ package io.rankwire.internal.api.request;
 import io.rankwire.Communicator;
 import io.rankwire.Status;
 import io.rankwire.internal.api.rank.Member;
+import io.rankwire.internal.api.span.Arguments;
 import io.rankwire.internal.api.span.RegionSpan;
 import io.rankwire.internal.progress.Engine;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Operation;
+import io.rankwire.internal.protocol.match.Context;
+import io.rankwire.internal.protocol.match.LightReceive;
 import io.rankwire.internal.protocol.match.Receive;
 import io.rankwire.internal.protocol.match.Send;
 import io.rankwire.internal.protocol.match.Transfer;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
-/** A pending send, receive or probe. */
-public final class TransferRequest extends PendingRequest {
+/** A pending send, receive or probe. For a short message it is the only object: a send leaves at once, and a receive is light. */
+public final class TransferRequest extends PendingRequest implements LightReceive {
     public enum Kind {
         SEND,
         SEND_SYNC,
@@ -28,6 +33,9 @@ public final class TransferRequest extends PendingRequest {
 
     private String call = "";
     private boolean part;
+
+    /** The outcome, unless the operation is a receive. Written before the operation becomes {@code FINISHED}. */
+    private Status status = MessageStatus.NONE;
 
     /** It is done until it is started. */
     public TransferRequest(Member member, Kind kind, RegionSpan data, int peer, int tag) {
@@ -53,7 +61,7 @@ public final class TransferRequest extends PendingRequest {
     /** Under the lock. {@code claim} is that of a message which was set aside for it, or 0. */
     public TransferRequest start(int claim) {
         if (claim != 0) repeatable = false;
-        if (peer == Communicator.NO_RANK) return this;
+        if (peer == Communicator.NO_RANK || (kind == Kind.RECEIVE && claim == 0 && startLightly())) return this;
         if (kind == Kind.RECEIVE || kind == Kind.PROBE) {
             Receive receive = operation instanceof Receive last ? last : new Receive();
             operation = receive;
@@ -71,6 +79,56 @@ public final class TransferRequest extends PendingRequest {
             member.messenger.start(send);
         }
         return this;
+    }
+
+    private boolean startLightly() {
+        if (part || data.bytes() > MAX_BYTES || data.region.device != null || operation instanceof Receive)
+            return false;
+        operation = Operation.UNMADE;
+        return member.messenger.start(this);
+    }
+
+    @Override
+    public Context context() {
+        return member.context;
+    }
+
+    @Override
+    public int source() {
+        return Arguments.orAny(peer);
+    }
+
+    @Override
+    public int tag() {
+        return Arguments.orAny(tag);
+    }
+
+    @Override
+    public boolean take(int source, int messageTag, int label, long address, int bytes) {
+        if (bytes > data.bytes() || label != data.element.code()) return false;
+        if (owner != null && !owner.equals(Thread.currentThread())) return false;
+        if (bytes > 0) data.region.copyFrom(data.offset, address, bytes);
+        if (!data.region.alive()) return false;
+        status = Transfers.sharedStatus(member, source, messageTag, data.element, bytes);
+        show(Operation.FINISHED);
+        return true;
+    }
+
+    @Override
+    public Receive expand() {
+        var receive = new Receive();
+        Transfers.prepare(member, receive, data, peer, tag);
+        receive.name(call);
+        receive.owner = owner;
+        member.agenda.adopt(receive);
+        show(receive);
+        return receive;
+    }
+
+    /** Other threads read the operation without the lock. */
+    private void show(Operation next) {
+        VarHandle.releaseFence();
+        operation = next;
     }
 
     private void detach(Transfer transfer) {
@@ -95,10 +153,11 @@ public final class TransferRequest extends PendingRequest {
     @Override
     public boolean cancel() {
         checkThread();
-        if (!(operation instanceof Transfer transfer) || member.engine.halt().isSet()) return false;
         Engine engine = member.engine;
+        if (engine.halt().isSet()) return false;
         engine.enter();
         try {
+            if (!(awaitable() instanceof Transfer transfer)) return false;
             member.messenger.withdraw(transfer, Failure.CANCELLED);
             engine.await(member.messenger.answerToWithdrawal(transfer), Long.MAX_VALUE, false);
             return transfer.isDone() && Failure.CANCELLED.equals(transfer.failure());
@@ -120,6 +179,15 @@ public final class TransferRequest extends PendingRequest {
         if (failure != null) throw Transfers.exceptionFor(member, (Transfer) operation, failure);
         return operation instanceof Receive receive
                 ? Transfers.statusOf(receive, kind == Kind.PROBE ? null : data.element)
-                : MessageStatus.NONE;
+                : status;
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    @Nullable
+    Status plainOutcome() {
+        if (operation != Operation.FINISHED || member.job.unawaited != null) return null;
+        VarHandle.acquireFence();
+        return status;
     }
 }

@@ -68,6 +68,18 @@ public final class Transfers {
                 receive.member(), receive.tag(), bytes >>> Integer.numberOfTrailingZeros(elementBytes), bytes);
     }
 
+    /** Under the lock: the status of a light receive. Those of a stream are mostly alike, and then one object. */
+    static Status sharedStatus(Member member, int source, int tag, ElementType type, int bytes) {
+        long count = bytes >>> Integer.numberOfTrailingZeros(type.bytes());
+        Status last = member.lastStatus;
+        if (last != null
+                && last.source() == source
+                && last.tag() == tag
+                && last.count() == count
+                && last.bytes() == bytes) return last;
+        return member.lastStatus = new MessageStatus(source, tag, count, bytes);
+    }
+
     public static RuntimeException exceptionFor(Member member, Transfer transfer, Failure failure) {
         String title = transfer.describe();
         if (failure.equals(INTERRUPTED)) return new WaitInterruptedException(title + ": interrupted, and withdrawn");

@@ -7,6 +7,7 @@ import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Waiters;
 import io.rankwire.internal.protocol.credit.CreditPool;
 import io.rankwire.internal.protocol.match.Contexts;
+import io.rankwire.internal.protocol.match.LightReceive;
 import io.rankwire.internal.protocol.match.Matcher;
 import io.rankwire.internal.protocol.match.Receive;
 import io.rankwire.internal.protocol.match.Unexpected;
@@ -57,6 +58,12 @@ public final class EagerReceiver {
     public void onEager(long word0, long key, long signature, long address, int bytes) {
         int size = Wire.eagerBytes(word0);
         connection.bytesReceived += size;
+        if (matcher.receives.hasLight()
+                && bytes == size
+                && matcher.deliverLightly(connection.rank, key, Wire.label(word0), address, bytes)) {
+            account.received(size);
+            return;
+        }
         Receive receive = matcher.receives.take(key, connection.rank);
         if (receive != null) {
             receive.envelope = connection.envelopesReceived;
@@ -107,6 +114,18 @@ public final class EagerReceiver {
         discard(message);
         if (whole) receive.finish(agenda);
         else receiving = receive;
+    }
+
+    /** The same for a light receive. Returns false, and does nothing, if the message needs a full one. */
+    public boolean deliver(Unexpected message, LightReceive receive) {
+        boolean whole = message.sendId == 0 && message != buffering && !message.unreadable;
+        if (!whole
+                || !Matcher.offer(
+                        receive, message.source, message.key, message.label, message.buffer, (int) message.size))
+            return false;
+        discard(message);
+        agenda.succeeded();
+        return true;
     }
 
     public void discard(Unexpected message) {

@@ -114,6 +114,10 @@ public final class ContextLifecycle {
         return context.polledAlone ? null : cause;
     }
 
+    public boolean hasDepartures() {
+        return !gone.isEmpty();
+    }
+
     void noteDeparture(Failure cause) {
         gone.put(cause.rank(), cause);
     }

@@ -2,6 +2,7 @@ package io.rankwire.internal.protocol.match;
 
 import io.rankwire.internal.progress.Agenda;
 import io.rankwire.internal.progress.Failure;
+import io.rankwire.internal.protocol.wire.Wire;
 import java.util.ArrayDeque;
 import java.util.List;
 
@@ -22,6 +23,27 @@ public final class Matcher {
 
     public void post(Receive receive) {
         (receive.probe ? probes : receives).post(receive);
+    }
+
+    public void post(LightReceive receive) {
+        receives.post(receive);
+        agenda.detachUnmade();
+    }
+
+    /** Gives a whole message to the oldest light receive, or returns false if it has to find its receive in the usual way. */
+    public boolean deliverLightly(int source, long key, int label, long address, int bytes) {
+        LightReceive receive = receives.peekLight(key, source);
+        if (receive == null || !offer(receive, source, key, label, address, bytes)) return false;
+        receives.removeOldestLight();
+        agenda.finishUnmade();
+        return true;
+    }
+
+    /** Returns whether a light receive has ended with a whole message that it matches. */
+    public static boolean offer(LightReceive receive, int source, long key, int label, long address, int bytes) {
+        Context context = receive.context();
+        if (context.polledAlone) context.polledAlone = false;
+        return receive.take(context.memberOf(source), Wire.tag(key), label, address, bytes);
     }
 
     /** Fails a receive with {@code cause} if it is unmatched. */

@@ -12,7 +12,11 @@ final class Pattern {
     private Pattern() {}
 
     static int of(Receive receive) {
-        return (receive.peer == Transfer.ANY ? ANY_SOURCE : 0) | (receive.takesAnyTag() ? ANY_TAG : 0);
+        return of(receive.peer == Transfer.ANY, receive.takesAnyTag());
+    }
+
+    static int of(boolean anySource, boolean anyTag) {
+        return (anySource ? ANY_SOURCE : 0) | (anyTag ? ANY_TAG : 0);
     }
 
     /** The key under which receives of a pattern wait for a message's. */

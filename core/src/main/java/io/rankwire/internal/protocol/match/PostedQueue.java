@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Pattern} that the program has used, and takes the receive that was posted first.
  *
  * <p>Most messages come in the order of their receives. So new receives stand in one plain line, and enter the queues
- * only when a message passes them by.
+ * only when a message passes them by. Behind that line stand the {@link LightReceive}s, which join it when they are expanded.
  */
 @SuppressWarnings("ReferenceEquality")
 public final class PostedQueue {
@@ -20,6 +20,9 @@ public final class PostedQueue {
 
     /** Each of these is younger than all in the {@link #queues}. */
     private final ArrayDeque<Receive> line = new ArrayDeque<>();
+
+    /** Each of these is younger than all in the {@link #line}. */
+    private final ArrayDeque<LightReceive> light = new ArrayDeque<>();
 
     /** The queued ones again, from the first time that a context asked for its own. */
     private @Nullable KeyedQueues<Receive> byContext;
@@ -30,11 +33,43 @@ public final class PostedQueue {
     private long order;
 
     public boolean isEmpty() {
-        return line.isEmpty() && queues.isEmpty();
+        return line.isEmpty() && queues.isEmpty() && light.isEmpty();
     }
 
     public void post(Receive receive) {
+        expandAll();
         line.addLast(receive);
+    }
+
+    void post(LightReceive receive) {
+        light.addLast(receive);
+    }
+
+    public boolean hasLight() {
+        return !light.isEmpty();
+    }
+
+    /** The oldest light receive, of which there is one, if a new message belongs to it. It stays posted. */
+    @Nullable
+    LightReceive peekLight(long key, int source) {
+        LightReceive first = light.getFirst();
+        Context context = first.context();
+        int member = first.source();
+        int tag = first.tag();
+        if (Wire.key(context.channel(), tag) != (tag == Transfer.ANY ? Wire.anyTag(key) : key)) return null;
+        if (member != Transfer.ANY && context.rankOf(member) != source) return null;
+        enqueueLine();
+        return queues.isEmpty() || firstQueued(key, source, true) == null ? first : null;
+    }
+
+    void removeOldestLight() {
+        light.removeFirst();
+    }
+
+    /** Gives each light receive its {@link Receive}. */
+    public void expandAll() {
+        for (; !light.isEmpty(); light.removeFirst())
+            line.addLast(light.getFirst().expand());
     }
 
     /** Returns whether the receive was still unmatched. */
@@ -56,23 +91,26 @@ public final class PostedQueue {
             dequeue(receive);
             return receive;
         }
-        while ((receive = line.pollFirst()) != null && !fits(receive, key, source)) enqueue(receive);
+        while ((receive = nextInLine()) != null && !fits(receive, key, source)) enqueue(receive);
         return receive;
     }
 
     /** The first that a message fits, which stays posted. Without {@code anyTag}, the first that names its tag. */
     public @Nullable Receive peek(long key, int source, boolean anyTag) {
+        expandAll();
         enqueueLine();
         return firstQueued(key, source, anyTag);
     }
 
     public List<Receive> toList() {
+        expandAll();
         List<Receive> all = queues.toList();
         all.addAll(line);
         return all;
     }
 
     public List<Receive> of(Context context) {
+        expandAll();
         enqueueLine();
         KeyedQueues<Receive> index = byContext;
         if (index == null) {
@@ -80,6 +118,11 @@ public final class PostedQueue {
             for (Receive receive : queues.toList()) index.add(receive.contextNode(), receive.context.id(), 0);
         }
         return index.toList(context.id(), 0);
+    }
+
+    private @Nullable Receive nextInLine() {
+        if (!line.isEmpty()) return line.removeFirst();
+        return light.isEmpty() ? null : light.removeFirst().expand();
     }
 
     private void enqueueLine() {

@@ -38,13 +38,25 @@ public final class UnexpectedQueue {
 
     /** The message that a receive would get now, which stays queued. */
     public @Nullable Unexpected peek(Receive receive) {
+        return queues.isEmpty() ? null : peek(Pattern.of(receive), receive.key(), receive.peer);
+    }
+
+    public @Nullable Unexpected peek(LightReceive receive) {
         if (queues.isEmpty()) return null;
-        int pattern = Pattern.of(receive);
+        Context context = receive.context();
+        boolean anySource = receive.source() == Transfer.ANY;
+        return peek(
+                Pattern.of(anySource, receive.tag() == Transfer.ANY),
+                Wire.key(context.channel(), receive.tag()),
+                anySource ? Transfer.ANY : context.rankOf(receive.source()));
+    }
+
+    private @Nullable Unexpected peek(int pattern, long key, int source) {
         if (!uses(pattern)) {
             patterns |= 1 << pattern;
             for (Unexpected message : toList()) index(message, pattern);
         }
-        return queues.first(receive.key(), receive.peer);
+        return queues.first(key, source);
     }
 
     /** The request to send with this id, if it is still unmatched. */

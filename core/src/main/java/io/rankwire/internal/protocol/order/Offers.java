@@ -74,6 +74,11 @@ public final class Offers {
         this.agenda = agenda;
     }
 
+    /** Whether a new receive has to {@link #solicit}. */
+    public boolean hasHolders() {
+        return !holders.isEmpty();
+    }
+
     /** Asks for the held message that a receive or a probe fits. It was posted just now. */
     public void solicit(Receive receive) {
         if (holders.isEmpty()) return;

@@ -33,6 +33,9 @@ final class RingWriter implements Lane {
      */
     private static final int SHORT_BYTES = 16 * Raw.CACHE_LINE - HEADER;
 
+    /** So many frames begin a burst with a fence each, which spares a program that sends a few the background thread. */
+    private static final int FENCED_FRAMES = 4;
+
     private final long ring;
     private final int cells;
     private final int inlineBytes;
@@ -47,6 +50,11 @@ final class RingWriter implements Lane {
     private final long peerBlock;
     private final long knockWord;
     private final long knockBit;
+
+    private final Fences fences;
+    private long burstPolls;
+    private int burstFrames;
+    private boolean owesFence;
 
     private final SlotPool pool;
     private final int[] lentSlots;
@@ -63,6 +71,7 @@ final class RingWriter implements Lane {
             int self,
             int peer,
             SlotPool pool,
+            Fences fences,
             boolean sharesHeap,
             Supplier<Optional<RemoteMemory>> remoteMemory) {
         this.ring = base + layout.ring(self, peer);
@@ -73,6 +82,7 @@ final class RingWriter implements Lane {
         this.knockWord = peerBlock + Layout.KNOCKS + (long) (self / Long.SIZE) * Long.BYTES;
         this.knockBit = 1L << self;
         this.pool = pool;
+        this.fences = fences;
         this.sharesHeap = sharesHeap;
         // Half, so that one peer that does not read cannot take all slots from the others.
         this.lentSlots = new int[pool.slots() / 2];
@@ -152,14 +162,35 @@ final class RingWriter implements Lane {
         Raw.putLong(at + 16, word1);
         Raw.putLong(at + 24, word2);
         Raw.putLongRelease(at, control | stamp);
-        if (claimed - tail < AHEAD) claimAhead();
         full = false;
-        VarHandle.fullFence();
+        if (!owesFence) countInBurst();
+        if (claimed - tail < AHEAD) claimAhead();
+        if (!owesFence) VarHandle.fullFence();
+        alertReader();
+    }
+
+    private void countInBurst() {
+        if (burstPolls != fences.polls) {
+            burstPolls = fences.polls;
+            burstFrames = 0;
+        }
+        if (burstFrames == FENCED_FRAMES) owesFence = fences.defer(this);
+        // While it waited, the reader has prefetched the cells that were claimed. Between dies this took off a third.
+        else if (++burstFrames == 2) claimed = tail;
+    }
+
+    /** Follows a fence that it has put off. */
+    void afterFence() {
+        owesFence = false;
+        alertReader();
+    }
+
+    private void alertReader() {
         if (Raw.getLongAcquire(ring + Layout.WATCHED) == 0) Raw.getAndOrLong(knockWord, knockBit);
         Doorbell.ringIfAsleep(peerBlock);
     }
 
-    /** Takes the next free cache lines from the reader together, so that the fences of a stream do not wait for each. */
+    /** Takes the next free cache lines from the reader together, so that a stream does not wait for each. */
     private void claimAhead() {
         long end = Math.min(tail + 2 * AHEAD, knownHead + cells);
         for (long position = Math.max(claimed, tail + 1); position < end; position++)

@@ -65,6 +65,7 @@ final class ShmTransport implements Transport, CommonMemory {
     private final MemorySegment token = Arena.ofAuto().allocate(JAVA_LONG);
     private final @Nullable RingWriter[] writers;
     private final List<RingWriter> openWriters = new ArrayList<>();
+    private final Fences fences;
     private byte[] path = {};
     private List<byte[]> addresses;
     private Layout layout;
@@ -84,6 +85,7 @@ final class ShmTransport implements Transport, CommonMemory {
         lay(reserved, self == 0 ? Staging.ofThisHost() : Staging.USUAL);
         this.singleCopy = Platform.LINUX && settings.get(TransportSettings.SINGLE_COPY);
         this.writers = new RingWriter[ranks.length];
+        this.fences = new Fences(context.oversubscribed());
         long identity = ThreadLocalRandom.current().nextLong();
         Raw.putLong(token.address(), identity);
         try {
@@ -168,7 +170,14 @@ final class ShmTransport implements Transport, CommonMemory {
     @Override
     public Lane open(int peer, int rail) {
         var writer = new RingWriter(
-                segment.base(), layout, self, indexOf(peer), pool, siblings[indexOf(peer)] != null, () -> probe(peer));
+                segment.base(),
+                layout,
+                self,
+                indexOf(peer),
+                pool,
+                fences,
+                siblings[indexOf(peer)] != null,
+                () -> probe(peer));
         writers[indexOf(peer)] = writer;
         openWriters.add(writer);
         pool.register(writer);
@@ -191,11 +200,20 @@ final class ShmTransport implements Transport, CommonMemory {
 
     @Override
     public int poll(FrameSink sink) {
+        fences.polls++;
+        fences.settle();
         return inbound.poll(sink);
     }
 
     @Override
+    public boolean needsPoll() {
+        return fences.areOwed();
+    }
+
+    @Override
     public long arm() {
+        fences.settle();
+        fences.armed = true;
         long limitNs = doorbell == null ? UNTIL_WOKEN : doorbell.arm();
         boolean work = inbound.hasFrame();
         for (int i = 0; i < openWriters.size(); i++) work |= openWriters.get(i).regainedRoom();
@@ -204,6 +222,7 @@ final class ShmTransport implements Transport, CommonMemory {
 
     @Override
     public void disarm() {
+        fences.armed = false;
         if (doorbell != null) doorbell.disarm();
     }
 
@@ -222,6 +241,7 @@ final class ShmTransport implements Transport, CommonMemory {
 
     @Override
     public void close() {
+        fences.settle();
         Sibling own = siblings[self];
         if (own != null) own.shutOutAll();
         SIBLINGS.remove(Raw.getLong(token.address()));
