@@ -2,9 +2,7 @@ package io.rankwire.launcher;
 
 import io.rankwire.internal.control.Daemons;
 import java.io.File;
-import java.lang.invoke.MethodHandleProxies;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -67,10 +65,12 @@ public final class Signals {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
-            var run =
-                    MethodHandles.publicLookup().findVirtual(Runnable.class, "run", MethodType.methodType(void.class));
-            Object proxy = MethodHandleProxies.asInterfaceInstance(
-                    handler, MethodHandles.dropArguments(run.bindTo(action), 0, signal));
+            Object proxy = Proxy.newProxyInstance(
+                    Signals.class.getClassLoader(), new Class<?>[] {handler}, (_, method, arguments) -> {
+                        if (method.getDeclaringClass() == Object.class) return method.invoke(action, arguments);
+                        action.run();
+                        return null;
+                    });
             signal.getMethod("handle", signal, handler)
                     .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
         } catch (ReflectiveOperationException e) {

@@ -2,7 +2,6 @@ package io.rankwire.internal.control;
 
 import io.rankwire.RankFailedException;
 import io.rankwire.internal.control.Frame.Kind;
-import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.status.Census;
 import io.rankwire.internal.status.Snapshot;
 import java.io.IOException;
@@ -36,8 +35,8 @@ final class AgentClient extends RendezvousClient {
      * @param late null unless its job is under way
      * @param exit null for a rank that is a whole process
      */
-    AgentClient(Link link, Seat seat, @Nullable Arrival late, LaunchedRank.@Nullable Exit exit) {
-        super(link, seat, AGENT_TIMEOUT, Encryption.NEVER);
+    AgentClient(Link link, Passwords passwords, Seat seat, @Nullable Arrival late, LaunchedRank.@Nullable Exit exit) {
+        super(link, seat, AGENT_TIMEOUT, passwords);
         this.exit = exit;
         if (late != null) inbox.late(late);
     }

@@ -1,7 +1,6 @@
 package io.rankwire.internal.control;
 
 import io.rankwire.internal.control.Frame.Kind;
-import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.status.Snapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,9 +25,9 @@ abstract sealed class RendezvousClient implements Bootstrap, Runnable permits Ag
     private volatile int blamed = -1;
     private volatile boolean joined;
 
-    RendezvousClient(Link link, Seat seat, Duration hostTimeout, Encryption encryption) {
+    RendezvousClient(Link link, Seat seat, Duration hostTimeout, Link.Opener opener) {
         this.seat = seat;
-        this.link = new Uplink(link, seat, inbox, hostTimeout, encryption);
+        this.link = new Uplink(link, seat, inbox, hostTimeout, opener);
     }
 
     /** The result of the exchange under way. */

@@ -65,12 +65,13 @@ class SuccessionTest {
 
     private Uplink rankTwo(Listener first, Listener successor) throws IOException {
         var encryption = settings.get(TransportSettings.TLS);
+        Link link = Link.dial(new InetSocketAddress(LOOPBACK, first.port()), secret, encryption, 10_000);
         var uplink = new Uplink(
-                Link.dial(new InetSocketAddress(LOOPBACK, first.port()), secret, encryption, 10_000),
+                link,
                 new Seat(2, 3, "host", true, Seat.Origin.RANK_ZERO),
                 new Inbox(),
                 Duration.ofSeconds(10),
-                encryption);
+                link.opener(encryption));
         byte[] entry = ByteBuffer.allocate(Character.BYTES + LOOPBACK.getAddress().length)
                 .putChar((char) successor.port())
                 .put(LOOPBACK.getAddress())

@@ -11,6 +11,7 @@ import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.launcher.Entropy;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.agent.Order;
 import io.rankwire.launcher.cli.Launch.Part;
@@ -78,7 +79,7 @@ final class Deployment implements Expansion {
                 .toList();
         job = new Order.Job(
                 Launch.size(placements),
-                joined == null ? Secrets.random() : joined.secret(),
+                joined == null ? Entropy.bytes(Secrets.BYTES) : joined.secret(),
                 placements.size() == 1 || local.size() == placements.size(),
                 settings.get(TransportSettings.TLS) == Encryption.ALWAYS,
                 launch.grace,

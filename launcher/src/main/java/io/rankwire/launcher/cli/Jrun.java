@@ -5,6 +5,7 @@ import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.TaskLimit;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.net.InetAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -36,12 +37,15 @@ public final class Jrun {
 
     public static void main(String[] args) {
         TaskLimit.haltWhenReached();
-        // The JDK asks for a logger before it starts a process, and opens every jar to find one. Another core can do
-        // that.
-        Daemons.start(
-                "jrun-logger",
-                () -> System.getLogger(ProcessBuilder.class.getName()).isLoggable(Level.DEBUG));
+        Daemons.start("jrun-prepare", Jrun::prepareJdk);
         System.exit(execute(List.of(args)));
+    }
+
+    /** What the JDK does before its first process and socket. Another core can do that while the command line is read. */
+    private static void prepareJdk() {
+        System.getLogger(ProcessBuilder.class.getName()).isLoggable(Level.DEBUG);
+        ProcessHandle.current();
+        InetAddress.getLoopbackAddress();
     }
 
     static int execute(List<String> args) {

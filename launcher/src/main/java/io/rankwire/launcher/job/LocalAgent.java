@@ -2,12 +2,16 @@ package io.rankwire.launcher.job;
 
 import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.control.Frame;
+import io.rankwire.launcher.Entropy;
 import io.rankwire.launcher.TaskLimit;
 import io.rankwire.launcher.agent.Agent;
 import io.rankwire.launcher.agent.Order;
 import io.rankwire.launcher.program.Shipment;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HexFormat;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +30,22 @@ public final class LocalAgent implements AgentHandle {
     @Override
     public void start(Consumer<Frame> receiver) {
         try {
-            agent = new Agent(order, Files.createTempDirectory("rankwire-").toAbsolutePath(), false, receiver);
+            agent = new Agent(order, newScratch(), false, receiver);
             shipment.send(agent::accept);
             agent.accept(Frame.of(Frame.Kind.START, -1, 0));
         } catch (IOException | OutOfMemoryError e) {
             receiver.accept(Frame.of(Frame.Kind.BROKEN, -1, 0, TaskLimit.explain(e.toString())));
         }
+    }
+
+    /** As {@code Files.createTempDirectory}, without its {@code SecureRandom}. */
+    private static Path newScratch() throws IOException {
+        Path folder = Path.of(
+                System.getProperty("java.io.tmpdir"),
+                "rankwire-".concat(HexFormat.of().formatHex(Entropy.bytes(Long.BYTES))));
+        return Files.createDirectory(
+                folder.toAbsolutePath(),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 
     @Override
