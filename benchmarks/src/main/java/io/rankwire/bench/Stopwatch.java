@@ -12,7 +12,7 @@ public final class Stopwatch {
     private static final double BATCH_SECONDS = 0.03;
 
     /** Enough calls for the optimising compiler to take up an operation. */
-    private static final long WARM_CALLS = 120_000;
+    private static final long WARM_CALLS = 320_000;
 
     /** The compiler reports its time only as each method is done, so one quiet batch proves little. */
     private static final int QUIET_BATCHES = 4;

@@ -23,6 +23,9 @@ import java.util.List;
  * serves only class paths that begin with the jars that it was made from.
  */
 public final class Rehearsal {
+    /** A call that is repeated takes a shorter way. */
+    private static final int ROUNDS = 3;
+
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException, ClassNotFoundException {
@@ -45,6 +48,11 @@ public final class Rehearsal {
     }
 
     private static void rehearse(Communicator world) {
+        for (int round = 0; round < ROUNDS; round++) makeEachCall(world);
+        world.split(0, 0).close();
+    }
+
+    private static void makeEachCall(Communicator world) {
         int size = world.size();
         int next = (world.rank() + 1) % size;
         int previous = (world.rank() + size - 1) % size;
@@ -52,7 +60,7 @@ public final class Rehearsal {
         world.allReduce(world.bcast(1, 0), Op.SUM);
         world.allReduce(1L, Op.SUM);
         world.allReduce(1.0, Op.MAX);
-        for (int count : new int[] {size, size << 16}) {
+        for (int count : new int[] {size, size << 10, size << 16}) {
             Span doubles = Span.of(new double[count]);
             Span floats = world.job().allocate(DataType.FLOAT, count);
             for (Span data : List.of(doubles, floats)) {
@@ -60,16 +68,20 @@ public final class Rehearsal {
                 Span block = other.slice(0, count / size);
                 Request.awaitAll(List.of(world.recvAsync(other, previous, 0), world.sendAsync(data, next, 0)));
                 world.sendRecv(data, next, other, previous, 0);
+                if (world.rank() == 0) world.send(data, size - 1, 0);
+                else if (world.rank() == size - 1) world.recv(other, 0, 0);
                 world.bcast(data, 0);
+                world.allReduce(data, Op.SUM);
+                world.allReduce(data, other, Op.SUM);
                 world.allReduceAsync(data, Op.SUM).await();
                 world.reduce(data, other, Op.SUM, 0);
                 world.reduceScatter(data, block, Op.SUM);
+                world.allGather(block, data);
                 world.allGather(block, data, Blocks.even(count, size));
                 world.gather(block, data, 0);
                 world.scatter(data, block, 0);
                 world.allToAll(data, other);
             }
         }
-        world.split(0, 0).close();
     }
 }

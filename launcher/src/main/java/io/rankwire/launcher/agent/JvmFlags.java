@@ -44,6 +44,11 @@ final class JvmFlags {
         double heap() {
             return HEAP_PERCENT / 100 * ranks / machineRanks;
         }
+
+        /** Whether the optimising compiler would take a core from a rank, for code that few ranks use. */
+        boolean optimisesLate() {
+            return oversubscribed ? ranks < SHARED_COMPILATION_RANKS : cores <= ranks;
+        }
     }
 
     /** The library but for its loops over data, which always get the optimising compiler, and early. */
@@ -110,14 +115,15 @@ final class JvmFlags {
     /** When the library's own methods are optimised. The program's and the JDK's keep the JVM's rules. */
     private static List<String> compilerPolicy(Share share) {
         List<String> flags = new ArrayList<>();
+        if (!share.optimisesLate()) return flags;
         for (String classes : CONTROL_CODE) {
             String methods = "io.rankwire.internal." + classes + "::*";
-            if (share.oversubscribed() && share.ranks() < SHARED_COMPILATION_RANKS) {
+            if (share.oversubscribed()) {
                 // Each call costs a turn on the core, so optimising would never pay for itself. With no room for a
                 // single node that compiler gives up at once, and the method is compiled again without its slow
                 // counters.
                 flags.add("-XX:CompileCommand=MaxNodeLimit," + methods + ",1");
-            } else if (!share.oversubscribed() && share.cores() <= share.ranks()) {
+            } else {
                 // A rank and all who wait for it stand still while it compiles. At five times the usual counts, a
                 // method has run for about as long as it takes to optimise.
                 flags.add("-XX:CompileCommand=CompileThresholdScaling," + methods + ",5.0");

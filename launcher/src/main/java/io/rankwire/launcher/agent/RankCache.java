@@ -18,6 +18,10 @@ import java.util.regex.Pattern;
  * Has a rank's JVM start from an ahead-of-time cache, where its options allow that. A JVM that is given a cache and refuses
  * it starts more slowly than one that is given none.
  *
+ * <p>The cache also lists the library's methods that its rehearsal ran, none of them optimised. HotSpot can compile such a
+ * method early and without profiling (tier 2), and profile it only after 250 times the usual calls. So a short job neither
+ * runs slow profiled code nor gives cores to the optimising compiler, and a long one still gets that.
+ *
  * @param narrow for heaps with compressed pointers
  * @param wide for larger ones, which is made only on machines with that much memory
  */
@@ -62,13 +66,14 @@ record RankCache(Optional<Path> narrow, Optional<Path> wide) {
      * The user's options, behind those for the cache.
      *
      * @param inherited the options in the environment
-     * @param heapShare of the machine's memory, if the options set no size
      */
-    List<String> withOptions(List<String> options, String inherited, double heapShare) {
-        return withOptions(options, inherited, () -> (long) (heapShare * machineBytes()));
+    List<String> withOptions(List<String> options, String inherited, JvmFlags.Share share) {
+        return withOptions(options, inherited, share.optimisesLate(), () -> (long) (share.heap() * machineBytes()));
     }
 
-    List<String> withOptions(List<String> options, String inherited, LongSupplier defaultHeapBytes) {
+    /** {@code defaultHeapBytes} counts if the options set no size. */
+    List<String> withOptions(
+            List<String> options, String inherited, boolean optimiseLate, LongSupplier defaultHeapBytes) {
         // As flags, these would change the graph of modules that the cache holds.
         List<String> openings = new ArrayList<>();
         List<String> rest = new ArrayList<>();
@@ -84,13 +89,13 @@ record RankCache(Optional<Path> narrow, Optional<Path> wide) {
 
         // A JVM that cannot use a cache says so on standard output, which is the program's.
         // Mapping the cache at a random address would make each rank write to all its pages.
-        // Its profiles would have each rank compile what was hot in the rehearsal, whatever the program does.
         List<String> flags = new ArrayList<>(List.of(
                 "-XX:AOTCache=" + file.get(),
                 "-Xlog:aot*=off,cds*=off",
                 "-XX:+UnlockDiagnosticVMOptions",
-                "-XX:ArchiveRelocationMode=0",
-                "-XX:-AOTReplayTraining"));
+                "-XX:ArchiveRelocationMode=0"));
+        // A loop leaves tier 2 at its first notice, whatever the cache says.
+        flags.add(optimiseLate ? "-XX:Tier2BackedgeNotifyFreqLog=18" : "-XX:-AOTReplayTraining");
         if (large) flags.add("-XX:-UseCompressedOops");
         if (!openings.isEmpty()) flags.add("-D" + RankMain.OPENINGS + "=" + String.join(" ", openings));
         flags.addAll(rest);

@@ -116,7 +116,7 @@ final class RankCommands {
         command.addAll(
                 modular || job.staged()
                         ? first.jvmOptions()
-                        : cache.withOptions(first.jvmOptions(), inherited.toString(), share.heap()));
+                        : cache.withOptions(first.jvmOptions(), inherited.toString(), share));
         command.addAll(launch);
         return builder.command(command);
     }

@@ -14,7 +14,7 @@ class RankCacheTest {
     void commonOptionsKeepIt() {
         List<String> options =
                 List.of("-Xmx1g", "-Da=b c", "-XX:+UseG1GC", "-Xlog:gc", "--enable-preview", "-XX:+AlwaysPreTouch");
-        assertThat(both.withOptions(options, "-ea", () -> 1L << 40))
+        assertThat(both.withOptions(options, "-ea", false, () -> 1L << 40))
                 .contains("-XX:AOTCache=narrow")
                 .containsAll(options);
     }
@@ -23,16 +23,17 @@ class RankCacheTest {
     void optionsThatAJvmWouldRefuseItForAreLeftAlone() {
         List<String> options =
                 List.of("--add-opens=java.base/java.nio=ALL-UNNAMED", "--add-modules=jdk.incubator.vector");
-        assertThat(both.withOptions(options, "", () -> 1)).isEqualTo(options);
-        assertThat(both.withOptions(List.of(), "-XX:+UseZGC", () -> 1)).isEmpty();
+        assertThat(both.withOptions(options, "", false, () -> 1)).isEqualTo(options);
+        assertThat(both.withOptions(List.of(), "-XX:+UseZGC", false, () -> 1)).isEmpty();
     }
 
     @Test
     void aLargeHeapTakesTheOther() {
-        assertThat(both.withOptions(List.of("-Xmx1g", "-Xmx40G"), "", () -> 1)).contains("-XX:AOTCache=wide");
-        assertThat(both.withOptions(List.of(), "", () -> 64L << 30))
+        assertThat(both.withOptions(List.of("-Xmx1g", "-Xmx40G"), "", false, () -> 1))
+                .contains("-XX:AOTCache=wide");
+        assertThat(both.withOptions(List.of(), "", false, () -> 64L << 30))
                 .contains("-XX:AOTCache=wide", "-XX:-UseCompressedOops");
-        assertThat(new RankCache(both.narrow(), Optional.empty()).withOptions(List.of("-Xmx40g"), "", () -> 1))
+        assertThat(new RankCache(both.narrow(), Optional.empty()).withOptions(List.of("-Xmx40g"), "", false, () -> 1))
                 .containsExactly("-Xmx40g");
     }
 }

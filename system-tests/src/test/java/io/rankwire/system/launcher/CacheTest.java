@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Tag;
@@ -86,12 +87,53 @@ class CacheTest {
     }
 
     @Test
+    void aShortJobRunsTheLibraryUnprofiledAndLoadsNoSecurityProvider() throws IOException {
+        Files.writeString(folder.resolve("Main.java"), """
+                import io.rankwire.*;
+                void main() {
+                    try (Job job = Rankwire.join()) {
+                        for (int i = 0; i < 5000; i++) job.world().barrier();
+                    }
+                }
+                """);
+        List<String> lines = jrun().args(
+                        "--bind-to",
+                        "core",
+                        "-XX:-BackgroundCompilation",
+                        "-Xlog:jit+compilation=debug,class+init",
+                        "Main.java")
+                .run()
+                .succeeded()
+                .lines();
+        assertThat(lines)
+                .filteredOn(line -> line.contains("EngineLock::tryLock"))
+                .isNotEmpty()
+                .allMatch(line -> line.matches(".* 2 +io.rankwire.*"));
+        assertThat(lines)
+                .anyMatch(line -> line.contains("Initializing 'java/net/Socket'"))
+                .noneMatch(line -> line.contains("Initializing 'sun/security/provider/Sun'"));
+    }
+
+    @Test
     @Tag("testbed")
     @Timeout(180)
     void aCacheServesOnlyTheJarsThatItWasMadeFrom() throws IOException {
         Path first = Files.createDirectories(folder.resolve("first/bin")).getParent();
         Command.of("cp", "-r", "launcher/target/lib", first.toString()).run().succeeded();
         Command.of("cp", "jrun", first + "/bin").run().succeeded();
+        // This command has JVM options of its own, which must not get into the caches that it makes.
+        Command.of(first + "/bin/jrun", "info").run().succeeded();
+        Path maps = Files.writeString(folder.resolve("Maps.java"), """
+                void main() throws IOException {
+                    IO.println(Files.readString(Path.of("/proc/" + ProcessHandle.current().parent().get().pid() + "/maps")));
+                }
+                """);
+        assertThat(Command.of(first + "/bin/jrun", "-n", "1", maps.toString())
+                        .env("XDG_CACHE_HOME", folder.resolve("cache"))
+                        .run()
+                        .succeeded()
+                        .out())
+                .contains("launcher-source.aot");
         assertThat(sourceOfRankMain(first, "on")).contains("shared objects file");
 
         Path moved = Files.move(first, folder.resolve("moved"));
