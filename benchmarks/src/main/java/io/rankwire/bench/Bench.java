@@ -1,6 +1,7 @@
 package io.rankwire.bench;
 
 import io.rankwire.Communicator;
+import io.rankwire.Op;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -158,6 +159,12 @@ public final class Bench extends RankCommand {
         return new Report.Timing(seconds * 1e6 / messages, wrong, tailNs / 1e3 / messages);
     }
 
+    private boolean canWriteJson() {
+        if (json == null || json.equals("-")) return true;
+        Path file = Path.of(json).toAbsolutePath();
+        return !Files.isDirectory(file) && Files.isWritable(Files.exists(file) ? file : file.resolveSibling("."));
+    }
+
     private List<Case> cases(Communicator world) {
         require(minBytes <= maxBytes, "-b is larger than -e");
         require(stepBytes != null ? stepBytes > 0 : factor > 1, "sizes must grow: -f from 2, or -i from 1");
@@ -169,6 +176,14 @@ public final class Bench extends RankCommand {
         require(
                 memory != Memory.HEAP || maxBytes / element.type.bytes() < Integer.MAX_VALUE - 8,
                 "no array holds -e bytes; use --memory native");
+        long heapBytes = world.allReduce(Runtime.getRuntime().maxMemory(), Op.MIN);
+        require(
+                memory != Memory.HEAP || maxBytes <= heapBytes / 2,
+                "two buffers of -e bytes do not fit a rank's heap of " + (heapBytes >> 20)
+                        + " MiB; use --memory native");
+        require(
+                world.bcast(world.rank() == 0 && canWriteJson(), 0),
+                "cannot write " + json + "; name another file with -J");
         long unit = (long) element.type.bytes() * (operation.hasBlocks() ? world.size() : 1);
         List<Case> cases = new ArrayList<>();
         for (long bytes = minBytes; ; bytes = stepBytes != null ? bytes + stepBytes : Math.max(1, bytes * factor)) {

@@ -86,6 +86,8 @@ class BenchTest {
         "bcast -b 2K -e 1K, -b is larger",
         "bcast -r 2, the root must",
         "bcast -b 1X, expected a size",
+        "bcast -J no/such/folder.json, cannot write no/such/folder.json",
+        "bcast -d double -b 15G -e 15G, do not fit",
         "bcast -i 1, more than 10000 sizes"
     })
     void aBadOptionIsReportedOnce(String line, String message) {
