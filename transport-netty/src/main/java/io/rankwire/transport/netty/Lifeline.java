@@ -10,7 +10,7 @@ final class Lifeline {
     long connections;
 
     /**
-     * The greatest stamp of any hello that this end has said or accepted. Only a greater one is accepted, which settles
+     * At least the stamp of any hello that this end has said or accepted. Only a greater one is accepted, which settles
      * crossed calls, and keeps a late hello from undoing a newer connection.
      */
     long stamp;

@@ -84,7 +84,7 @@ public final class TransferRequest extends PendingRequest implements LightReceiv
     private boolean startLightly() {
         if (part || data.bytes() > MAX_BYTES || data.region.device != null || operation instanceof Receive)
             return false;
-        operation = Operation.UNMADE;
+        operation = Operation.UNMADE; // Until it ends, or gets a Receive from its expansion or from the caller.
         return member.messenger.start(this);
     }
 
@@ -129,6 +129,11 @@ public final class TransferRequest extends PendingRequest implements LightReceiv
     private void show(Operation next) {
         VarHandle.releaseFence();
         operation = next;
+    }
+
+    private Status shownStatus() {
+        VarHandle.acquireFence();
+        return status;
     }
 
     private void detach(Transfer transfer) {
@@ -179,15 +184,13 @@ public final class TransferRequest extends PendingRequest implements LightReceiv
         if (failure != null) throw Transfers.exceptionFor(member, (Transfer) operation, failure);
         return operation instanceof Receive receive
                 ? Transfers.statusOf(receive, kind == Kind.PROBE ? null : data.element)
-                : status;
+                : shownStatus();
     }
 
     @Override
     @SuppressWarnings("ReferenceEquality")
     @Nullable
     Status plainOutcome() {
-        if (operation != Operation.FINISHED || member.job.unawaited != null) return null;
-        VarHandle.acquireFence();
-        return status;
+        return operation == Operation.FINISHED && member.job.unawaited == null ? shownStatus() : null;
     }
 }

@@ -3,7 +3,7 @@ package io.rankwire.internal.protocol.inspect;
 import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.internal.protocol.match.Contexts;
 import io.rankwire.internal.protocol.match.Matcher;
-import io.rankwire.internal.protocol.match.Receive;
+import io.rankwire.internal.protocol.match.PostedQueue.Wish;
 import io.rankwire.internal.protocol.match.Transfer;
 import io.rankwire.internal.protocol.match.Unexpected;
 import io.rankwire.internal.protocol.wire.Wire;
@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes the messages that nobody has asked for. Those that nearly fit a receive come first. */
@@ -26,8 +27,7 @@ final class Unreceived {
     static List<String> describe(Contexts open, Matcher matcher) {
         Map<Integer, Context> contexts = new HashMap<>();
         for (Context context : open.all()) contexts.put(context.channel(), context);
-        List<Receive> receives = matcher.unmatched().stream()
-                .filter(receive -> !receive.collective)
+        List<Wish> receives = Stream.concat(matcher.receives.wishes(), matcher.probes.wishes())
                 .limit(MAX_COMPARED)
                 .toList();
         List<String> near = new ArrayList<>();
@@ -53,14 +53,16 @@ final class Unreceived {
     }
 
     /** What a receive wants instead, if there is one that differs in one thing alone. */
-    private static @Nullable String nearMiss(Unexpected message, Context context, List<Receive> receives) {
-        for (Receive receive : receives) {
-            boolean sameContext = receive.context.equals(context);
-            boolean sameSource = receive.peer == Transfer.ANY || receive.peer == message.source;
-            boolean sameTag = receive.tag == Transfer.ANY || receive.tag == Wire.tag(message.key);
-            if (sameContext && sameSource && !sameTag) return "tag " + receive.tag;
-            if (sameContext && !sameSource && sameTag) return "it from rank " + receive.member();
-            if (!sameContext && sameSource && sameTag) return "it on " + receive.context.name();
+    private static @Nullable String nearMiss(Unexpected message, Context context, List<Wish> receives) {
+        for (Wish receive : receives) {
+            boolean sameContext = receive.context().equals(context);
+            boolean sameSource =
+                    receive.source() == Transfer.ANY || receive.context().rankOf(receive.source()) == message.source;
+            boolean sameTag = receive.tag() == Transfer.ANY || receive.tag() == Wire.tag(message.key);
+            if (sameContext && sameSource && !sameTag) return "tag " + receive.tag();
+            if (sameContext && !sameSource && sameTag) return "it from rank " + receive.source();
+            if (!sameContext && sameSource && sameTag)
+                return "it on " + receive.context().name();
         }
         return null;
     }

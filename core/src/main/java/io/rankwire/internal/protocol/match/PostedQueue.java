@@ -3,6 +3,7 @@ package io.rankwire.internal.protocol.match;
 import io.rankwire.internal.protocol.wire.Wire;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality")
 public final class PostedQueue {
+    /** The source is a rank of the communicator. It and the tag may be {@link Transfer#ANY}. */
+    public record Wish(Context context, int source, int tag) {}
+
     private final KeyedQueues<Receive> queues = new KeyedQueues<>();
 
     /** Each of these is younger than all in the {@link #queues}. */
@@ -104,6 +108,19 @@ public final class PostedQueue {
 
     public List<Receive> toList() {
         expandAll();
+        return fullOnes();
+    }
+
+    /** What the program's receives ask for. It changes nothing, so it is safe to run out of memory in. */
+    public Stream<Wish> wishes() {
+        return Stream.concat(
+                fullOnes().stream()
+                        .filter(receive -> !receive.collective)
+                        .map(receive -> new Wish(receive.context, receive.member(), receive.tag)),
+                light.stream().map(receive -> new Wish(receive.context(), receive.source(), receive.tag())));
+    }
+
+    private List<Receive> fullOnes() {
         List<Receive> all = queues.toList();
         all.addAll(line);
         return all;

@@ -13,7 +13,7 @@ import java.util.List;
  */
 final class Fences {
     private final boolean oversubscribed;
-    private final List<RingWriter> owing = new ArrayList<>();
+    private final List<RingWriter> owing;
 
     /** Counts the polls. A burst is the frames on one ring between two of them. */
     long polls;
@@ -22,7 +22,8 @@ final class Fences {
     boolean armed;
 
     /** Where ranks are {@code oversubscribed} their readers sleep often, so no fence is put off. */
-    Fences(boolean oversubscribed) {
+    Fences(int ranks, boolean oversubscribed) {
+        owing = new ArrayList<>(ranks); // So that a send allocates nothing.
         this.oversubscribed = oversubscribed;
     }
 

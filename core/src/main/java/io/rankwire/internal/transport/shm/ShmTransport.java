@@ -85,7 +85,7 @@ final class ShmTransport implements Transport, CommonMemory {
         lay(reserved, self == 0 ? Staging.ofThisHost() : Staging.USUAL);
         this.singleCopy = Platform.LINUX && settings.get(TransportSettings.SINGLE_COPY);
         this.writers = new RingWriter[ranks.length];
-        this.fences = new Fences(context.oversubscribed());
+        this.fences = new Fences(ranks.length, context.oversubscribed());
         long identity = ThreadLocalRandom.current().nextLong();
         Raw.putLong(token.address(), identity);
         try {
