@@ -2,6 +2,7 @@ package io.rankwire.internal.control;
 
 import io.rankwire.RankFailedException;
 import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.status.Census;
 import io.rankwire.internal.status.Snapshot;
 import java.io.IOException;
@@ -35,8 +36,8 @@ final class AgentClient extends RendezvousClient {
      * @param late null unless its job is under way
      * @param exit null for a rank that is a whole process
      */
-    AgentClient(Link link, Passwords passwords, Seat seat, @Nullable Arrival late, LaunchedRank.@Nullable Exit exit) {
-        super(link, seat, AGENT_TIMEOUT, passwords);
+    AgentClient(Link link, Seat seat, @Nullable Arrival late, LaunchedRank.@Nullable Exit exit) {
+        super(link, seat, AGENT_TIMEOUT, Encryption.NEVER);
         this.exit = exit;
         if (late != null) inbox.late(late);
     }

@@ -16,13 +16,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -56,13 +53,8 @@ public final class Beacon {
      * @param number the process id by which the user knows it
      */
     public static Closeable light(long number, Listener listener, String description) throws IOException {
-        // Files.createTempFile would load the security providers while the ranks start.
-        String name =
-                PREFIX.concat(Long.toUnsignedString(ThreadLocalRandom.current().nextLong()));
-        FileChannel channel = FileChannel.open(
-                Path.of(System.getProperty("java.io.tmpdir"), name),
-                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Path file = Files.createTempFile(PREFIX, "");
+        FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
         String text = number + "\n" + listener.localToken().text() + "\n" + Report.printable(description);
         Channels.newOutputStream(channel).write(text.getBytes(StandardCharsets.UTF_8));
         return channel;

@@ -59,7 +59,7 @@ final class CoordinatorClient extends RendezvousClient {
 
     private CoordinatorClient(
             Link link, Seat seat, Settings settings, Token address, @Nullable Consumer<Frame> onAbort, long startNs) {
-        super(link, seat, settings.get(JobSettings.HOST_TIMEOUT), link.opener(settings.get(TransportSettings.TLS)));
+        super(link, seat, settings.get(JobSettings.HOST_TIMEOUT), settings.get(TransportSettings.TLS));
         this.settings = settings;
         lobbyAddress = new Token(link.secret(), address.port(), address.hosts());
         abortHandler = onAbort;

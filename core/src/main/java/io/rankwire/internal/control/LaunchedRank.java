@@ -3,9 +3,11 @@ package io.rankwire.internal.control;
 import io.rankwire.RankwireException;
 import io.rankwire.internal.os.Platform;
 import io.rankwire.internal.os.ProcessGroup;
+import io.rankwire.internal.settings.Encryption;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rank's one link to the {@code jrun} agent that started it, which lasts as long as the rank does.
  *
- * <p>The agent passes a ticket in the environment: {@code port,rank,size,single machine,passwords and secret in hex,process id,party}. The party is
+ * <p>The agent passes a ticket in the environment: {@code port,rank,size,single machine,secret in hex,process id,party}. The party is
  * {@link #FIRST}, {@link #REPLACEMENT}, or any other number for the ranks of a {@code jrun --join}.
  */
 public final class LaunchedRank {
@@ -58,8 +60,7 @@ public final class LaunchedRank {
                 Seat.Origin.JRUN);
         this.exit = exit;
         JOINED.set(joined);
-        client = new AgentClient(
-                dial(fields), Passwords.parse(fields[4]), seat, arrivalOf(Long.parseLong(fields[6]), seat), exit);
+        client = new AgentClient(dial(fields), seat, arrivalOf(Long.parseLong(fields[6]), seat), exit);
     }
 
     private static @Nullable Arrival arrivalOf(long party, Seat seat) {
@@ -69,9 +70,9 @@ public final class LaunchedRank {
         return new Arrival(Arrival.ANYWHERE, party, seat.rank(), seat.size());
     }
 
-    public static String ticket(int port, int rank, int size, boolean singleMachine, Passwords passwords, long party) {
+    public static String ticket(int port, int rank, int size, boolean singleMachine, byte[] secret, long party) {
         return port + "," + rank + "," + size + "," + singleMachine + ","
-                + passwords.text() + ","
+                + HexFormat.of().formatHex(secret) + ","
                 + ProcessHandle.current().pid() + "," + party;
     }
 
@@ -171,7 +172,7 @@ public final class LaunchedRank {
         for (int attempt = 1; ; attempt++) {
             try {
                 var agent = new InetSocketAddress(agentAddress(), Integer.parseInt(fields[0]));
-                return Passwords.parse(fields[4]).open(Link.connect(agent, 0));
+                return Link.dial(agent, HexFormat.of().parseHex(fields[4]), Encryption.NEVER, 0);
             } catch (IOException e) {
                 if (attempt == CALLS || Link.isRefusal(e))
                     throw new RankwireException(

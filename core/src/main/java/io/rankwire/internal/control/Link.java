@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
-/** A connection that carries frames, whose other end has proved that it belongs to the job. One thread receives. */
+/** A connection that carries frames, whose other end has proved that it knows the secret. One thread receives. */
 public final class Link implements AutoCloseable {
     /** How a link ended. */
     enum Ending {
@@ -24,11 +24,6 @@ public final class Link implements AutoCloseable {
         RESET,
         /** The other host fell silent, or this one gave the connection up. */
         LOST
-    }
-
-    /** How a dialler makes a link of a connection. It closes the socket if it fails. */
-    interface Opener {
-        Link open(PatientSocket socket) throws IOException;
     }
 
     static {
@@ -79,11 +74,6 @@ public final class Link implements AutoCloseable {
             socket.close();
             throw e;
         }
-    }
-
-    /** Opens more links like this one by a {@link Handshake}. */
-    Opener opener(Encryption encryption) {
-        return socket -> prove(socket, Handshake.Pass.of(secret), encryption, 0);
     }
 
     /** The job's secret, which a guest learns only here. */

@@ -36,9 +36,6 @@ public final class Listener implements AutoCloseable {
     private final SequencedSet<Socket> unproved = new LinkedHashSet<>();
     private @Nullable SSLContext tls;
 
-    /** Null unless it is an agent's. */
-    private @Nullable Passwords passwords;
-
     /** Binds the first free port of the range. */
     public Listener(InetAddress address, PortRange ports, byte[] secret, Encryption encryption) throws IOException {
         this(List.of(address), ports, secret, Handshake.Guests.NONE, encryption, false);
@@ -62,17 +59,6 @@ public final class Listener implements AutoCloseable {
         this.secret = secret;
         this.guests = guests;
         this.encryption = encryption;
-    }
-
-    /** An agent's, on loopback, for the ranks that it starts. */
-    public static Listener ofAgent(Passwords passwords, boolean encrypted) throws IOException {
-        var listener = new Listener(
-                LaunchedRank.agentAddress(),
-                PortRange.ANY,
-                passwords.secret(),
-                encrypted ? Encryption.ALWAYS : Encryption.NEVER);
-        listener.passwords = passwords;
-        return listener;
     }
 
     public int port() {
@@ -142,9 +128,7 @@ public final class Listener implements AutoCloseable {
         try {
             socket.setTcpNoDelay(true);
             socket.setSoTimeout(HANDSHAKE_TIMEOUT_MS);
-            link = passwords != null
-                    ? passwords.asAgent(socket, encryption == Encryption.ALWAYS, this::tls)
-                    : Handshake.asServer(socket, secret, guests, encryption, this::tls);
+            link = Handshake.asServer(socket, secret, guests, encryption, this::tls);
         } catch (IOException | OutOfMemoryError strangerOrTooEarly) {
             return;
         } finally {

@@ -1,6 +1,7 @@
 package io.rankwire.internal.control;
 
 import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.status.Snapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,9 +26,9 @@ abstract sealed class RendezvousClient implements Bootstrap, Runnable permits Ag
     private volatile int blamed = -1;
     private volatile boolean joined;
 
-    RendezvousClient(Link link, Seat seat, Duration hostTimeout, Link.Opener opener) {
+    RendezvousClient(Link link, Seat seat, Duration hostTimeout, Encryption encryption) {
         this.seat = seat;
-        this.link = new Uplink(link, seat, inbox, hostTimeout, opener);
+        this.link = new Uplink(link, seat, inbox, hostTimeout, encryption);
     }
 
     /** The result of the exchange under way. */

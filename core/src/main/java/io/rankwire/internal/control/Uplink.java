@@ -1,6 +1,7 @@
 package io.rankwire.internal.control;
 
 import io.rankwire.internal.control.Frame.Kind;
+import io.rankwire.internal.settings.Encryption;
 import io.rankwire.internal.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -33,7 +34,7 @@ final class Uplink {
     private final Seat seat;
     private final Inbox inbox;
     private final Duration hostTimeout;
-    private final Link.Opener opener;
+    private final Encryption encryption;
     private final long name = ThreadLocalRandom.current().nextLong();
     private volatile Link link;
     private Replay replay = new Replay();
@@ -59,8 +60,8 @@ final class Uplink {
 
     private volatile boolean lostUnanswered;
 
-    Uplink(Link link, Seat seat, Inbox inbox, Duration hostTimeout, Link.Opener opener) {
-        this.opener = opener;
+    Uplink(Link link, Seat seat, Inbox inbox, Duration hostTimeout, Encryption encryption) {
+        this.encryption = encryption;
         this.link = link;
         this.seat = seat;
         this.inbox = inbox;
@@ -229,7 +230,7 @@ final class Uplink {
     private Outcome dial(InetSocketAddress address, boolean resume) throws IOException {
         PatientSocket socket = Link.connect(address, STEP_MS);
         Link.keepAlive(socket, hostTimeout);
-        Link next = opener.open(socket);
+        Link next = Link.prove(socket, Handshake.Pass.of(secret()), encryption, 0);
         if (!resume) {
             synchronized (this) {
                 replay = new Replay();

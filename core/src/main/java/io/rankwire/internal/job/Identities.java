@@ -39,7 +39,7 @@ final class Identities {
         foreign = own.foreign;
         long origin = own.traceOriginNs == 0 ? 0 : own.traceOriginNs + wallAheadNs();
         List<byte[]> all = bootstrap.exchange(ByteBuffer.allocate(BYTES)
-                .putLong(own.processes.ownId())
+                .putLong(own.processes.ownId)
                 .putInt(own.place)
                 .putLong(origin)
                 .array());

@@ -102,6 +102,11 @@ public final class Providers {
         }
     }
 
+    /** Whether {@link #checkNames} would pass with no provider at all. */
+    public static boolean namesOnlyStandard(Settings settings) {
+        return STANDARD.containsAll(settings.get(TransportSettings.TRANSPORTS).names());
+    }
+
     /** Throws if the settings name a transport that does not exist. */
     public static void checkNames(List<TransportProvider> providers, Settings settings) {
         Set<String> known = new TreeSet<>(STANDARD);

@@ -1,6 +1,5 @@
 package io.rankwire.internal.control;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -77,42 +76,6 @@ class SecurityTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aRankAndItsAgentKnowEachOtherWithoutSendingTheSecret(boolean encrypted) throws Exception {
-        var passwords = new Passwords(Secrets.random(), secret);
-        try (Listener listener = Listener.ofAgent(passwords, encrypted);
-                Relay relay = new Relay(listener.port())) {
-            listener.start(accepted::add);
-            try (Link link = callAgent(relay.port(), Passwords.parse(passwords.text()));
-                    Link other = accepted.take()) {
-                link.send(Frame.of(Frame.Kind.PUT, 3, 0, "the payload"));
-                assertThat(other.receive().text()).isEqualTo("the payload");
-                assertThat(link.secret()).isEqualTo(secret);
-                assertThat(relay.seen().contains("the payload")).isEqualTo(!encrypted);
-                assertThat(relay.seen()).doesNotContain(new String(secret, ISO_8859_1));
-            }
-        }
-    }
-
-    @Test
-    void eachPasswordHasToBeRight() throws Exception {
-        byte[] words = Secrets.random();
-        try (Listener listener = Listener.ofAgent(new Passwords(words, secret), false)) {
-            listener.start(accepted::add);
-            byte[] wrongFirst = words.clone();
-            wrongFirst[0]++;
-            assertThatThrownBy(() -> callAgent(listener.port(), new Passwords(wrongFirst, secret)))
-                    .hasMessageContaining("ended during the handshake");
-            assertThat(accepted).isEmpty();
-            byte[] wrongSecond = words.clone();
-            wrongSecond[Passwords.BYTES - 1]++;
-            assertThatThrownBy(() -> callAgent(listener.port(), new Passwords(wrongSecond, secret)))
-                    .isInstanceOf(Handshake.Foreign.class);
-            accepted.take().close();
-        }
-    }
-
     @Test
     void silentConnectionsAreCappedAndKeepNoRankOut() throws Exception {
         List<Socket> silent = new ArrayList<>();
@@ -146,10 +109,6 @@ class SecurityTest {
         var listener = new Listener(LOOPBACK, PortRange.ANY, secret, tls);
         listener.start(accepted::add);
         return listener;
-    }
-
-    private static Link callAgent(int port, Passwords passwords) throws IOException {
-        return passwords.open(Link.connect(new InetSocketAddress(LaunchedRank.agentAddress(), port), 30_000));
     }
 
     private static Link dial(int port, byte[] key, Encryption tls) throws IOException {

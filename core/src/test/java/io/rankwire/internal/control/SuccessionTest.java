@@ -65,13 +65,12 @@ class SuccessionTest {
 
     private Uplink rankTwo(Listener first, Listener successor) throws IOException {
         var encryption = settings.get(TransportSettings.TLS);
-        Link link = Link.dial(new InetSocketAddress(LOOPBACK, first.port()), secret, encryption, 10_000);
         var uplink = new Uplink(
-                link,
+                Link.dial(new InetSocketAddress(LOOPBACK, first.port()), secret, encryption, 10_000),
                 new Seat(2, 3, "host", true, Seat.Origin.RANK_ZERO),
                 new Inbox(),
                 Duration.ofSeconds(10),
-                link.opener(encryption));
+                encryption);
         byte[] entry = ByteBuffer.allocate(Character.BYTES + LOOPBACK.getAddress().length)
                 .putChar((char) successor.port())
                 .put(LOOPBACK.getAddress())

@@ -6,10 +6,11 @@ import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.Frame.Kind;
 import io.rankwire.internal.control.HostGather;
 import io.rankwire.internal.control.HostShare;
+import io.rankwire.internal.control.LaunchedRank;
 import io.rankwire.internal.control.Link;
 import io.rankwire.internal.control.Listener;
-import io.rankwire.internal.control.Passwords;
-import io.rankwire.launcher.Entropy;
+import io.rankwire.internal.settings.Encryption;
+import io.rankwire.internal.settings.PortRange;
 import io.rankwire.launcher.TaskLimit;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -38,7 +39,6 @@ public final class Agent implements AutoCloseable {
     private final HostGather gather;
     private final HostShare share;
     private final Reaper reaper;
-    private final Passwords passwords;
     private final Listener listener;
     private final List<Jvm> jvms = new CopyOnWriteArrayList<>();
     private final Map<Integer, Jvm> jvmOfRank = new ConcurrentHashMap<>();
@@ -59,8 +59,11 @@ public final class Agent implements AutoCloseable {
         gather = new HostGather(order.ranks().size(), launcher);
         share = new HostShare(scratch, order.ranks().size());
         reaper = new Reaper(scratch, order.job().grace());
-        passwords = new Passwords(Entropy.bytes(Passwords.BYTES), order.job().secret());
-        listener = Listener.ofAgent(passwords, order.job().tls());
+        listener = new Listener(
+                LaunchedRank.agentAddress(),
+                PortRange.ANY,
+                order.job().secret(),
+                order.job().tls() ? Encryption.ALWAYS : Encryption.NEVER);
     }
 
     /** Takes a frame from {@code jrun}. It never waits for a rank. */
@@ -103,7 +106,7 @@ public final class Agent implements AutoCloseable {
 
     private void start() {
         try {
-            var commands = new RankCommands(order, scratch, listener.port(), passwords, remote);
+            var commands = new RankCommands(order, scratch, listener.port(), remote);
             listener.start(this::serve);
             for (List<Integer> localRanks : commands.jvms()) {
                 start(localRanks, commands);

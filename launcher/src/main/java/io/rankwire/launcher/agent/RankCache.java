@@ -94,8 +94,9 @@ record RankCache(Optional<Path> narrow, Optional<Path> wide) {
                 "-Xlog:aot*=off,cds*=off",
                 "-XX:+UnlockDiagnosticVMOptions",
                 "-XX:ArchiveRelocationMode=0"));
-        // A loop leaves tier 2 at its first notice, whatever the cache says.
-        flags.add(optimiseLate ? "-XX:Tier2BackedgeNotifyFreqLog=18" : "-XX:-AOTReplayTraining");
+        // Without tier 2 the library would wait in the interpreter. A loop leaves that tier at its first notice.
+        boolean tiered = !chosen.contains("-TieredCompilation") && !chosen.contains("CompilationMode");
+        flags.add(optimiseLate && tiered ? "-XX:Tier2BackedgeNotifyFreqLog=18" : "-XX:-AOTReplayTraining");
         if (large) flags.add("-XX:-UseCompressedOops");
         if (!openings.isEmpty()) flags.add("-D" + RankMain.OPENINGS + "=" + String.join(" ", openings));
         flags.addAll(rest);

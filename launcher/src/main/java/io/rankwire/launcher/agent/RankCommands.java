@@ -2,7 +2,6 @@ package io.rankwire.launcher.agent;
 
 import io.rankwire.internal.control.InputOnDemand;
 import io.rankwire.internal.control.LaunchedRank;
-import io.rankwire.internal.control.Passwords;
 import io.rankwire.internal.control.RankMain;
 import io.rankwire.internal.hosting.RankOrder;
 import io.rankwire.internal.hosting.SharedJvm;
@@ -28,7 +27,6 @@ final class RankCommands {
     private final Order.Job job;
     private final Path scratch;
     private final int port;
-    private final Passwords passwords;
     private final boolean remote;
     private final Path directory;
     private final int hostCores = Runtime.getRuntime().availableProcessors();
@@ -38,12 +36,11 @@ final class RankCommands {
     private List<List<HostGpus.Gpu>> gpus = List.of();
     private int usedCores = hostCores;
 
-    RankCommands(Order order, Path scratch, int port, Passwords passwords, boolean remote) throws IOException {
+    RankCommands(Order order, Path scratch, int port, boolean remote) throws IOException {
         this.order = order;
         this.job = order.job();
         this.scratch = scratch;
         this.port = port;
-        this.passwords = passwords;
         this.remote = remote;
         boolean present = Files.isDirectory(Path.of(job.directory()));
         if (!present && !job.staged()) {
@@ -220,7 +217,7 @@ final class RankCommands {
         environment.remove(JobSettings.COORDINATOR.variable());
         environment.put(
                 JobSettings.AGENT.variable(),
-                LaunchedRank.ticket(port, rank, job.size(), job.singleMachine(), passwords, order.party()));
+                LaunchedRank.ticket(port, rank, job.size(), job.singleMachine(), job.secret(), order.party()));
         environment.put(JobSettings.RANK.variable(), Integer.toString(rank));
         environment.put(JobSettings.SIZE.variable(), Integer.toString(job.size()));
         environment.put(JobSettings.HOST_NAME.variable(), order.hostName());

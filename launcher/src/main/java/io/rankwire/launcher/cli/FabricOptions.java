@@ -72,6 +72,6 @@ final class FabricOptions {
                         "" + ranksPerHost,
                         "" + (layout == Layout.RANDOM),
                         "" + tagOutput));
-        return new io.rankwire.launcher.program.Program(program.jvmOptions(), launch, false);
+        return new io.rankwire.launcher.program.Program(program.jvmOptions(), launch, false, program.paths());
     }
 }

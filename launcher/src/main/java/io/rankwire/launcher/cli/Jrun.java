@@ -1,6 +1,7 @@
 package io.rankwire.launcher.cli;
 
 import io.rankwire.internal.control.Daemons;
+import io.rankwire.internal.control.Secrets;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.TaskLimit;
 import java.io.IOException;
@@ -41,11 +42,12 @@ public final class Jrun {
         System.exit(execute(List.of(args)));
     }
 
-    /** What the JDK does before its first process and socket. Another core can do that while the command line is read. */
+    /** What the JDK does before its first process, socket and handshake. Another core can do that meanwhile. */
     private static void prepareJdk() {
         System.getLogger(ProcessBuilder.class.getName()).isLoggable(Level.DEBUG);
         ProcessHandle.current();
         InetAddress.getLoopbackAddress();
+        Secrets.sha256().digest(Secrets.random());
     }
 
     static int execute(List<String> args) {

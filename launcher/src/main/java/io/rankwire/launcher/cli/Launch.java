@@ -20,6 +20,7 @@ import io.rankwire.launcher.program.App;
 import io.rankwire.launcher.program.JavaCommand;
 import io.rankwire.launcher.program.Program;
 import io.rankwire.launcher.program.Shipment;
+import io.rankwire.launcher.program.TransportNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -165,7 +166,7 @@ final class Launch {
     List<Site> oneRankOnEach(List<Host> hosts, JavaCommand command) throws IOException {
         Map<String, String> environment = rankOptions.environment();
         Settings settings = RankOptions.checkedSettings(environment, command.options());
-        List<Part> parts = prepare(List.of(App.of(command, hosts.size())), hosts.size(), shipment);
+        List<Part> parts = prepare(List.of(App.of(command, hosts.size())), hosts.size(), settings, shipment);
         return new Deployment(this, Placement.gather(hosts), parts, environment, 0, settings, shipment, null).sites();
     }
 
@@ -189,7 +190,7 @@ final class Launch {
         boolean simulates = isSimulated(settings);
         if (simulates) checkSimulation(placements, apps);
         classPath = first.classPath();
-        List<Part> parts = prepare(apps, size(placements), shipment);
+        List<Part> parts = prepare(apps, size(placements), settings, shipment);
         for (Part part : parts) sharing.check(part.program.modular(), simulates);
         if (simulates) {
             Program host = simulated.host(parts.getFirst().program, size(placements), tagOutput, settings);
@@ -237,7 +238,7 @@ final class Launch {
         Settings settings = RankOptions.checkedSettings(
                 environment, apps.getFirst().command().options());
         var files = new Shipment();
-        List<Part> parts = prepare(apps, size(placements), files);
+        List<Part> parts = prepare(apps, size(placements), settings, files);
         for (Part part : parts) sharing.check(part.program.modular(), false);
         var deployment = new Deployment(this, placements, parts, environment, attempt, settings, files, null);
         Path folder = outputDir == null ? null : outputDir.resolve("spawn-" + spawns.incrementAndGet());
@@ -260,11 +261,12 @@ final class Launch {
         return "--on-failure " + onFailure.name().toLowerCase(Locale.ROOT);
     }
 
-    private List<Part> prepare(List<App> apps, int size, Shipment files) throws IOException {
+    private List<Part> prepare(List<App> apps, int size, Settings settings, Shipment files) throws IOException {
         List<Part> parts = new ArrayList<>();
         int first = 0;
         for (App app : apps) {
             Program program = Program.prepare(app.command(), Library.installed(), api, size, remote.stage, files);
+            TransportNames.check(settings, program);
             parts.add(Part.of(program, first, RankOptions.variables(app.exports())));
             first += app.ranks();
         }

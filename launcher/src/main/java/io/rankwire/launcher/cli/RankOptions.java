@@ -4,7 +4,6 @@ import io.rankwire.internal.settings.CollectiveSettings;
 import io.rankwire.internal.settings.JobSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
-import io.rankwire.internal.transport.Providers;
 import io.rankwire.launcher.KeptVariables;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.Ranges;
@@ -136,8 +135,6 @@ final class RankOptions {
         settings.warnings().forEach(warning -> System.err.println("jrun: warning: " + warning));
         try {
             settings.validate();
-            if (!settings.get(TransportSettings.TRANSPORTS).names().isEmpty())
-                Providers.checkNames(Providers.installed(), settings);
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage(String.valueOf(e.getMessage()));
         }

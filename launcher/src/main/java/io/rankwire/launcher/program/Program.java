@@ -24,8 +24,9 @@ import java.util.stream.Stream;
  * @param jvmOptions the user's, in which {@code {rank}} is still to be filled in
  * @param launch the rest of the command line: the paths, the main class and the arguments
  * @param modular whether the program starts as a module, and so without {@link RankMain}
+ * @param paths its class path and module path, on this host
  */
-public record Program(List<String> jvmOptions, List<String> launch, boolean modular) {
+public record Program(List<String> jvmOptions, List<String> launch, boolean modular, List<Path> paths) {
     /** Compiles a source file if that is the program. With {@code stage}, all of both paths joins the shipment. */
     public static Program prepare(
             JavaCommand command, Library library, Api api, int ranks, boolean stage, Shipment shipment)
@@ -59,7 +60,11 @@ public record Program(List<String> jvmOptions, List<String> launch, boolean modu
         // MPJ Express starts a program with its rank, the number of ranks and the name of a device.
         if (api == Api.MPJ) launch.addAll(List.of(Order.RANK, Integer.toString(ranks), "rankwire"));
         launch.addAll(command.arguments());
-        return new Program(options, launch, modular);
+        return new Program(
+                options,
+                launch,
+                modular,
+                Stream.concat(classes.stream(), modules.stream()).toList());
     }
 
     private static String userClassPath(JavaCommand command, boolean stage) {

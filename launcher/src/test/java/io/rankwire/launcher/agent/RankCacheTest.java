@@ -28,6 +28,13 @@ class RankCacheTest {
     }
 
     @Test
+    void theLibraryIsHeldBackOnlyWhereThereIsAQuickCompiler() {
+        assertThat(both.withOptions(List.of(), "", true, () -> 1)).doesNotContain("-XX:-AOTReplayTraining");
+        for (String option : List.of("-XX:-TieredCompilation", "-XX:CompilationMode=high-only"))
+            assertThat(both.withOptions(List.of(option), "", true, () -> 1)).contains("-XX:-AOTReplayTraining");
+    }
+
+    @Test
     void aLargeHeapTakesTheOther() {
         assertThat(both.withOptions(List.of("-Xmx1g", "-Xmx40G"), "", false, () -> 1))
                 .contains("-XX:AOTCache=wide");

@@ -87,7 +87,7 @@ class CacheTest {
     }
 
     @Test
-    void aShortJobRunsTheLibraryUnprofiledAndLoadsNoSecurityProvider() throws IOException {
+    void aShortJobRunsTheLibraryUnprofiled() throws IOException {
         Files.writeString(folder.resolve("Main.java"), """
                 import io.rankwire.*;
                 void main() {
@@ -97,11 +97,7 @@ class CacheTest {
                 }
                 """);
         List<String> lines = jrun().args(
-                        "--bind-to",
-                        "core",
-                        "-XX:-BackgroundCompilation",
-                        "-Xlog:jit+compilation=debug,class+init",
-                        "Main.java")
+                        "--bind-to", "core", "-XX:-BackgroundCompilation", "-Xlog:jit+compilation=debug", "Main.java")
                 .run()
                 .succeeded()
                 .lines();
@@ -109,9 +105,6 @@ class CacheTest {
                 .filteredOn(line -> line.contains("EngineLock::tryLock"))
                 .isNotEmpty()
                 .allMatch(line -> line.matches(".* 2 +io.rankwire.*"));
-        assertThat(lines)
-                .anyMatch(line -> line.contains("Initializing 'java/net/Socket'"))
-                .noneMatch(line -> line.contains("Initializing 'sun/security/provider/Sun'"));
     }
 
     @Test

@@ -3,6 +3,10 @@ package io.rankwire.system.launcher;
 import static io.rankwire.system.harness.Command.jrun;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankwire.spi.Transport;
+import io.rankwire.spi.TransportContext;
+import io.rankwire.spi.TransportProvider;
+import io.rankwire.spi.TransportUnavailableException;
 import io.rankwire.system.harness.Command;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
@@ -14,6 +18,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +36,52 @@ class ProgramTest {
         assertThat(jrun("-n", "2", folder + "/Hi.java").run().succeeded().lines())
                 .containsExactly("hi", "hi");
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("Hi.java", "Words.java");
+    }
+
+    /** A transport that is never available. */
+    public static final class Pigeon implements TransportProvider {
+        @Override
+        public String name() {
+            return "pigeon";
+        }
+
+        @Override
+        public int preference() {
+            return 0;
+        }
+
+        @Override
+        public boolean confidential() {
+            return true;
+        }
+
+        @Override
+        public List<String> describe(Map<String, String> settings) {
+            return List.of();
+        }
+
+        @Override
+        public Transport open(TransportContext context) throws TransportUnavailableException {
+            throw new TransportUnavailableException("it is asleep");
+        }
+    }
+
+    @Test
+    void aProgramMayNameATransportThatItBrings() throws IOException {
+        Path services = Files.createDirectories(folder.resolve("META-INF/services"));
+        Files.writeString(services.resolve(TransportProvider.class.getName()), Pigeon.class.getName());
+        String[] program = {"-cp", folder + ":" + Command.TEST_CLASSES, Probe.class.getName(), "hello"};
+        assertThat(jrun("-n", "2", "--transports", "shm,pigeon")
+                        .args(program)
+                        .run()
+                        .succeeded()
+                        .lines())
+                .hasSize(2);
+        jrun("-n", "2", "--transports", "pidgin")
+                .args(program)
+                .run()
+                .exitedWith(2)
+                .saidOnce("aeron, pigeon, rdma");
     }
 
     @Test
