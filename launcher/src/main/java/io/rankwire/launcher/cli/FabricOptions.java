@@ -5,6 +5,7 @@ import io.rankwire.internal.control.ThreadBootstrap;
 import io.rankwire.internal.settings.RdmaSettings;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.launcher.LaunchException;
+import io.rankwire.launcher.program.Program;
 import io.rankwire.simulator.internal.fabric.Fabric;
 import io.rankwire.simulator.internal.fabric.FabricSpec;
 import java.util.ArrayList;
@@ -52,8 +53,7 @@ final class FabricOptions {
     }
 
     /** The program of the one JVM that holds all ranks. A wrong fabric is refused here, before anything starts. */
-    io.rankwire.launcher.program.Program host(
-            io.rankwire.launcher.program.Program program, int ranks, boolean tagOutput, Settings settings) {
+    Program host(Program program, int ranks, boolean tagOutput, Settings settings) {
         check(ranks, ThreadBootstrap.MAX_RANKS);
         if (program.modular())
             throw LaunchException.usage("a simulated job runs from the class path; use -cp in place of -p and -m");
@@ -72,6 +72,6 @@ final class FabricOptions {
                         "" + ranksPerHost,
                         "" + (layout == Layout.RANDOM),
                         "" + tagOutput));
-        return new io.rankwire.launcher.program.Program(program.jvmOptions(), launch, false, program.paths());
+        return new Program(program.jvmOptions(), launch, false, program.paths());
     }
 }
