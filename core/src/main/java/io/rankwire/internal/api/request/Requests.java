@@ -27,7 +27,9 @@ public final class Requests {
     public static List<Status> awaitAll(List<? extends Request> requests, long timeoutNs) {
         PendingRequest[] all = checked(requests);
         // Requests mostly finish in order and soon, and then nothing has to listen to each.
-        if (all.length > 0) all[all.length - 1].awaitBriefly();
+        int last = all.length - 1;
+        while (last >= 0 && all[last].operation.isDone()) last--;
+        if (last >= 0) all[last].awaitBriefly();
         var statuses = new Status[all.length];
         int plain = 0;
         while (plain < all.length && (statuses[plain] = all[plain].plainOutcome()) != null) plain++;

@@ -70,14 +70,16 @@ public final class Transfers {
 
     /** Under the lock: the status of a light receive. Those of a stream are mostly alike, and then one object. */
     static Status sharedStatus(Member member, int source, int tag, ElementType type, int bytes) {
-        long count = bytes >>> Integer.numberOfTrailingZeros(type.bytes());
+        int count = bytes >>> Integer.numberOfTrailingZeros(type.bytes());
         Status last = member.lastStatus;
         if (last != null
                 && last.source() == source
                 && last.tag() == tag
                 && last.count() == count
                 && last.bytes() == bytes) return last;
-        return member.lastStatus = new MessageStatus(source, tag, count, bytes);
+        var status = new MessageStatus(source, tag, count, bytes);
+        member.lastStatus = status;
+        return status;
     }
 
     public static RuntimeException exceptionFor(Member member, Transfer transfer, Failure failure) {
