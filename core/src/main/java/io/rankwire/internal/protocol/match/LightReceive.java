@@ -4,7 +4,7 @@ package io.rankwire.internal.protocol.match;
  * An asynchronous receive of a short message that has no {@link Receive} yet, so that a stream costs only its requests.
  *
  * <p>It ends only in the plain way: with the next message, which comes in one frame and fits. Anything else that concerns it,
- * such as a failure, a message that passes it by or a look at the queue, first has it {@link #expand}ed.
+ * such as a failure, a message that passes it by or a long wait, first has it {@link #expand}ed.
  */
 public interface LightReceive {
     /** The most that it may have room for. Longer messages come in several frames. */

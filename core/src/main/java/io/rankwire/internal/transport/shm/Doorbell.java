@@ -10,8 +10,9 @@ import java.lang.invoke.VarHandle;
  * Wakes a sleeping rank from another process.
  *
  * <p>The sleeper sets its flag, fences and looks for work once more. A sender publishes, fences and looks at the flag.
- * So one of them always sees the other, though {@link Fences} may put that off. A thread that does nothing else waits on the semaphore and passes the call on,
- * which lets the library sleep in Java. Without Linux there is no semaphore, and a sleeper polls instead.
+ * So one of them always sees the other, though {@link Fences} may put that off. A thread that does nothing else waits on
+ * the semaphore and passes the call on, which lets the library sleep in Java. Without Linux there is no semaphore, and
+ * a sleeper polls instead.
  */
 final class Doorbell implements AutoCloseable {
     private static final long PORTABLE_POLL_NS = 1_000_000;
