@@ -27,7 +27,11 @@ final class Absence implements AutoCloseable {
     private final long hostTimeoutNs;
     private @Nullable SocketChannel call;
     private long calledNs;
+    private long lookedNs;
+
+    /** When the rank was last known to live, moved on by the time in which this process did not look. */
     private long aliveNs;
+
     private boolean refused;
 
     Absence(@Nullable InetSocketAddress standby, boolean refusalIsDeath, Duration hostTimeout) {
@@ -35,11 +39,15 @@ final class Absence implements AutoCloseable {
         this.refusalIsDeath = refusalIsDeath;
         hostTimeoutNs = hostTimeout.toNanos();
         aliveNs = System.nanoTime();
+        lookedNs = aliveNs;
         calledNs = aliveNs - CALL_NS;
     }
 
     /** Call it several times a second. */
     Verdict look(long nowNs) {
+        // While this process was paused, the rank could neither resume its link nor be called.
+        aliveNs += Math.max(0, nowNs - lookedNs - CALL_NS);
+        lookedNs = nowNs;
         // A rank has a standby once its job has joined, and takes no further part if it loses its link before.
         if (standby == null) return nowNs - aliveNs > GRACE_NS ? Verdict.DEAD : Verdict.NONE;
         try {
