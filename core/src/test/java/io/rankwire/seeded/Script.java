@@ -59,12 +59,19 @@ final class Script {
             } else {
                 comm = replace(comm, comm.shrink());
             }
-            Group members = comm.group();
-            history.add(step + ": "
-                    + IntStream.range(0, comm.size())
-                            .mapToObj(member -> members.translate(member, everyone))
-                            .toList());
+            record(step, comm.group(), everyone);
         }
+    }
+
+    void shrinkOnce(Communicator world) {
+        record(0, world.shrink().group(), world.group());
+    }
+
+    private void record(int step, Group members, Group everyone) {
+        history.add(step + ": "
+                + IntStream.range(0, members.size())
+                        .mapToObj(member -> members.translate(member, everyone))
+                        .toList());
     }
 
     private static Communicator replace(Communicator old, Communicator next) {

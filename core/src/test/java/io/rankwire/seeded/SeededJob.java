@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 /** One run of the real library on a {@link SeededClock} and a {@link SeededNetwork}, with the faults of its seed. */
 final class SeededJob {
     private final long seed;
+    private final boolean brief;
     private final SplittableRandom random;
     private final int size;
     private final BitSet dead = new BitSet();
@@ -64,23 +65,37 @@ final class SeededJob {
     }
 
     SeededJob(long seed) {
+        this(seed, false);
+    }
+
+    private SeededJob(long seed, boolean brief) {
         this.seed = seed;
+        this.brief = brief;
         random = new SplittableRandom(seed);
         size = random.nextInt(2, 9);
-        commonMemory = random.nextBoolean();
+        commonMemory = !brief && random.nextBoolean();
         ranksPerHost = !commonMemory ? random.nextInt(1, 4) : random.nextBoolean() ? size : random.nextInt(2, 5);
-        fault = switch (random.nextInt(10)) {
+        fault = brief ? Fault.PARTITION : drawFault();
+        kills = Math.min(size - 1, random.nextInt(1, 4));
+        clock = new SeededClock(random.split(), rank -> dead.get(rank) && !cleaningUp);
+        network = new SeededNetwork(clock, random.split(), size, ranksPerHost, commonMemory);
+        listeners = new JobEvents[size];
+        scripts = new Script[size];
+    }
+
+    /** A job that is one agreement, in which a partition strikes. Ranks that have decided close at once. */
+    static SeededJob partedAsItEnds(long seed) {
+        return new SeededJob(seed, true);
+    }
+
+    private Fault drawFault() {
+        return switch (random.nextInt(10)) {
             case 0 -> Fault.NONE;
             case 1 -> commonMemory && ranksPerHost >= size ? Fault.NONE : Fault.CUT;
             case 2, 3 -> commonMemory ? Fault.ERROR : Fault.PARTITION;
             case 4 -> Fault.ERROR;
             default -> Fault.KILLS;
         };
-        kills = Math.min(size - 1, random.nextInt(1, 4));
-        clock = new SeededClock(random.split(), rank -> dead.get(rank) && !cleaningUp);
-        network = new SeededNetwork(clock, random.split(), size, ranksPerHost, commonMemory);
-        listeners = new JobEvents[size];
-        scripts = new Script[size];
     }
 
     /** Throws if anything went wrong, and otherwise returns a digest of all traffic. */
@@ -145,7 +160,7 @@ final class SeededJob {
 
     /** A fault strikes at a frame, so also in the middle of a broadcast or a recovery, and the next one soon after. */
     private void planFaults() {
-        int[] left = {fault == Fault.KILLS ? kills : 1, random.nextInt(1, 30 * size * size)};
+        int[] left = {fault == Fault.KILLS ? kills : 1, random.nextInt(1, brief ? 4 * size : 30 * size * size)};
         IntConsumer strike = sender -> {
             if (sender == victim) failures.add(new AssertionError("rank " + sender + " went on after an error"));
             if (left[0] == 0 || dead.get(sender) || --left[1] > 0) return;
@@ -206,7 +221,8 @@ final class SeededJob {
 
     private void runRank(int rank, RankJob job) {
         try (job) {
-            scripts[rank].run(job.world());
+            if (brief) scripts[rank].shrinkOnce(job.world());
+            else scripts[rank].run(job.world());
         } catch (RankFailedException e) {
             if (dead.get(rank)) return; // It runs only to end its thread, and may read that it was left out.
             if (e.getMessage().contains("go on without it")) excluded.set(rank);

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.function.Executable;
 
 /** {@code -Dseeds=10000} runs a long batch, and {@code -Dseed=N} replays one seed. */
 class SeededTest {
@@ -23,11 +24,7 @@ class SeededTest {
         Map<SeededJob.Fault, Integer> faults = new EnumMap<>(SeededJob.Fault.class);
         for (long seed = first; seed < first + seeds; seed++) {
             var job = new SeededJob(seed);
-            try {
-                job.run();
-            } catch (Exception | AssertionError e) {
-                throw new AssertionError("replay with -Dseed=" + seed + ": " + e.getMessage(), e);
-            }
+            run(job::run, seed);
             deaths += job.deaths();
             faults.merge(job.fault(), 1, Integer::sum);
         }
@@ -46,11 +43,7 @@ class SeededTest {
         long[] deathsRepairsGrowthsLeftOut = new long[4];
         for (long seed = first; seed < first + seeds; seed++) {
             var job = new ElasticJob(seed);
-            try {
-                job.run();
-            } catch (Exception | AssertionError e) {
-                throw new AssertionError("replay with -Dseed=" + seed + ": " + e.getMessage(), e);
-            }
+            run(job::run, seed);
             int[] counts = {job.deaths(), job.repairs, job.growths, job.leftOut};
             for (int i = 0; i < counts.length; i++) deathsRepairsGrowthsLeftOut[i] += counts[i];
         }
@@ -62,6 +55,21 @@ class SeededTest {
     }
 
     @Test
+    @Timeout(value = 20, unit = TimeUnit.MINUTES)
+    void aPartitionInTheLastAgreementNeitherStopsTheMajorityNorSplitsTheJob() {
+        Long replay = Long.getLong("seed");
+        long first = replay != null ? replay : 1;
+        long seeds = replay != null ? 1 : Long.getLong("seeds", 1000);
+        int parted = 0;
+        for (long seed = first; seed < first + seeds; seed++) {
+            var job = SeededJob.partedAsItEnds(seed);
+            run(job::run, seed);
+            if (job.fault() == SeededJob.Fault.PARTITION) parted++;
+        }
+        if (replay == null) assertThat(parted).as("jobs that lost a rank").isGreaterThan((int) seeds / 4);
+    }
+
+    @Test
     void aSeedFixesEveryFrameAndItsTime() throws Exception {
         Set<Long> digests = new HashSet<>();
         for (long seed = 1; seed <= 20; seed++) {
@@ -70,5 +78,13 @@ class SeededTest {
             digests.add(digest);
         }
         assertThat(digests).hasSize(20);
+    }
+
+    private static void run(Executable job, long seed) {
+        try {
+            job.execute();
+        } catch (Throwable e) {
+            throw new AssertionError("replay with -Dseed=" + seed + ": " + e.getMessage(), e);
+        }
     }
 }

@@ -5,6 +5,7 @@ import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Operation;
 import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.internal.recovery.AgreementMessage.Kind;
+import io.rankwire.internal.recovery.LastDecisions.Verdict;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.Collections;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Two members whose link is broken take each other for lost. The list then leaves one of them out.
  * Lost members that are not known to be dead may have a leader of their own, so a leader decides only with a quorum: more
  * than half of the members that may be alive, or half of them with the first. Otherwise its list is empty.
+ *
+ * <p>A member that has closed its job has no vote, so those who decide and close change the count. Their
+ * {@link LastDecisions} therefore come before any quorum: a leader decides what they did if it holds that list, and else nothing.
  */
 public final class Agreement extends Operation {
     /** The longest contribution. */
@@ -210,9 +214,10 @@ public final class Agreement extends Operation {
             awaited.stream().forEach(member -> send(member, Kind.PROPOSE, accepted));
         }
         if (isWaiting() || recountDue) return;
-        if (hasQuorum()) {
+        Verdict verdict = verdictOfClosed();
+        if (verdict == Verdict.DECIDED || (verdict == Verdict.NONE && hasQuorum())) {
             decide(accepted);
-        } else if (recounts++ == RECOUNTS) {
+        } else if (verdict == Verdict.OVERRULED || recounts++ == RECOUNTS) {
             decide(EMPTY);
         } else {
             recountDue = true;
@@ -221,6 +226,15 @@ public final class Agreement extends Operation {
                 if (!isDone()) advance();
             });
         }
+    }
+
+    private Verdict verdictOfClosed() {
+        Verdict verdict = Verdict.NONE;
+        for (int member = 0; member < context.size() && verdict == Verdict.NONE; member++) {
+            byte[] decisions = agreements.messenger.departures().decisionsOf(context.rankOf(member));
+            verdict = LastDecisions.on(decisions, context.idAt(member), topic, number, accepted);
+        }
+        return verdict;
     }
 
     /** Those who count for it have accepted the list, and are on it. */

@@ -102,6 +102,7 @@ public final class Agreements implements Context.Listener {
     public void onJobClosing() {
         for (Agreement agreement : open) agenda.finish(agreement, Failure.JOB_CLOSED);
         open.clear();
+        if (!decisions.isEmpty()) messenger.departures().handOn(LastDecisions.encode(decisions.sequencedValues()));
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -59,6 +60,24 @@ class BootstrapTest {
         job.get(1).close(new byte[] {3});
         assertThat(Heard.by(job.get(0)).next()).isEqualTo("1 left 3");
         job.get(0).close(new byte[0]);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"threads", "token"})
+    void allRanksGetThePartOfANoteThatFollowsTheRanksBits(String kind) throws InterruptedException {
+        List<? extends Bootstrap> job = job(kind, 5);
+        job.getLast().close(new byte[] {0, 0, 7, 0, 9, 0});
+        for (Bootstrap rank : job.subList(0, 4)) {
+            var notes = new LinkedBlockingQueue<byte[]>();
+            rank.listen(new Heard() {
+                @Override
+                public void closed(int other, byte[] note) {
+                    notes.add(note);
+                }
+            });
+            assertThat(notes.take()).containsExactly(0, 0, 7, 0, 9, 0);
+            rank.close(new byte[0]);
+        }
     }
 
     @ParameterizedTest

@@ -12,7 +12,9 @@ import io.rankwire.internal.transport.endpoint.Poller;
 import io.rankwire.internal.transport.endpoint.Rail;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Fails what depends on a rank that has died or closed its job, once all that it sent has been delivered. */
 public final class Departures {
@@ -24,7 +26,10 @@ public final class Departures {
 
     private static final int DRAIN_POLLS = 4096;
 
+    private static final byte[] NO_DECISIONS = {};
+
     private final int self;
+    private final int ranks;
     private final PeerTable<Peer> peers;
     private final ContextLifecycle contexts;
     private final CreditPool credit;
@@ -33,14 +38,23 @@ public final class Departures {
     private final PeerTable<Presence> presences;
 
     /** The ranks that this one has gone on without, though they may have been alive. */
-    final BitSet givenUp = new BitSet();
+    private final BitSet givenUp = new BitSet();
 
     /** The ranks that are gone but may still run the job, on the other side of a partition. */
     private final BitSet unreachable = new BitSet();
 
+    /** By rank: the decisions in its {@link ClosingNote}. This rank's own are there once it is closing. */
+    private final Map<Integer, byte[]> decisions = new HashMap<>();
+
     public Departures(
-            Endpoints endpoints, PeerTable<Peer> peers, ContextLifecycle contexts, CreditPool credit, Agenda agenda) {
+            int ranks,
+            Endpoints endpoints,
+            PeerTable<Peer> peers,
+            ContextLifecycle contexts,
+            CreditPool credit,
+            Agenda agenda) {
         this.self = endpoints.self();
+        this.ranks = ranks;
         this.peers = peers;
         this.contexts = contexts;
         this.credit = credit;
@@ -64,6 +78,16 @@ public final class Departures {
         givenUp.set(rank);
     }
 
+    /** Has all ranks hear these decisions with the news of this rank's close. */
+    public void handOn(byte[] own) {
+        decisions.put(self, own);
+    }
+
+    /** What a rank has {@linkplain #handOn handed on}; empty until the launcher has told of its close. */
+    public byte[] decisionsOf(int rank) {
+        return decisions.getOrDefault(rank, NO_DECISIONS);
+    }
+
     public void onDied(int rank, String cause) {
         unreachable.clear(rank);
         drainAndDepart(rank, new Failure(Failure.Kind.DIED, rank, "has died (" + cause + ")"));
@@ -78,7 +102,8 @@ public final class Departures {
 
     /** The launcher's word of a close, which can overtake data. */
     public void onClosed(int rank, byte[] bytes) {
-        var note = ClosingNote.decode(bytes);
+        var note = ClosingNote.decode(bytes, ranks);
+        if (note.decisions().length > 0) decisions.put(rank, note.decisions());
         boolean wentOnWithout = note.givenUp().get(self);
         if (wentOnWithout) onUnreachable(rank, "it went on without this rank, and has closed its job");
         unreachable.set(rank, wentOnWithout);
@@ -115,6 +140,11 @@ public final class Departures {
             if (presence.closing) drainAndDepart(rank, closed(rank));
             else onUnreachable(rank, reason);
         });
+    }
+
+    /** This rank's own note, if the peers in {@code told} have a goodbye coming. */
+    byte[] closingNote(BitSet told) {
+        return new ClosingNote(told, givenUp, decisionsOf(self)).encode(ranks);
     }
 
     /** Those of the peers in contact so far. */

@@ -78,7 +78,7 @@ public final class Shutdown {
             peer.peer.abandonAll(Failure.JOB_CLOSED);
         }
         while (agenda.advanceTasks() > 0) {} // Collectives end when their transfers have.
-        return new Outcome(new ClosingNote(told, departures.givenUp).encode(), delivery.loss(timeoutNs));
+        return new Outcome(departures.closingNote(told), delivery.loss(timeoutNs));
     }
 
     private <T extends Operation & Task> void await(T step, long timeoutNs) {
