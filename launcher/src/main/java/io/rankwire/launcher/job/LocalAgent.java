@@ -34,7 +34,7 @@ public final class LocalAgent implements AgentHandle {
             shipment.send(agent::accept);
             agent.accept(Frame.of(Frame.Kind.START, -1, 0));
         } catch (IOException | OutOfMemoryError e) {
-            receiver.accept(Frame.of(Frame.Kind.BROKEN, -1, 0, TaskLimit.explain(e.toString())));
+            receiver.accept(Frame.of(Frame.Kind.BROKEN, -1, 0, TaskLimit.explain(String.valueOf(e.getMessage()))));
         }
     }
 
@@ -43,9 +43,13 @@ public final class LocalAgent implements AgentHandle {
         Path folder = Path.of(
                 System.getProperty("java.io.tmpdir"),
                 "rankwire-".concat(HexFormat.of().formatHex(Entropy.bytes(Long.BYTES))));
-        return Files.createDirectory(
-                folder.toAbsolutePath(),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        try {
+            return Files.createDirectory(
+                    folder.toAbsolutePath(),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } catch (IOException e) {
+            throw new IOException("cannot make a temporary folder (" + e + "); set TMPDIR to a folder with room", e);
+        }
     }
 
     @Override

@@ -76,6 +76,14 @@ class SiteTest {
         assertThat(result.err()).isEmpty();
     }
 
+    @Test
+    void aFullTmpIsNamedWithTheRemedy() {
+        String script = "mkdir /run/tmp && mount -t tmpfs -o nr_inodes=1 none /run/tmp && TMPDIR=/run/tmp \"$@\"";
+        Result result = jrun("-n", "1", "Unneeded").inScript(script).onHosts(1).run();
+        assertThat(result.status()).isNotZero();
+        assertThat(result.err()).contains("/run/tmp", "No space left on device", "set TMPDIR");
+    }
+
     /** NFS refuses an exclusive lock on a descriptor that is not open for writing, and so does this flock. */
     @Test
     void theScriptLocksAFileThatIsOpenForWriting() {
