@@ -105,7 +105,6 @@ final class Deployment implements Expansion {
                                 + MAX_MACHINE_RANKS + "; name more hosts, or model a larger job with jrun sim");
             }
             List<Order.Rank> ranks = ranks(placed.ranks(), name);
-            launch.sharing.checkJvmOptions(ranks);
             orders.add(new Order(job, name, ranks, machineRanks, isLocal ? localIndex : 0, party, Order.ALL));
             sites.add(new Site(name, placed.ranks(), agent(placed.host(), orders.getLast())));
             if (isLocal) localIndex += ranks.size();
@@ -174,9 +173,13 @@ final class Deployment implements Expansion {
         int part = 0;
         for (int rank : ascending) {
             while (part + 1 < parts.size() && parts.get(part + 1).start().first() <= rank) part++;
-            List<String> options = launch.rankOptions.jvmOptions(
-                    parts.get(part).program().jvmOptions(), rank, job.size(), host, spawned);
+            List<String> options =
+                    launch.rankOptions.jvmOptions(parts.get(part).program().jvmOptions(), rank, job.size(), spawned);
             ranks.add(new Order.Rank(rank, options, parts.get(part).start()));
+        }
+        launch.sharing.checkJvmOptions(ranks);
+        if (!spawned) {
+            for (int rank : ascending) launch.rankOptions.announceDebugger(rank, job.size(), host);
         }
         return ranks;
     }

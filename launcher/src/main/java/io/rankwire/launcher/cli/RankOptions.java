@@ -142,7 +142,7 @@ final class RankOptions {
     }
 
     /** Options for some ranks do not apply to a {@code spawned} job. */
-    List<String> jvmOptions(List<String> common, int rank, int size, String host, boolean spawned) {
+    List<String> jvmOptions(List<String> common, int rank, int size, boolean spawned) {
         List<String> options = new ArrayList<>(common);
         for (String given : spawned ? List.<String>of() : rankOptions) {
             int colon = given.indexOf(":-");
@@ -157,9 +157,15 @@ final class RankOptions {
             if (debugPort < 1 || port > 65535)
                 throw LaunchException.usage("--debug-port: rank " + rank + " would get port " + port);
             options.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:" + port);
-            System.err.println("jrun: rank " + rank + " on " + host + " waits for a debugger at 127.0.0.1:" + port);
         }
         return options;
+    }
+
+    /** Says where a rank waits for a debugger, if it does. */
+    void announceDebugger(int rank, int size, String host) {
+        if (debug != null && ranks("--debug", debug, size).get(rank))
+            System.err.println(
+                    "jrun: rank " + rank + " on " + host + " waits for a debugger at 127.0.0.1:" + (debugPort + rank));
     }
 
     private static BitSet ranks(String option, String text, int size) {

@@ -51,8 +51,10 @@ final class SharingOptions {
                     || ranks.get(i - 1).start().first() != ranks.get(i).start().first()) continue;
             Order.Rank first = ranks.get(i - 1);
             if (first.jvmOptions().equals(ranks.get(i).jvmOptions())) continue;
-            throw refusal("ranks " + first.rank() + " and " + ranks.get(i).rank()
-                    + " would share a JVM, but --jvm-option," + " --debug or {rank} gives them different JVM options");
+            throw refusal(
+                    "ranks " + first.rank() + " and " + ranks.get(i).rank()
+                            + " would share a JVM, but --jvm-option, --debug or {rank} gives them different JVM options;"
+                            + " give the option to all of them, as -agentlib:jdwp for a debugger, or leave out --ranks-per-jvm");
         }
     }
 
