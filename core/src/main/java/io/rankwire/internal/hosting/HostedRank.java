@@ -58,7 +58,7 @@ public abstract class HostedRank {
     public static @Nullable HostedRank current() {
         if (!any) return null;
         HostedRank owner = OWNER.get();
-        return owner != null ? owner : RankLoader.rankOnStack();
+        return owner != null ? owner : RankLoader.rankOf(RankLoader.onStack());
     }
 
     /** The calling thread's rank, or null in a JVM that is one rank. */
@@ -173,10 +173,10 @@ public abstract class HostedRank {
     }
 
     /**
-     * Another thread that would keep this rank's process alive, or null. One that a virtual thread has started is in no
-     * rank's group, but has the rank's class loader.
+     * Another thread that would keep this rank's process alive, or null. One that a virtual thread or the common pool has
+     * started is in no rank's group, but has the rank's class loader.
      *
-     * @param strays whether to count threads that show no rank at all, such as those that the common pool starts
+     * @param strays whether to count threads that show no rank at all, such as those that the JDK's other threads start
      */
     protected final @Nullable Thread livingThread(ThreadGroup own, boolean strays) {
         for (Thread thread : Census.platformThreads()) {

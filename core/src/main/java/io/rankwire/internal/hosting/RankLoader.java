@@ -3,7 +3,6 @@ package io.rankwire.internal.hosting;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.util.Objects;
 import java.util.Set;
 import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +26,13 @@ final class RankLoader extends URLClassLoader {
         return loader instanceof RankLoader own ? own.rank : null;
     }
 
-    /** The rank whose code is innermost on this thread's stack. A method reference leaves only a hidden frame. */
-    static @Nullable HostedRank rankOnStack() {
+    /** That of the rank whose code is innermost on this thread's stack. A method reference leaves only a hidden frame. */
+    static @Nullable RankLoader onStack() {
         return StackWalker.getInstance(
                         Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE, StackWalker.Option.SHOW_HIDDEN_FRAMES))
-                .walk(frames -> frames.map(
-                                frame -> rankOf(frame.getDeclaringClass().getClassLoader()))
-                        .filter(Objects::nonNull)
+                .walk(frames -> frames.map(frame -> frame.getDeclaringClass().getClassLoader())
+                        .filter(RankLoader.class::isInstance)
+                        .map(RankLoader.class::cast)
                         .findFirst())
                 .orElse(null);
     }

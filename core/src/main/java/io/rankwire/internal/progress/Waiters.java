@@ -68,6 +68,11 @@ public final class Waiters {
     /** Returns when the operation is done, the time is up, or the thread is interrupted and may be. */
     void await(Operation operation, long timeoutNs, boolean interruptible) {
         if (awaitBriefly(operation)) return;
+        if (CommonPool.hasThisThread()) CommonPool.block(() -> awaitAtLength(operation, timeoutNs, interruptible));
+        else awaitAtLength(operation, timeoutNs, interruptible);
+    }
+
+    private void awaitAtLength(Operation operation, long timeoutNs, boolean interruptible) {
         Waiter waiter = join(operation);
         waiter.timed = timeoutNs != Long.MAX_VALUE;
         try {

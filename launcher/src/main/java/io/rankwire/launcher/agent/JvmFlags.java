@@ -1,5 +1,6 @@
 package io.rankwire.launcher.agent;
 
+import io.rankwire.internal.hosting.PoolWorkers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -8,6 +9,8 @@ import java.util.regex.Pattern;
 final class JvmFlags {
     /** Of the machine's or the container's memory, for all heaps. The rest is for native buffers and the JVMs. */
     private static final double HEAP_PERCENT = 60;
+
+    private static final String COMMON_POOL = "-Djava.util.concurrent.ForkJoinPool.common.";
 
     private static final Pattern SETS_HEAP = Pattern.compile("-Xmx|-XX:MaxHeapSize=|-XX:MaxRAM");
     private static final Pattern SETS_COLLECTOR =
@@ -105,6 +108,13 @@ final class JvmFlags {
         // Each asynchronous call allocates and then fences, which waits for the new memory unless it was fetched in
         // time.
         if (!chosen.contains("-XX:AllocatePrefetchDistance=")) flags.add("-XX:AllocatePrefetchDistance=512");
+        if (share.ranks() > 1) {
+            if (!chosen.contains(COMMON_POOL + "threadFactory"))
+                flags.add(COMMON_POOL + "threadFactory=" + PoolWorkers.class.getName());
+            // It has a thread fewer than the cores, and each rank's task may poll for the others'.
+            if (cores <= share.ranks() && !chosen.contains(COMMON_POOL + "parallelism"))
+                flags.add(COMMON_POOL + "parallelism=" + share.ranks());
+        }
         flags.add("-XX:CompileCommand=quiet");
         flags.addAll(compilerPolicy(share));
         for (String method : NOT_INLINED) flags.add("-XX:CompileCommand=dontinline,io.rankwire.internal." + method);

@@ -158,6 +158,9 @@ final class RankCommands {
                     .entrySet()
                     .removeIf(entry -> !entry.getValue().equals(each.variables().get(entry.getKey())));
         for (RankOrder each : orders) each.variables().keySet().removeAll(environment.keySet());
+        // A JVM that one of the ranks starts can tell from an inherited ticket that it is no rank of this job.
+        String ticket = JobSettings.AGENT.variable();
+        environment.put(ticket, orders.getFirst().variables().get(ticket));
         Path file = Files.write(scratch.resolve("ranks-" + orders.getFirst().rank()), RankOrder.encode(orders));
         launch.set(main, SharedJvm.class.getName());
         launch.add(main + 1, file.toString());

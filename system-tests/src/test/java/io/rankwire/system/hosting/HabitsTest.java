@@ -52,6 +52,22 @@ class HabitsTest {
         assertThat(result.err()).doesNotContain("Exception");
     }
 
+    @Test
+    @Timeout(60)
+    void aTaskThatWaitsInTheCommonPoolHoldsUpNoOther() {
+        assertThat(habit("wait-in-pool").run().succeeded().lines()).containsExactlyInAnyOrder("0 got 1", "1 got 0");
+    }
+
+    @Test
+    void aTaskInTheCommonPoolHasItsRanksContextClassLoader() {
+        assertThat(habit("loader-in-pool").run().succeeded().lines()).containsExactly("true", "true", "true", "true");
+    }
+
+    @Test
+    void aJvmThatARankStartsIsAJobOfItsOwn() {
+        assertThat(habit("parent").run().succeeded().lines()).containsExactly("a job of 1", "a job of 1");
+    }
+
     private Command habit(String name, String... options) {
         return Command.jrun(options)
                 .args(
