@@ -59,19 +59,12 @@ final class Script {
             } else {
                 comm = replace(comm, comm.shrink());
             }
-            record(step, comm.group(), everyone);
+            Group members = comm.group();
+            history.add(step + ": "
+                    + IntStream.range(0, comm.size())
+                            .mapToObj(member -> members.translate(member, everyone))
+                            .toList());
         }
-    }
-
-    void shrinkOnce(Communicator world) {
-        record(0, world.shrink().group(), world.group());
-    }
-
-    private void record(int step, Group members, Group everyone) {
-        history.add(step + ": "
-                + IntStream.range(0, members.size())
-                        .mapToObj(member -> members.translate(member, everyone))
-                        .toList());
     }
 
     private static Communicator replace(Communicator old, Communicator next) {

@@ -49,6 +49,9 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
     /** Of all frames and their times. */
     long digest;
 
+    /** The two ends of a cut hear of it up to this much apart. */
+    long skewNs;
+
     private record Packet(long word0, long word1, long word2, MemorySegment payload, long dueNs) {}
 
     SeededNetwork(SeededClock clock, SplittableRandom random, int size, int ranksPerHost, boolean commonMemory) {
@@ -99,7 +102,7 @@ final class SeededNetwork implements TransportProvider, AutoCloseable {
         for (Pipe pipe : List.of(pipes[one][other][rail], pipes[other][one][rail])) {
             pipe.cut = true;
             pipe.packets.clear();
-            clock.after(clock.delayNs(), () -> {
+            clock.after(clock.delayNs() + (skewNs == 0 ? 0 : random.nextLong(skewNs)), () -> {
                 ends[pipe.to].broken.add(pipe.from);
                 ends[pipe.to].context.wake();
             });

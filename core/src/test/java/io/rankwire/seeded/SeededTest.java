@@ -56,15 +56,15 @@ class SeededTest {
 
     @Test
     @Timeout(value = 20, unit = TimeUnit.MINUTES)
-    void aPartitionInTheLastAgreementNeitherStopsTheMajorityNorSplitsTheJob() {
+    void cutsAndDeathsInTheLastAgreementNeitherSplitTheJobNorStopAWholeMajority() {
         Long replay = Long.getLong("seed");
         long first = replay != null ? replay : 1;
         long seeds = replay != null ? 1 : Long.getLong("seeds", 1000);
         int parted = 0;
         for (long seed = first; seed < first + seeds; seed++) {
-            var job = SeededJob.partedAsItEnds(seed);
+            var job = new EndingJob(seed);
             run(job::run, seed);
-            if (job.fault() == SeededJob.Fault.PARTITION) parted++;
+            if (job.leftOutAny()) parted++;
         }
         if (replay == null) assertThat(parted).as("jobs that lost a rank").isGreaterThan((int) seeds / 4);
     }

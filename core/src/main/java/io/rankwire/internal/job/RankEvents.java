@@ -27,7 +27,7 @@ final class RankEvents implements JobEvents {
 
     @Override
     public void unreachable(int rank, String cause) {
-        engine.post(() -> departures.onUnreachable(rank, cause), true);
+        engine.post(() -> departures.onLostToLauncher(rank, cause), true);
     }
 
     @Override

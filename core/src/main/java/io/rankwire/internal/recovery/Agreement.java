@@ -3,6 +3,7 @@ package io.rankwire.internal.recovery;
 import io.rankwire.internal.progress.Awaited;
 import io.rankwire.internal.progress.Failure;
 import io.rankwire.internal.progress.Operation;
+import io.rankwire.internal.protocol.lifecycle.Departures;
 import io.rankwire.internal.protocol.match.Context;
 import io.rankwire.internal.recovery.AgreementMessage.Kind;
 import io.rankwire.internal.recovery.LastDecisions.Verdict;
@@ -26,11 +27,12 @@ import org.jspecify.annotations.Nullable;
  * only unreachable, or is lost after a proposal. It has all follow who wait for it, and the leader asks the rest.
  *
  * <p>Two members whose link is broken take each other for lost. The list then leaves one of them out.
- * Lost members that are not known to be dead may have a leader of their own, so a leader decides only with a quorum: more
- * than half of the members that may be alive, or half of them with the first. Otherwise its list is empty.
+ * Lost members that are not known to be dead may have a leader of their own, so while there are any, a leader decides only
+ * with a quorum: more than half of the members, or half of them with the first. Otherwise its list is empty. The dead count
+ * against it, since they may have voted on the other side first.
  *
- * <p>A member that has closed its job has no vote, so those who decide and close change the count. Their
- * {@link LastDecisions} therefore come before any quorum: a leader decides what they did if it holds that list, and else nothing.
+ * <p>A member that has closed its job counts for neither side, but may have decided. So a leader waits for its
+ * {@link LastDecisions}, which come before any quorum: it decides what that member did if it holds that list, and else nothing.
  */
 public final class Agreement extends Operation {
     /** The longest contribution. */
@@ -39,7 +41,10 @@ public final class Agreement extends Operation {
     /** The launcher's word of a death can follow a broken lane by this much, and then restores a quorum. */
     private static final long NEWS_NS = 3_000_000_000L;
 
-    private static final int RECOUNTS = 30;
+    /** A closing note can follow a goodbye by as long as a rank may take to close. */
+    private static final long NOTE_NS = 120_000_000_000L;
+
+    private static final long RECOUNT_NS = 100_000_000;
 
     private static final long REMINDER_NS = 500_000_000;
     private static final int NOBODY = -1;
@@ -49,6 +54,7 @@ public final class Agreement extends Operation {
     final long topic;
     final int number;
     private final Agreements agreements;
+    private final Departures departures;
     private final Context context;
     private final String title;
     private final int self;
@@ -74,7 +80,8 @@ public final class Agreement extends Operation {
     private final BitSet awaited = new BitSet();
     private final BitSet acceptors = new BitSet();
     private boolean proposed;
-    private int recounts;
+    private long awaitedNewsNs;
+    private long awaitedNotesNs;
     private boolean recountDue;
 
     @SuppressWarnings("ArrayRecordComponent")
@@ -108,6 +115,7 @@ public final class Agreement extends Operation {
             Agreements agreements, Context context, long topic, int number, String title, byte[] contribution) {
         if (contribution.length > MAX_BYTES) throw new IllegalArgumentException("the contribution is too long");
         this.agreements = agreements;
+        this.departures = agreements.messenger.departures();
         this.context = context;
         this.self = context.memberOf(agreements.messenger.rank());
         this.id = context.idAt(self);
@@ -179,7 +187,7 @@ public final class Agreement extends Operation {
     private void advanceInTree(TreeRounds current) {
         BitSet lost = lost();
         boolean moved = !current.isFor(lost);
-        if ((moved && acceptedFrom != NOBODY) || lost.stream().anyMatch(this::isUnreachable)) {
+        if ((moved && acceptedFrom != NOBODY) || lost.stream().anyMatch(this::mayHaveDecided)) {
             leaveTree();
             return;
         }
@@ -214,36 +222,51 @@ public final class Agreement extends Operation {
             awaited.stream().forEach(member -> send(member, Kind.PROPOSE, accepted));
         }
         if (isWaiting() || recountDue) return;
-        Verdict verdict = verdictOfClosed();
-        if (verdict == Verdict.DECIDED || (verdict == Verdict.NONE && hasQuorum())) {
+        count();
+    }
+
+    /** Once all who are still there have accepted the leader's proposal. */
+    private void count() {
+        Verdict verdict = Verdict.NONE;
+        for (int member = 0; member < context.size() && verdict == Verdict.NONE; member++) verdict = verdictOf(member);
+        if (verdict != Verdict.NONE) {
+            decide(verdict == Verdict.DECIDED ? accepted : EMPTY);
+            return;
+        }
+        boolean noteDue = lost().stream().anyMatch(this::isNoteDue);
+        if (!noteDue && hasQuorum()) {
             decide(accepted);
-        } else if (verdict == Verdict.OVERRULED || recounts++ == RECOUNTS) {
+        } else if (awaitedNewsNs >= NEWS_NS || awaitedNotesNs >= NOTE_NS) {
             decide(EMPTY);
         } else {
+            if (noteDue) awaitedNotesNs += RECOUNT_NS;
+            else awaitedNewsNs += RECOUNT_NS;
             recountDue = true;
-            agreements.agenda.after(NEWS_NS / RECOUNTS, () -> {
+            agreements.agenda.after(RECOUNT_NS, () -> {
                 recountDue = false;
                 if (!isDone()) advance();
             });
         }
     }
 
-    private Verdict verdictOfClosed() {
-        Verdict verdict = Verdict.NONE;
-        for (int member = 0; member < context.size() && verdict == Verdict.NONE; member++) {
-            byte[] decisions = agreements.messenger.departures().decisionsOf(context.rankOf(member));
-            verdict = LastDecisions.on(decisions, context.idAt(member), topic, number, accepted);
-        }
-        return verdict;
+    private Verdict verdictOf(int member) {
+        byte[] decisions = departures.decisionsOf(context.rankOf(member));
+        return LastDecisions.on(decisions, context.idAt(member), topic, number, accepted);
+    }
+
+    /** Whether a lost member may have a decision that others have gone on with. The tree would pass that over. */
+    private boolean mayHaveDecided(int member) {
+        return isUnreachable(member) || isNoteDue(member) || verdictOf(member) != Verdict.NONE;
     }
 
     /** Those who count for it have accepted the list, and are on it. */
     private boolean hasQuorum() {
+        if (lost().stream().noneMatch(this::isUnreachable)) return true;
         BitSet listed = Runs.listed(accepted);
         int lead = 0;
         int first = 0;
         for (int member = 0; member < context.size(); member++) {
-            if (isLost(member) && !isUnreachable(member)) continue;
+            if (isLost(member) && departures.hasLeftInPeace(context.rankOf(member))) continue;
             int vote = listed.get(member) && !isLost(member) ? 1 : -1;
             if (first == 0) first = vote;
             lead += vote;
@@ -307,13 +330,13 @@ public final class Agreement extends Operation {
     private void decide(ByteBuffer list) {
         boolean asProposed = list.equals(accepted);
         accepted = list;
-        agreements.decided(this, new AgreementMessage(Kind.DECIDE, id, id, topic, number, list));
+        agreements.decided(this, context, new AgreementMessage(Kind.DECIDE, id, id, topic, number, list));
         BitSet included = Runs.listed(list);
         for (int member = 0; member < context.size(); member++) {
             // One that is left out alive may not hear it from the leader, and would go on alone once the rest have
             // closed.
             boolean leftOut = included.get(self) && !included.get(member);
-            if (leftOut) agreements.messenger.departures().giveUp(context.rankOf(member));
+            if (leftOut) departures.giveUp(context.rankOf(member));
             if (!(inTouch.get(member) || leftOut) || isLost(member)) continue;
             if (asProposed && acceptors.get(member)) send(member, Kind.CONFIRM, EMPTY);
             else send(member, Kind.DECIDE, list);
@@ -346,8 +369,12 @@ public final class Agreement extends Operation {
         return agreements.messenger.departureOf(context.rankOf(member)) != null;
     }
 
+    private boolean isNoteDue(int member) {
+        return departures.isNoteDue(context.rankOf(member));
+    }
+
     private boolean isUnreachable(int member) {
-        return agreements.messenger.departures().isUnreachable(context.rankOf(member));
+        return departures.isUnreachable(context.rankOf(member));
     }
 
     private final class InTree implements TreeRounds.Owner {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.SequencedMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rank's agreements, and the context of the whole job over which their messages travel.
@@ -37,6 +38,9 @@ public final class Agreements implements Context.Listener {
 
     /** By rank: the start of a message that is longer than a notice. */
     private final Map<Integer, ByteBuffer> arriving = new HashMap<>();
+
+    /** Null in the many jobs that never agree. */
+    private @Nullable LastDecisions lastDecisions;
 
     private record Series(int context, long topic) {
         static Series of(AgreementMessage received) {
@@ -76,8 +80,10 @@ public final class Agreements implements Context.Listener {
     }
 
     /** Ends an agreement, and keeps its decision for members that ask later. */
-    void decided(Agreement agreement, AgreementMessage decision) {
+    void decided(Agreement agreement, Context members, AgreementMessage decision) {
         open.remove(agreement);
+        if (lastDecisions == null) lastDecisions = new LastDecisions(context.size());
+        lastDecisions.add(decision, members, messenger.rank());
         decisions.putLast(seriesOf(agreement), decision);
         if (decisions.size() > REMEMBERED) decisions.pollFirstEntry();
     }
@@ -102,7 +108,7 @@ public final class Agreements implements Context.Listener {
     public void onJobClosing() {
         for (Agreement agreement : open) agenda.finish(agreement, Failure.JOB_CLOSED);
         open.clear();
-        if (!decisions.isEmpty()) messenger.departures().handOn(LastDecisions.encode(decisions.sequencedValues()));
+        if (lastDecisions != null) messenger.departures().handOn(lastDecisions.encode());
     }
 
     @Override

@@ -1,20 +1,30 @@
 package io.rankwire.internal.recovery;
 
+import io.rankwire.internal.protocol.match.Context;
 import java.nio.ByteBuffer;
-import java.util.SequencedCollection;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a rank that closes its job leaves behind of its decisions, since it answers nobody afterwards. All ranks get it,
  * so a checksum stands for each list. That only has to tell apart the few proposals of one agreement.
  *
+ * <p>A rank that lags behind is in the last agreement that it shared with this one. So those come first, and then the
+ * latest of all, for programs that agree on several threads.
+ *
  * <pre>
- * | its id of the communicator 4 | topic 8 | number 4 | checksum 4 |  for each series, the latest first
+ * | its id of the communicator 4 | topic 8 | number 4 | checksum 4 |  for each decision
  * </pre>
  */
 final class LastDecisions {
-    /** A member that is still in an older series has been left behind by this many on other communicators. */
-    private static final int MAX_SERIES = 32;
+    private static final int LATEST = 8;
+
+    /** Bounds what the launcher sends each host for each rank. */
+    private static final int MAX_ENTRIES = 64;
 
     private static final int ENTRY_BYTES = 20;
 
@@ -26,33 +36,47 @@ final class LastDecisions {
         OVERRULED
     }
 
-    private LastDecisions() {}
+    private record Entry(int id, long topic, int number, int checksum) {}
 
-    /** {@code decisions} has the latest last. An empty list is a failure to decide, and so says nothing. */
-    static byte[] encode(SequencedCollection<AgreementMessage> decisions) {
-        ByteBuffer out = ByteBuffer.allocate(Math.min(MAX_SERIES, decisions.size()) * ENTRY_BYTES);
-        for (AgreementMessage decision : decisions.reversed()) {
-            if (!out.hasRemaining()) break;
-            if (!decision.body().hasRemaining()) continue;
-            out.putInt(decision.to()).putLong(decision.topic()).putInt(decision.number());
-            out.putInt(checksum(decision.body()));
+    private final @Nullable Entry[] lastWithRank;
+    private final Deque<Entry> latest = new ArrayDeque<>();
+
+    LastDecisions(int ranks) {
+        lastWithRank = new Entry[ranks];
+    }
+
+    /** An empty list is a failure to decide, and so says nothing. */
+    void add(AgreementMessage decision, Context members, int ownRank) {
+        if (!decision.body().hasRemaining()) return;
+        var entry = new Entry(decision.to(), decision.topic(), decision.number(), checksum(decision.body()));
+        for (int member = 0; member < members.size(); member++) lastWithRank[members.rankOf(member)] = entry;
+        lastWithRank[ownRank] = null;
+        latest.addFirst(entry);
+        if (latest.size() > LATEST) latest.removeLast();
+    }
+
+    byte[] encode() {
+        Set<Entry> entries = new LinkedHashSet<>();
+        for (Entry entry : lastWithRank) {
+            if (entry != null && entries.size() < MAX_ENTRIES - LATEST) entries.add(entry);
         }
-        byte[] bytes = new byte[out.position()];
-        out.get(0, bytes);
-        return bytes;
+        entries.addAll(latest);
+        ByteBuffer out = ByteBuffer.allocate(entries.size() * ENTRY_BYTES);
+        for (Entry entry : entries)
+            out.putInt(entry.id).putLong(entry.topic).putInt(entry.number).putInt(entry.checksum);
+        return out.array();
     }
 
     /** {@code id} is the closed rank's for the communicator. */
     static Verdict on(byte[] encoded, int id, long topic, int number, ByteBuffer proposal) {
+        Verdict verdict = Verdict.NONE;
         for (ByteBuffer in = ByteBuffer.wrap(encoded); in.hasRemaining(); ) {
-            int theirId = in.getInt();
-            long theirTopic = in.getLong();
-            int theirNumber = in.getInt();
-            int checksum = in.getInt();
-            if (theirId != id || theirTopic != topic || theirNumber < number) continue;
-            return theirNumber == number && checksum == checksum(proposal) ? Verdict.DECIDED : Verdict.OVERRULED;
+            var entry = new Entry(in.getInt(), in.getLong(), in.getInt(), in.getInt());
+            if (entry.id != id || entry.topic != topic || entry.number < number) continue;
+            if (entry.number == number && entry.checksum == checksum(proposal)) return Verdict.DECIDED;
+            verdict = Verdict.OVERRULED;
         }
-        return Verdict.NONE;
+        return verdict;
     }
 
     private static int checksum(ByteBuffer list) {

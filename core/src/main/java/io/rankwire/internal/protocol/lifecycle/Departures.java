@@ -43,6 +43,11 @@ public final class Departures {
     /** The ranks that are gone but may still run the job, on the other side of a partition. */
     private final BitSet unreachable = new BitSet();
 
+    private final BitSet leftInPeace = new BitSet();
+
+    /** The ranks whose end the launcher has told of. */
+    private final BitSet announced = new BitSet();
+
     /** By rank: the decisions in its {@link ClosingNote}. This rank's own are there once it is closing. */
     private final Map<Integer, byte[]> decisions = new HashMap<>();
 
@@ -73,6 +78,11 @@ public final class Departures {
         return unreachable.get(rank);
     }
 
+    /** Whether a rank's closing note has come, and does not say that it went on without this rank. */
+    public boolean hasLeftInPeace(int rank) {
+        return leftInPeace.get(rank);
+    }
+
     /** Says that this rank goes on without another, which may be alive. */
     public void giveUp(int rank) {
         givenUp.set(rank);
@@ -88,12 +98,26 @@ public final class Departures {
         return decisions.getOrDefault(rank, NO_DECISIONS);
     }
 
+    /** Whether a rank has said goodbye, and the launcher has yet to bring its note or other word of its end. */
+    public boolean isNoteDue(int rank) {
+        Failure cause = contexts.departureOf(rank);
+        return cause != null && cause.kind() == Failure.Kind.CLOSED && !announced.get(rank);
+    }
+
     public void onDied(int rank, String cause) {
+        announced.set(rank);
         unreachable.clear(rank);
         drainAndDepart(rank, new Failure(Failure.Kind.DIED, rank, "has died (" + cause + ")"));
     }
 
-    public void onUnreachable(int rank, String reason) {
+    /** The launcher's word that it cannot reach a rank. One that has said goodbye may have decided anything. */
+    public void onLostToLauncher(int rank, String reason) {
+        if (isNoteDue(rank)) unreachable.set(rank);
+        announced.set(rank);
+        onUnreachable(rank, reason);
+    }
+
+    private void onUnreachable(int rank, String reason) {
         if (contexts.departureOf(rank) != null) return;
         unreachable.set(rank);
         if (!agenda.isClosing()) givenUp.set(rank); // Or it has most likely closed too.
@@ -102,11 +126,13 @@ public final class Departures {
 
     /** The launcher's word of a close, which can overtake data. */
     public void onClosed(int rank, byte[] bytes) {
+        announced.set(rank);
         var note = ClosingNote.decode(bytes, ranks);
         if (note.decisions().length > 0) decisions.put(rank, note.decisions());
         boolean wentOnWithout = note.givenUp().get(self);
         if (wentOnWithout) onUnreachable(rank, "it went on without this rank, and has closed its job");
         unreachable.set(rank, wentOnWithout);
+        leftInPeace.set(rank, !wentOnWithout);
         boolean goodbyeComing = note.told().get(self);
         if (goodbyeComing || peers.find(rank) != null) {
             Presence presence = presences.get(rank);
