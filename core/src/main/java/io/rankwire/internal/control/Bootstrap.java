@@ -55,7 +55,7 @@ public interface Bootstrap {
 
     /**
      * Leaves the job in good order. {@code note} is a {@link java.util.BitSet} with two bits for each rank, and each gets
-     * at least its own two in {@link JobEvents#closed}. All get what follows those, from the next whole byte on.
+     * at least its own two in {@link JobEvents#closed}.
      */
     void close(byte[] note);
 

@@ -138,7 +138,7 @@ final class Coordinator implements Lobby.Keeper {
         meeting.keepMarks();
         for (Frame end : succession.ends) {
             if (end.kind() == Kind.CLOSED)
-                meeting.accept(new Frame(Kind.CLOSED, end.rank(), 0, Packing.pack(end.body())));
+                meeting.accept(new Frame(Kind.CLOSED, end.rank(), 0, Packing.pack(new byte[0])));
             else if (end.kind() == Kind.DIED) meeting.died(end.rank(), end.text());
             else meeting.unreachable(end.rank(), end.text());
             closed.set(end.rank(), end.kind() == Kind.CLOSED);

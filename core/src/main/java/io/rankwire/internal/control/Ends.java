@@ -3,12 +3,10 @@ package io.rankwire.internal.control;
 import io.rankwire.internal.control.Frame.Kind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The body of an {@code ENDS} frame, as two {@link Fields}:
@@ -18,8 +16,7 @@ import org.jspecify.annotations.Nullable;
  * marks   | closed rank 4 | bit 4 | for each bit of a closing note that is about a rank of the receiving host
  * </pre>
  *
- * So a note, which may name any number of ranks, goes only to the hosts of those. Its part for all ranks is the body of
- * the CLOSED frame, whose value says at which byte of the note that part starts.
+ * So a note, which may name any number of ranks, goes only to the hosts of those.
  */
 final class Ends {
     /** A closing note has this many bits for each rank. */
@@ -32,13 +29,6 @@ final class Ends {
 
     static byte[] mark(int closedRank, int bit) {
         return ByteBuffer.allocate(MARK_BYTES).putInt(closedRank).putInt(bit).array();
-    }
-
-    /** The end of a rank that has closed with this note, as all hosts get it. */
-    static Frame closed(int rank, byte[] note, int ranks) {
-        int start = Math.min(note.length, Math.ceilDiv(NOTE_BITS * ranks, Byte.SIZE));
-        byte[] common = Arrays.copyOfRange(note, start, note.length);
-        return new Frame(Kind.CLOSED, rank, common.length == 0 ? 0 : start, common);
     }
 
     static Frame frame(byte[] packedEnds, byte[] marks) {
@@ -60,18 +50,12 @@ final class Ends {
             switch (end.kind()) {
                 case DIED -> inbox.died(end.rank(), end.text());
                 case UNREACHABLE -> inbox.unreachable(end.rank(), end.text());
-                case CLOSED -> inbox.closed(end.rank(), note(notes.get(end.rank()), end));
+                case CLOSED -> {
+                    BitSet note = notes.get(end.rank());
+                    inbox.closed(end.rank(), note == null ? NO_NOTE : note.toByteArray());
+                }
                 default -> throw new IllegalStateException("unexpected end " + end.kind());
             }
         }
-    }
-
-    private static byte[] note(@Nullable BitSet marks, Frame closed) {
-        byte[] own = marks == null ? NO_NOTE : marks.toByteArray();
-        byte[] common = closed.body();
-        if (common.length == 0) return own;
-        byte[] note = Arrays.copyOf(own, closed.value() + common.length);
-        System.arraycopy(common, 0, note, closed.value(), common.length);
-        return note;
     }
 }

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.rankwire.RankFailedException;
 import io.rankwire.RankwireException;
 import io.rankwire.internal.status.Snapshot;
-import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,19 +27,10 @@ final class Inbox {
         final Frame.Kind kind;
         final int rank;
         final String cause;
-
-        /** The cause, or a closing note as this rank has got it. */
-        final byte[] body;
-
         final Consumer<JobEvents> telling;
         volatile boolean told;
 
         End(Frame.Kind kind, int rank, String cause, Consumer<JobEvents> telling) {
-            this(kind, rank, cause, cause.getBytes(StandardCharsets.UTF_8), telling);
-        }
-
-        End(Frame.Kind kind, int rank, String cause, byte[] body, Consumer<JobEvents> telling) {
-            this.body = body;
             this.kind = kind;
             this.rank = rank;
             this.cause = cause;
@@ -86,7 +76,7 @@ final class Inbox {
     }
 
     void closed(int rank, byte[] note) {
-        ended(new End(Frame.Kind.CLOSED, rank, "it closed its Job", note, listener -> listener.closed(rank, note)));
+        ended(new End(Frame.Kind.CLOSED, rank, "it closed its Job", listener -> listener.closed(rank, note)));
     }
 
     /** The job has joined without this process. */
@@ -109,11 +99,11 @@ final class Inbox {
         return end != null && end.kind == Frame.Kind.CLOSED;
     }
 
-    /** The other ranks' ends, in their order, each with its cause or its closing note. */
+    /** The other ranks' ends, in their order. */
     synchronized List<Frame> ends() {
         return ends.values().stream()
                 .filter(end -> end.rank != SELF)
-                .map(end -> new Frame(end.kind, end.rank, 0, end.body))
+                .map(end -> Frame.of(end.kind, end.rank, 0, end.cause))
                 .toList();
     }
 

@@ -106,7 +106,7 @@ public final class Rendezvous {
         if (announced == ends.size()) return;
         List<Frame> held = ends.subList(announced, ends.size());
         ByteArrayOutputStream[] marks = marksByBranch(held);
-        List<Frame> bare = withoutMarks(held);
+        List<Frame> bare = withoutNotes(held);
         byte[] packed = Packing.packFrames(bare);
         Frame unmarked = Ends.frame(packed, new byte[0]);
         for (int branch = 0; branch < listeners.length; branch++) {
@@ -184,7 +184,7 @@ public final class Rendezvous {
         var marks = new ByteArrayOutputStream[listeners.length];
         for (Frame end : held) {
             if (end.kind() != Kind.CLOSED) continue;
-            BitSet note = BitSet.valueOf(noteOf(end));
+            BitSet note = noteOf(end);
             int limit = Ends.NOTE_BITS * branchOf.length;
             for (int bit = note.nextSetBit(0); bit >= 0 && bit < limit; bit = note.nextSetBit(bit + 1)) {
                 int rank = bit / Ends.NOTE_BITS;
@@ -196,18 +196,17 @@ public final class Rendezvous {
         return marks;
     }
 
-    private static byte[] noteOf(Frame closed) {
+    private static BitSet noteOf(Frame closed) {
         try {
-            return Packing.unpack(closed.body());
+            return BitSet.valueOf(Packing.unpack(closed.body()));
         } catch (IOException damaged) {
             throw new UncheckedIOException(damaged);
         }
     }
 
-    private List<Frame> withoutMarks(List<Frame> held) {
+    private static List<Frame> withoutNotes(List<Frame> held) {
         List<Frame> bare = new ArrayList<>();
-        for (Frame end : held)
-            bare.add(end.kind() == Kind.CLOSED ? Ends.closed(end.rank(), noteOf(end), branchOf.length) : end);
+        for (Frame end : held) bare.add(end.kind() == Kind.CLOSED ? Frame.of(Kind.CLOSED, end.rank(), 0) : end);
         return bare;
     }
 }

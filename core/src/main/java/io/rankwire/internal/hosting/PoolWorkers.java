@@ -1,5 +1,6 @@
 package io.rankwire.internal.hosting;
 
+import java.util.Objects;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 import org.jspecify.annotations.Nullable;
@@ -24,18 +25,24 @@ public final class PoolWorkers implements ForkJoinPool.ForkJoinWorkerThreadFacto
     }
 
     private static final class Worker extends ForkJoinWorkerThread {
+        /** The rank whose task has set a loader, which must not reach another rank's task. */
+        private volatile @Nullable RankLoader setter;
+
         Worker(ThreadGroup group, ForkJoinPool pool) {
             super(group, pool, false); // So it inherits no rank, and has the system's loader.
         }
 
         @Override
-        @SuppressWarnings("ReferenceEquality")
+        public void setContextClassLoader(@Nullable ClassLoader loader) {
+            super.setContextClassLoader(loader);
+            setter = RankLoader.onStack();
+        }
+
+        @Override
         public @Nullable ClassLoader getContextClassLoader() {
-            ClassLoader set = super.getContextClassLoader();
-            // A task that has put back the loader that it found must not leave that to another rank's task.
-            boolean chosen = set != ClassLoader.getSystemClassLoader() && !(set instanceof RankLoader);
-            if (chosen || Thread.currentThread() != this) return set;
+            if (!equals(Thread.currentThread())) return super.getContextClassLoader();
             RankLoader running = RankLoader.onStack();
+            if (Objects.equals(running, setter)) return super.getContextClassLoader();
             return running != null ? running : ClassLoader.getSystemClassLoader();
         }
     }

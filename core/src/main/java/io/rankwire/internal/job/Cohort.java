@@ -124,7 +124,7 @@ final class Cohort implements Rank.Owner {
                 settings.find(TransportSettings.EAGER_LIMIT));
         var endpoints = new Endpoints(bootstrap.rank(), network);
         engine = new Engine(endpoints, scheduler, roster.oversubscribed);
-        messenger = new Messenger(engine, bootstrap.size(), endpoints, limits, settings.get(JobSettings.STRICT));
+        messenger = new Messenger(engine, endpoints, limits, settings.get(JobSettings.STRICT));
         CommonMemory memory = network.commonMemory().orElse(null);
         rank = new Rank(
                 this,

@@ -35,7 +35,7 @@ final class CommonPool {
         };
         try {
             ForkJoinPool.managedBlock(blocker);
-        } catch (RejectedExecutionException noMoreSpareThreads) {
+        } catch (RejectedExecutionException | OutOfMemoryError noMoreSpareThreads) {
             if (blocker.begun) throw noMoreSpareThreads;
             wait.run();
         } catch (InterruptedException stopped) {

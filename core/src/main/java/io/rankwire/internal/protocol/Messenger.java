@@ -47,7 +47,7 @@ public final class Messenger {
     private final Inspector inspector;
 
     /** With {@code strict}, each of the program's sends waits for its receive. */
-    public Messenger(Engine engine, int ranks, Endpoints endpoints, Limits limits, boolean strict) {
+    public Messenger(Engine engine, Endpoints endpoints, Limits limits, boolean strict) {
         this.strict = strict;
         rank = endpoints.self();
         oversubscribed = limits.oversubscribed();
@@ -57,7 +57,7 @@ public final class Messenger {
         peers = new Peers(endpoints, agenda, engine.waiters(), limits, pool);
         matcher = peers.matcher;
         contexts = peers.lifecycle;
-        departures = new Departures(ranks, endpoints, peers, contexts, peers.credit, agenda);
+        departures = new Departures(endpoints, peers, contexts, peers.credit, agenda);
         shutdown = new Shutdown(engine, endpoints, departures, contexts);
         inspector = new Inspector(engine.waits(), agenda, peers, peers.contexts, matcher);
         poller.deliverTo(new Dispatcher(peers, departures, agenda));
