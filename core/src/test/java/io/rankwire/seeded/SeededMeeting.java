@@ -192,8 +192,8 @@ final class SeededMeeting {
         }
 
         @Override
-        public void close(byte[] note) {
-            announce(rank, events -> events.closed(rank, note));
+        public void close(byte[] note, byte[] decisions) {
+            announce(rank, events -> events.closed(rank, note, decisions));
         }
     }
 }

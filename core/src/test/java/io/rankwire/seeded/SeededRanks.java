@@ -82,6 +82,13 @@ final class SeededRanks {
         announce(rank, 0, events -> events.died(rank, "killed"));
     }
 
+    /** A death that the launcher cannot tell from a partition, as when a connection from another machine is reset. */
+    void killUnconfirmed(int rank) {
+        dead.set(rank);
+        network.kill(rank);
+        announce(rank, 0, events -> events.unreachable(rank, "its connection was lost"));
+    }
+
     private void announce(int rank, long lagNs, Consumer<JobEvents> news) {
         ended.set(rank);
         for (int other = 0; other < size; other++) {
@@ -172,8 +179,8 @@ final class SeededRanks {
         }
 
         @Override
-        public void close(byte[] note) {
-            if (!ended.get(rank())) announce(rank(), noteLagNs, events -> events.closed(rank(), note));
+        public void close(byte[] note, byte[] decisions) {
+            if (!ended.get(rank())) announce(rank(), noteLagNs, events -> events.closed(rank(), note, decisions));
         }
     }
 }

@@ -55,9 +55,14 @@ public interface Bootstrap {
 
     /**
      * Leaves the job in good order. {@code note} is a {@link java.util.BitSet} with two bits for each rank, and each gets
-     * at least its own two in {@link JobEvents#closed}.
+     * at least its own two in {@link JobEvents#closed}. All get the {@code decisions} whole.
      */
-    void close(byte[] note);
+    void close(byte[] note, byte[] decisions);
+
+    /** For a rank that has taken part in no agreement. */
+    default void close(byte[] note) {
+        close(note, new byte[0]);
+    }
 
     /** Says that the exchanges are over. All ranks call it together, and can then outlive their coordinator. */
     default void joined() {}

@@ -137,8 +137,7 @@ final class Coordinator implements Lobby.Keeper {
         Rendezvous meeting = rendezvous(succession.seat.size());
         meeting.keepMarks();
         for (Frame end : succession.ends) {
-            if (end.kind() == Kind.CLOSED)
-                meeting.accept(new Frame(Kind.CLOSED, end.rank(), 0, Packing.pack(new byte[0])));
+            if (end.kind() == Kind.CLOSED) meeting.accept(Ends.closed(end.rank(), new byte[0], end.body()));
             else if (end.kind() == Kind.DIED) meeting.died(end.rank(), end.text());
             else meeting.unreachable(end.rank(), end.text());
             closed.set(end.rank(), end.kind() == Kind.CLOSED);

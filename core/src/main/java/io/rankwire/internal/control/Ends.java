@@ -3,6 +3,7 @@ package io.rankwire.internal.control;
 import io.rankwire.internal.control.Frame.Kind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.Map;
  * marks   | closed rank 4 | bit 4 | for each bit of a closing note that is about a rank of the receiving host
  * </pre>
  *
- * So a note, which may name any number of ranks, goes only to the hosts of those.
+ * So a note, which may name any number of ranks, goes only to the hosts of those. A closed rank's decisions go to all.
  */
 final class Ends {
     /** A closing note has this many bits for each rank. */
@@ -29,6 +30,24 @@ final class Ends {
 
     static byte[] mark(int closedRank, int bit) {
         return ByteBuffer.allocate(MARK_BYTES).putInt(closedRank).putInt(bit).array();
+    }
+
+    /** What a closing rank sends: its decisions, whose length is the frame's value, and then its note, packed. */
+    static Frame closed(int rank, byte[] note, byte[] decisions) {
+        byte[] packed = Packing.pack(note);
+        byte[] body = ByteBuffer.allocate(decisions.length + packed.length)
+                .put(decisions)
+                .put(packed)
+                .array();
+        return new Frame(Kind.CLOSED, rank, decisions.length, body);
+    }
+
+    static BitSet noteOf(Frame closed) throws IOException {
+        return BitSet.valueOf(Packing.unpack(Arrays.copyOfRange(closed.body(), closed.value(), closed.body().length)));
+    }
+
+    static Frame withoutNote(Frame closed) {
+        return new Frame(Kind.CLOSED, closed.rank(), 0, Arrays.copyOf(closed.body(), closed.value()));
     }
 
     static Frame frame(byte[] packedEnds, byte[] marks) {
@@ -52,7 +71,7 @@ final class Ends {
                 case UNREACHABLE -> inbox.unreachable(end.rank(), end.text());
                 case CLOSED -> {
                     BitSet note = notes.get(end.rank());
-                    inbox.closed(end.rank(), note == null ? NO_NOTE : note.toByteArray());
+                    inbox.closed(end.rank(), note == null ? NO_NOTE : note.toByteArray(), end.body());
                 }
                 default -> throw new IllegalStateException("unexpected end " + end.kind());
             }

@@ -37,7 +37,7 @@ public record Frame(Kind kind, int rank, int value, byte[] body) {
         FAILED,
         /** From a rank, and passed on to all. Value: the exit status. Body: the reason. */
         ABORT,
-        /** From a rank. Body: its note, packed. To it: the last frame. Among {@link Ends}: that it has closed. */
+        /** From a rank. See {@link Ends#closed}. To it: the last frame. Among {@link Ends}: its decisions alone. */
         CLOSED,
         /** To all ranks: those of them whose snapshot is wanted. From one: that, with the request's value. */
         STATUS,

@@ -28,6 +28,7 @@ final class Inbox {
         final int rank;
         final String cause;
         final Consumer<JobEvents> telling;
+        byte[] decisions = NO_DECISIONS;
         volatile boolean told;
 
         End(Frame.Kind kind, int rank, String cause, Consumer<JobEvents> telling) {
@@ -42,6 +43,8 @@ final class Inbox {
             told = true;
         }
     }
+
+    private static final byte[] NO_DECISIONS = {};
 
     /** Stands for this rank among the ends. */
     private static final int SELF = -1;
@@ -75,8 +78,11 @@ final class Inbox {
         ended(new End(Frame.Kind.UNREACHABLE, rank, cause, listener -> listener.unreachable(rank, cause)));
     }
 
-    void closed(int rank, byte[] note) {
-        ended(new End(Frame.Kind.CLOSED, rank, "it closed its Job", listener -> listener.closed(rank, note)));
+    void closed(int rank, byte[] note, byte[] decisions) {
+        var end = new End(
+                Frame.Kind.CLOSED, rank, "it closed its Job", listener -> listener.closed(rank, note, decisions));
+        end.decisions = decisions;
+        ended(end);
     }
 
     /** The job has joined without this process. */
@@ -99,11 +105,13 @@ final class Inbox {
         return end != null && end.kind == Frame.Kind.CLOSED;
     }
 
-    /** The other ranks' ends, in their order. */
+    /** The other ranks' ends, in their order, as they are among {@link Ends}. */
     synchronized List<Frame> ends() {
         return ends.values().stream()
                 .filter(end -> end.rank != SELF)
-                .map(end -> Frame.of(end.kind, end.rank, 0, end.cause))
+                .map(end -> end.kind == Frame.Kind.CLOSED
+                        ? new Frame(end.kind, end.rank, 0, end.decisions)
+                        : Frame.of(end.kind, end.rank, 0, end.cause))
                 .toList();
     }
 

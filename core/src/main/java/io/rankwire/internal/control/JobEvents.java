@@ -20,8 +20,8 @@ public interface JobEvents {
     /** This rank is in a cycle of waits, and must give up those that can be. */
     void breakCycle();
 
-    /** A rank closed its job, with this rank's part of the note that it gave to {@link Bootstrap#close}. */
-    void closed(int rank, byte[] note);
+    /** A rank closed its job, with this rank's part of the note and the decisions that it gave to {@link Bootstrap#close}. */
+    void closed(int rank, byte[] note, byte[] decisions);
 
     /** What this rank is doing. {@code ours} says which threads could act for it. */
     Snapshot status(Predicate<Thread> ours);

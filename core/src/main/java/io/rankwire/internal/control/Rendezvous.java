@@ -198,7 +198,7 @@ public final class Rendezvous {
 
     private static BitSet noteOf(Frame closed) {
         try {
-            return BitSet.valueOf(Packing.unpack(closed.body()));
+            return Ends.noteOf(closed);
         } catch (IOException damaged) {
             throw new UncheckedIOException(damaged);
         }
@@ -206,7 +206,7 @@ public final class Rendezvous {
 
     private static List<Frame> withoutNotes(List<Frame> held) {
         List<Frame> bare = new ArrayList<>();
-        for (Frame end : held) bare.add(end.kind() == Kind.CLOSED ? Frame.of(Kind.CLOSED, end.rank(), 0) : end);
+        for (Frame end : held) bare.add(end.kind() == Kind.CLOSED ? Ends.withoutNote(end) : end);
         return bare;
     }
 }

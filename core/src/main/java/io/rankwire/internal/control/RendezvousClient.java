@@ -128,8 +128,8 @@ abstract sealed class RendezvousClient implements Bootstrap, Runnable permits Ag
     }
 
     @Override
-    public final void close(byte[] note) {
-        if (stopListening()) onClosing(link.send(new Frame(Kind.CLOSED, seat.rank(), 0, Packing.pack(note))));
+    public final void close(byte[] note, byte[] decisions) {
+        if (stopListening()) onClosing(link.send(Ends.closed(seat.rank(), note, decisions)));
     }
 
     /** Returns false if this rank has closed or failed before. */

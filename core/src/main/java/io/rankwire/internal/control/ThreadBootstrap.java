@@ -173,10 +173,10 @@ public final class ThreadBootstrap implements Bootstrap {
     }
 
     @Override
-    public void close(byte[] note) {
+    public void close(byte[] note, byte[] decisions) {
         if (ended.getAndSet(true)) return;
         inbox.stopListening();
-        for (ThreadBootstrap member : group.settled()) member.inbox.closed(rank, note);
+        for (ThreadBootstrap member : group.settled()) member.inbox.closed(rank, note, decisions);
     }
 
     /** Reports this rank dead to the others, and fails their pending exchange. Does nothing after a close. */

@@ -270,7 +270,7 @@ final class Cohort implements Rank.Owner {
         } finally {
             engine.leave();
             reportExclusion();
-            bootstrap.close(outcome.note());
+            bootstrap.close(outcome.note(), outcome.decisions());
         }
         if (outcome.loss() != null) throw new RankwireException("close: " + outcome.loss());
         if (binding) engine.halt().checkWasShown("close");

@@ -13,7 +13,7 @@ record LateEvents(RankJob job) implements JobEvents {
     public void unreachable(int rank, String cause) {}
 
     @Override
-    public void closed(int rank, byte[] note) {}
+    public void closed(int rank, byte[] note, byte[] decisions) {}
 
     @Override
     public void breakCycle() {}

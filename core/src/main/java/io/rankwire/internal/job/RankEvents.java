@@ -31,8 +31,8 @@ final class RankEvents implements JobEvents {
     }
 
     @Override
-    public void closed(int rank, byte[] note) {
-        engine.post(() -> departures.onClosed(rank, note), false);
+    public void closed(int rank, byte[] note, byte[] decisions) {
+        engine.post(() -> departures.onClosed(rank, note, decisions), false);
     }
 
     @Override

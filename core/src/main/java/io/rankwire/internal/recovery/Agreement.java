@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Two members whose link is broken take each other for lost. The list then leaves one of them out.
  * Lost members that are not known to be dead may have a leader of their own, so while there are any, a leader decides only
- * with a quorum: more than half of the members, or half of them with the first. Otherwise its list is empty. The dead count
- * against it, since they may have voted on the other side first.
+ * with a quorum: more than half of the members that may be alive, or half of them with the first. Otherwise its list is empty.
+ * If only lanes are cut, the launcher also tells of deaths on the other side, where the dead may have voted. They then count too.
  *
  * <p>A member that has closed its job counts for neither side, but may have decided. So a leader waits for its
  * {@link LastDecisions}, which come before any quorum: it decides what that member did if it holds that list, and else nothing.
@@ -40,9 +40,6 @@ public final class Agreement extends Operation {
 
     /** The launcher's word of a death can follow a broken lane by this much, and then restores a quorum. */
     private static final long NEWS_NS = 3_000_000_000L;
-
-    /** A closing note can follow a goodbye by as long as a rank may take to close. */
-    private static final long NOTE_NS = 120_000_000_000L;
 
     private static final long RECOUNT_NS = 100_000_000;
 
@@ -81,7 +78,6 @@ public final class Agreement extends Operation {
     private final BitSet acceptors = new BitSet();
     private boolean proposed;
     private long awaitedNewsNs;
-    private long awaitedNotesNs;
     private boolean recountDue;
 
     @SuppressWarnings("ArrayRecordComponent")
@@ -236,11 +232,11 @@ public final class Agreement extends Operation {
         boolean noteDue = lost().stream().anyMatch(this::isNoteDue);
         if (!noteDue && hasQuorum()) {
             decide(accepted);
-        } else if (awaitedNewsNs >= NEWS_NS || awaitedNotesNs >= NOTE_NS) {
+        } else if (awaitedNewsNs >= NEWS_NS) {
             decide(EMPTY);
         } else {
-            if (noteDue) awaitedNotesNs += RECOUNT_NS;
-            else awaitedNewsNs += RECOUNT_NS;
+            // The launcher always tells of a rank's end, so the wait for a note needs no limit.
+            if (!noteDue) awaitedNewsNs += RECOUNT_NS;
             recountDue = true;
             agreements.agenda.after(RECOUNT_NS, () -> {
                 recountDue = false;
@@ -261,12 +257,15 @@ public final class Agreement extends Operation {
 
     /** Those who count for it have accepted the list, and are on it. */
     private boolean hasQuorum() {
-        if (lost().stream().noneMatch(this::isUnreachable)) return true;
+        BitSet lost = lost();
+        if (lost.stream().noneMatch(this::isUnreachable)) return true;
+        boolean deadCount = lost.stream().map(context::rankOf).anyMatch(departures::isCutOffByLanesAlone);
         BitSet listed = Runs.listed(accepted);
         int lead = 0;
         int first = 0;
         for (int member = 0; member < context.size(); member++) {
-            if (isLost(member) && departures.hasLeftInPeace(context.rankOf(member))) continue;
+            boolean ended = isLost(member) && !isUnreachable(member);
+            if (ended && (!deadCount || departures.hasLeftInPeace(context.rankOf(member)))) continue;
             int vote = listed.get(member) && !isLost(member) ? 1 : -1;
             if (first == 0) first = vote;
             lead += vote;

@@ -64,18 +64,18 @@ class BootstrapTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"threads", "token"})
-    void allRanksGetThePartOfANoteThatFollowsTheRanksBits(String kind) throws InterruptedException {
+    void allRanksGetAClosingRanksDecisions(String kind) throws InterruptedException {
         List<? extends Bootstrap> job = job(kind, 5);
-        job.getLast().close(new byte[] {0, 0, 7, 0, 9, 0});
+        job.getLast().close(new byte[] {3}, new byte[] {7, 0, 9, 0});
         for (Bootstrap rank : job.subList(0, 4)) {
-            var notes = new LinkedBlockingQueue<byte[]>();
+            var heard = new LinkedBlockingQueue<byte[]>();
             rank.listen(new Heard() {
                 @Override
-                public void closed(int other, byte[] note) {
-                    notes.add(note);
+                public void closed(int other, byte[] note, byte[] decisions) {
+                    heard.add(decisions);
                 }
             });
-            assertThat(notes.take()).containsExactly(0, 0, 7, 0, 9, 0);
+            assertThat(heard.take()).containsExactly(7, 0, 9, 0);
             rank.close(new byte[0]);
         }
     }

@@ -45,7 +45,7 @@ class Heard implements JobEvents {
     }
 
     @Override
-    public void closed(int rank, byte[] note) {
+    public void closed(int rank, byte[] note, byte[] decisions) {
         events.add(rank + " left " + (note.length == 0 ? "nothing" : note[0]));
     }
 

@@ -218,8 +218,8 @@ public final class SimulatedHosts implements AutoCloseable {
         }
 
         @Override
-        public void close(byte[] note) {
-            fromRank(new Frame(Kind.CLOSED, rank, 0, Packing.pack(note)));
+        public void close(byte[] note, byte[] decisions) {
+            fromRank(Ends.closed(rank, note, decisions));
         }
     }
 }

@@ -82,9 +82,9 @@ class UplinkTest {
         var attempts = new AtomicInteger();
         var heard = new Heard() {
             @Override
-            public void closed(int rank, byte[] note) {
+            public void closed(int rank, byte[] note, byte[] decisions) {
                 if (attempts.incrementAndGet() < 3) throw new OutOfMemoryError();
-                super.closed(rank, note);
+                super.closed(rank, note, decisions);
             }
         };
         first.listen(heard);
@@ -97,7 +97,7 @@ class UplinkTest {
         join(false);
         var heard = new Heard() {
             @Override
-            public void closed(int rank, byte[] note) {
+            public void closed(int rank, byte[] note, byte[] decisions) {
                 throw new StackOverflowError("deep");
             }
         };

@@ -133,7 +133,7 @@ public final class Probe implements JobEvents {
     }
 
     @Override
-    public void closed(int peer, byte[] note) {
+    public void closed(int peer, byte[] note, byte[] decisions) {
         events.add("closed " + peer);
     }
 

@@ -29,7 +29,6 @@ public final class Departures {
     private static final byte[] NO_DECISIONS = {};
 
     private final int self;
-    private final int ranks;
     private final PeerTable<Peer> peers;
     private final ContextLifecycle contexts;
     private final CreditPool credit;
@@ -38,28 +37,23 @@ public final class Departures {
     private final PeerTable<Presence> presences;
 
     /** The ranks that this one has gone on without, though they may have been alive. */
-    private final BitSet givenUp = new BitSet();
+    final BitSet givenUp = new BitSet();
 
     /** The ranks that are gone but may still run the job, on the other side of a partition. */
     private final BitSet unreachable = new BitSet();
 
+    private final BitSet lostToLauncher = new BitSet();
     private final BitSet leftInPeace = new BitSet();
 
     /** The ranks whose end the launcher has told of. */
     private final BitSet announced = new BitSet();
 
-    /** By rank: the decisions in its {@link ClosingNote}. This rank's own are there once it is closing. */
+    /** By rank: the decisions that came with its {@link ClosingNote}. This rank's own are there once it is closing. */
     private final Map<Integer, byte[]> decisions = new HashMap<>();
 
     public Departures(
-            int ranks,
-            Endpoints endpoints,
-            PeerTable<Peer> peers,
-            ContextLifecycle contexts,
-            CreditPool credit,
-            Agenda agenda) {
+            Endpoints endpoints, PeerTable<Peer> peers, ContextLifecycle contexts, CreditPool credit, Agenda agenda) {
         this.self = endpoints.self();
-        this.ranks = ranks;
         this.peers = peers;
         this.contexts = contexts;
         this.credit = credit;
@@ -76,6 +70,11 @@ public final class Departures {
     /** Whether a rank is gone, but not known to be dead or to have left in peace. */
     public boolean isUnreachable(int rank) {
         return unreachable.get(rank);
+    }
+
+    /** Whether a rank is unreachable although the launcher has not lost it. The launcher then hears of both sides' deaths. */
+    public boolean isCutOffByLanesAlone(int rank) {
+        return unreachable.get(rank) && !lostToLauncher.get(rank);
     }
 
     /** Whether a rank's closing note has come, and does not say that it went on without this rank. */
@@ -113,6 +112,7 @@ public final class Departures {
     /** The launcher's word that it cannot reach a rank. One that has said goodbye may have decided anything. */
     public void onLostToLauncher(int rank, String reason) {
         if (isNoteDue(rank)) unreachable.set(rank);
+        lostToLauncher.set(rank);
         announced.set(rank);
         onUnreachable(rank, reason);
     }
@@ -125,10 +125,10 @@ public final class Departures {
     }
 
     /** The launcher's word of a close, which can overtake data. */
-    public void onClosed(int rank, byte[] bytes) {
+    public void onClosed(int rank, byte[] bytes, byte[] itsDecisions) {
         announced.set(rank);
-        var note = ClosingNote.decode(bytes, ranks);
-        if (note.decisions().length > 0) decisions.put(rank, note.decisions());
+        var note = ClosingNote.decode(bytes);
+        if (itsDecisions.length > 0) decisions.put(rank, itsDecisions);
         boolean wentOnWithout = note.givenUp().get(self);
         if (wentOnWithout) onUnreachable(rank, "it went on without this rank, and has closed its job");
         unreachable.set(rank, wentOnWithout);
@@ -166,11 +166,6 @@ public final class Departures {
             if (presence.closing) drainAndDepart(rank, closed(rank));
             else onUnreachable(rank, reason);
         });
-    }
-
-    /** This rank's own note, if the peers in {@code told} have a goodbye coming. */
-    byte[] closingNote(BitSet told) {
-        return new ClosingNote(told, givenUp, decisionsOf(self)).encode(ranks);
     }
 
     /** Those of the peers in contact so far. */

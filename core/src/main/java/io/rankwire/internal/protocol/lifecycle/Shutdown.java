@@ -30,11 +30,13 @@ public final class Shutdown {
      * The outcome of a close.
      *
      * @param note for the peers' {@link Departures#onClosed}
+     * @param decisions likewise
      * @param loss which finished sends were dropped, or null
      */
     @SuppressWarnings("ArrayRecordComponent")
-    public record Outcome(byte[] note, @Nullable String loss) {
-        public static final Outcome ABRUPT = new Outcome(new byte[0], null);
+    public record Outcome(
+            byte[] note, byte[] decisions, @Nullable String loss) {
+        public static final Outcome ABRUPT = new Outcome(new byte[0], new byte[0], null);
     }
 
     private final Engine engine;
@@ -78,7 +80,10 @@ public final class Shutdown {
             peer.peer.abandonAll(Failure.JOB_CLOSED);
         }
         while (agenda.advanceTasks() > 0) {} // Collectives end when their transfers have.
-        return new Outcome(departures.closingNote(told), delivery.loss(timeoutNs));
+        return new Outcome(
+                new ClosingNote(told, departures.givenUp).encode(),
+                departures.decisionsOf(endpoints.self()),
+                delivery.loss(timeoutNs));
     }
 
     private <T extends Operation & Task> void await(T step, long timeoutNs) {
