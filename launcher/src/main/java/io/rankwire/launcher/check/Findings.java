@@ -1,6 +1,7 @@
 package io.rankwire.launcher.check;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -139,8 +140,9 @@ public final class Findings {
         byHost.forEach((host, own) -> {
             if (own.size() < 2 || !slow.containsAll(own)) return;
             unexplained.removeIf(link -> link.touches(host));
+            Speed best = Collections.max(own, Comparator.comparingDouble(Speed::megabytesPerSecond));
             add(
-                    "all links of " + survey.name(host) + " are slow: " + against(Speed.typical(own), typical),
+                    "all links of " + survey.name(host) + " are slow: " + against(best, typical),
                     "check its adapter, cable and port speed (ethtool, ibstat), and what else runs on it");
         });
         for (Speed link : unexplained) {

@@ -20,7 +20,12 @@ public final class Gauge {
     private static final long SHORT_NS = 150_000_000;
     private static final long LONG_NS = 250_000_000;
     private static final int WARM_UPS = 2;
+    private static final int MAX_PASSES = 5;
     private static final int MAX_RETRIES = 32;
+
+    /** Below this a measurement takes seconds, so it is repeated only once. */
+    private static final double CRAWL_MB_PER_SECOND = 10;
+
     private static final int MAX_SAMPLES = 20_000;
     private static final int MIN_SAMPLES = 2;
     private static final int PING = 0;
@@ -75,15 +80,28 @@ public final class Gauge {
             world.barrier();
         }
         List<Speed> links = share(own, rounds);
-        Speed typical = Speed.typical(links);
-        int retries = 0;
+        confirmSlow(links);
         for (Speed link : links) {
-            if (link.isFarBelow(typical) && retries++ < MAX_RETRIES) {
-                if (link.touches(rank)) link = link.bestWith(measure(link.low() + link.high() - rank));
-                world.barrier();
-            }
             if (link.low() == rank)
                 new Speed(rank, link.high(), lane(link.high()), link.latencyUs(), link.megabytesPerSecond()).print();
+        }
+    }
+
+    /** Other work on a host can spoil several measurements in a row, so a link is slow only if it stays so. */
+    private void confirmSlow(List<Speed> links) {
+        Speed typical = Speed.typical(links);
+        int rank = world.rank();
+        for (int pass = 0, retries = 0; pass < MAX_PASSES; pass++) {
+            for (int i = 0; i < links.size() && retries < MAX_RETRIES; i++) {
+                Speed link = links.get(i);
+                if (!link.isFarBelow(typical) || (pass > 0 && link.megabytesPerSecond() < CRAWL_MB_PER_SECOND))
+                    continue;
+                retries++;
+                if (link.touches(rank)) link = link.bestWith(measure(link.low() + link.high() - rank));
+                double[] best = {link.latencyUs(), link.megabytesPerSecond()};
+                world.bcast(Span.of(best), link.low());
+                links.set(i, new Speed(link.low(), link.high(), "", best[0], best[1]));
+            }
         }
     }
 
