@@ -34,7 +34,7 @@ public final class LocalAgent implements AgentHandle {
             shipment.send(agent::accept);
             agent.accept(Frame.of(Frame.Kind.START, -1, 0));
         } catch (IOException | OutOfMemoryError e) {
-            receiver.accept(Frame.of(Frame.Kind.BROKEN, -1, 0, TaskLimit.explain(String.valueOf(e.getMessage()))));
+            receiver.accept(Frame.of(Frame.Kind.BROKEN, -1, 0, TaskLimit.explain(e.toString())));
         }
     }
 
