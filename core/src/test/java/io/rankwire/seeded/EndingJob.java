@@ -8,7 +8,6 @@ import io.rankwire.RankFailedException;
 import io.rankwire.Request;
 import io.rankwire.Span;
 import io.rankwire.internal.job.RankJob;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +46,6 @@ final class EndingJob {
     private final Map<Integer, List<Integer>> results = new TreeMap<>();
     private final BitSet excluded = new BitSet();
     private final BitSet leftFirst = new BitSet();
-    private final List<Throwable> failures = new ArrayList<>();
     private int ready;
 
     EndingJob(long seed) {
@@ -66,16 +64,8 @@ final class EndingJob {
 
     /** Throws if the job hangs, splits, or stops ranks that should go on. */
     void run() throws Exception {
-        List<RankJob> jobs = ranks.join();
-        for (int rank = 0; rank < size; rank++) {
-            int self = rank;
-            ranks.clock.spawn("rank-" + rank, rank, () -> runRank(self, jobs.get(self)));
-        }
         planFaults();
-        boolean finished = ranks.clock.run();
-        if (!failures.isEmpty()) throw new AssertionError(failures.toString(), failures.getFirst());
-        if (!finished) throw new AssertionError("the job hangs, with " + ranks.dead + " dead:" + ranks.whereabouts());
-        ranks.network.close();
+        ranks.run(this::runRank);
 
         results.keySet().removeIf(ranks.dead::get);
         assertThat(results.values().stream().distinct())
@@ -115,13 +105,13 @@ final class EndingJob {
         return (rank + random.nextInt(1, size)) % size;
     }
 
-    private void runRank(int rank, RankJob job) {
+    private void runRank(RankJob job, int rank) {
         try (job) {
             Communicator world = job.world();
             Communicator alone = laterAgreements > 0 ? world.split(rank, 0) : world;
             if (meshed) meetAll(world);
             ready++;
-            while (ready < size) sleep(100_000);
+            while (ready < size) ranks.sleep(100_000);
             if (someLeaveFirst && random.nextInt(4) == 0) {
                 leftFirst.set(rank);
                 return;
@@ -135,11 +125,11 @@ final class EndingJob {
                             .toList());
             for (int i = 0; i < laterAgreements; i++) alone = alone.shrink();
             if (kills && random.nextInt(6) == 0) ranks.kill(rank);
-            else if (random.nextInt(4) == 0) sleep(6 * SECOND_NS);
+            else if (random.nextInt(4) == 0) ranks.sleep(6 * SECOND_NS);
         } catch (RuntimeException | Error e) {
             if (ranks.dead.get(rank)) return; // It runs only to end its thread.
             if (e instanceof RankFailedException && e.getMessage().contains("go on without it")) excluded.set(rank);
-            else failures.add(e);
+            else ranks.failures.add(e);
         }
     }
 
@@ -149,10 +139,5 @@ final class EndingJob {
             world.recv(Span.of(new int[1]), (world.rank() + size - step) % size, 0);
             send.await();
         }
-    }
-
-    private void sleep(long nanos) {
-        for (long endNs = ranks.clock.nanoTime() + nanos; ranks.clock.nanoTime() < endNs; )
-            ranks.clock.park(endNs - ranks.clock.nanoTime());
     }
 }

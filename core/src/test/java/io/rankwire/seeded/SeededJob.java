@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.RankFailedException;
 import io.rankwire.internal.job.RankJob;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -18,7 +17,6 @@ final class SeededJob {
     private final int size;
     private final SeededRanks ranks;
     private final Script[] scripts;
-    private final List<Throwable> failures = new ArrayList<>();
     /** Whether the ranks of each host share memory. There may still be several hosts. */
     private final boolean commonMemory;
 
@@ -62,17 +60,9 @@ final class SeededJob {
 
     /** Throws if anything went wrong, and otherwise returns a digest of all traffic. */
     long run() throws Exception {
-        List<RankJob> jobs = ranks.join();
-        for (int rank = 0; rank < size; rank++) {
-            int self = rank;
-            scripts[rank] = new Script(seed, fault != Fault.NONE);
-            ranks.clock.spawn("rank-" + rank, rank, () -> runRank(self, jobs.get(self)));
-        }
+        Arrays.setAll(scripts, _ -> new Script(seed, fault != Fault.NONE));
         planFaults();
-        boolean finished = ranks.clock.run();
-        if (!failures.isEmpty()) throw new AssertionError(failures.toString(), failures.getFirst());
-        if (!finished) throw new AssertionError("the job hangs, with " + ranks.dead + " dead:" + ranks.whereabouts());
-        ranks.network.close();
+        ranks.run(this::runRank);
         if (fault == Fault.PARTITION)
             assertThat(excluded.intersects(ranks.majority))
                     .as("the majority was stopped")
@@ -107,7 +97,7 @@ final class SeededJob {
     private void planFaults() {
         int[] left = {fault == Fault.KILLS ? kills : 1, random.nextInt(1, 30 * size * size)};
         IntConsumer strike = sender -> {
-            if (sender == victim) failures.add(new AssertionError("rank " + sender + " went on after an error"));
+            if (sender == victim) ranks.failures.add(new AssertionError("rank " + sender + " went on after an error"));
             if (left[0] == 0 || ranks.dead.get(sender) || --left[1] > 0) return;
             left[0]--;
             left[1] = random.nextInt(1, 4 << random.nextInt(6));
@@ -127,16 +117,16 @@ final class SeededJob {
         if (fault == Fault.ERROR) ranks.network.beforeDelivery = strike;
     }
 
-    private void runRank(int rank, RankJob job) {
+    private void runRank(RankJob job, int rank) {
         try (job) {
             scripts[rank].run(job.world());
         } catch (RankFailedException e) {
             if (ranks.dead.get(rank)) return; // It runs only to end its thread, and may read that it was left out.
             if (e.getMessage().contains("go on without it")) excluded.set(rank);
-            else failures.add(e);
+            else ranks.failures.add(e);
         } catch (RuntimeException | Error e) {
             boolean expected = rank == victim && (injected.equals(e) || injected.equals(e.getCause()));
-            if (!ranks.dead.get(rank) && !expected) failures.add(e);
+            if (!ranks.dead.get(rank) && !expected) ranks.failures.add(e);
         }
     }
 }

@@ -8,6 +8,7 @@ import io.rankwire.internal.job.HostedJob;
 import io.rankwire.internal.job.RankJob;
 import io.rankwire.internal.settings.Settings;
 import io.rankwire.internal.settings.TransportSettings;
+import io.rankwire.internal.status.Snapshot;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -15,12 +16,14 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The real library on a {@link SeededClock} and a {@link SeededNetwork}, under a launcher that no partition reaches. */
 final class SeededRanks {
     final BitSet dead = new BitSet();
+    final List<Throwable> failures = new ArrayList<>();
     final SeededClock clock;
     final SeededNetwork network;
 
@@ -49,7 +52,28 @@ final class SeededRanks {
         listeners = new JobEvents[size];
     }
 
-    List<RankJob> join() throws Exception {
+    /** Joins the ranks, and runs them to their ends. A rank's program puts what goes wrong into {@link #failures}. */
+    void run(ObjIntConsumer<RankJob> program) throws Exception {
+        List<RankJob> jobs = join();
+        for (int rank = 0; rank < size; rank++) {
+            int self = rank;
+            clock.spawn("rank-" + rank, rank, () -> program.accept(jobs.get(self), self));
+        }
+        boolean finished = clock.run();
+        if (!failures.isEmpty()) throw new AssertionError(failures.toString(), failures.getFirst());
+        if (!finished) throw new AssertionError("the job hangs, with " + dead + " dead:" + whereabouts());
+        network.close();
+    }
+
+    void sleep(long nanos) {
+        for (long endNs = clock.nanoTime() + nanos; clock.nanoTime() < endNs; ) clock.park(endNs - clock.nanoTime());
+    }
+
+    Snapshot status(int rank) {
+        return listeners[rank].status(_ -> false);
+    }
+
+    private List<RankJob> join() throws Exception {
         Settings settings = Settings.defaults()
                 .with(TransportSettings.UNEXPECTED_LIMIT, Long.toString(1L << random.nextInt(10, 22)))
                 .with(TransportSettings.EAGER_LIMIT, Long.toString(1L << random.nextInt(4, 17)));
@@ -110,11 +134,10 @@ final class SeededRanks {
         clock.thaw();
     }
 
-    String whereabouts() {
+    private String whereabouts() {
         return IntStream.range(0, size)
                 .filter(rank -> !ended.get(rank))
-                .mapToObj(rank -> "\nrank " + rank + ": "
-                        + listeners[rank].status(_ -> false).waits())
+                .mapToObj(rank -> "\nrank " + rank + ": " + status(rank).waits())
                 .collect(Collectors.joining());
     }
 

@@ -136,6 +136,7 @@ public final class Agreement extends Operation {
     @Override
     public void addAwaited(Awaited ranks) {
         context.addAnyMember(ranks);
+        if (recountDue) ranks.anything(); // It waits for the launcher's news, which is no deadlock.
     }
 
     void receive(int rank, AgreementMessage message) {
