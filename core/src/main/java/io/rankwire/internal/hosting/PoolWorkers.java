@@ -1,5 +1,6 @@
 package io.rankwire.internal.hosting;
 
+import io.rankwire.internal.status.RankThreads;
 import java.util.Objects;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
@@ -14,9 +15,7 @@ public final class PoolWorkers implements ForkJoinPool.ForkJoinWorkerThreadFacto
 
     /** The JDK calls it, on the thread of whichever rank first uses the pool. */
     public PoolWorkers() {
-        ThreadGroup root = Thread.currentThread().getThreadGroup();
-        while (root.getParent() != null) root = root.getParent();
-        group = new ThreadGroup(root, "common-pool");
+        group = new ThreadGroup(RankThreads.root(), "common-pool");
     }
 
     @Override

@@ -89,8 +89,7 @@ public final class Census {
 
     /** Those of the whole JVM. */
     public static List<Thread> platformThreads() {
-        ThreadGroup root = Thread.currentThread().getThreadGroup();
-        while (root.getParent() != null) root = root.getParent();
+        ThreadGroup root = RankThreads.root();
         for (int room = 2 * root.activeCount(); ; room *= 2) {
             Thread[] threads = new Thread[room];
             int count = root.enumerate(threads);

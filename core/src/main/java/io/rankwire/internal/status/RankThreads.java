@@ -8,6 +8,13 @@ public final class RankThreads extends ThreadGroup {
         super("rank-".concat(Integer.toString(rank)));
     }
 
+    /** The JVM's topmost group, which is no rank's. */
+    public static ThreadGroup root() {
+        ThreadGroup root = Thread.currentThread().getThreadGroup();
+        while (root.getParent() != null) root = root.getParent();
+        return root;
+    }
+
     /** The group of a thread's rank, or null. */
     public static @Nullable ThreadGroup of(Thread thread) {
         ThreadGroup group = thread.getThreadGroup();
