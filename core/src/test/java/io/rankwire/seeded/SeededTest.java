@@ -14,22 +14,23 @@ import org.junit.jupiter.api.function.Executable;
 
 /** {@code -Dseeds=10000} runs a long batch, and {@code -Dseed=N} replays one seed. */
 class SeededTest {
+    private static final Long REPLAY = Long.getLong("seed");
+    private static final long FIRST = REPLAY != null ? REPLAY : Long.getLong("firstSeed", 1);
+
     @Test
     @Timeout(value = 20, unit = TimeUnit.MINUTES)
     void noSeedHangsOrGivesAWrongResult() {
-        Long replay = Long.getLong("seed");
-        long first = replay != null ? replay : 1;
-        long seeds = replay != null ? 1 : Long.getLong("seeds", 300);
+        long seeds = seeds(300);
         int deaths = 0;
         Map<SeededJob.Fault, Integer> faults = new EnumMap<>(SeededJob.Fault.class);
-        for (long seed = first; seed < first + seeds; seed++) {
+        for (long seed = FIRST; seed < FIRST + seeds; seed++) {
             var job = new SeededJob(seed);
             run(job::run, seed);
             deaths += job.deaths();
             faults.merge(job.fault(), 1, Integer::sum);
         }
         System.out.println(seeds + " seeds passed, with " + deaths + " ranks killed: " + faults);
-        if (replay != null) return;
+        if (REPLAY != null) return;
         assertThat(deaths).isGreaterThan((int) seeds / 2);
         assertThat(faults).containsKeys(SeededJob.Fault.values());
     }
@@ -37,11 +38,9 @@ class SeededTest {
     @Test
     @Timeout(value = 60, unit = TimeUnit.MINUTES)
     void noSeedHangsOrSplitsAJobThatRepairsAndGrows() {
-        Long replay = Long.getLong("seed");
-        long first = replay != null ? replay : Long.getLong("firstSeed", 1);
-        long seeds = replay != null ? 1 : Long.getLong("seeds", 300);
+        long seeds = seeds(300);
         long[] deathsRepairsGrowthsLeftOut = new long[4];
-        for (long seed = first; seed < first + seeds; seed++) {
+        for (long seed = FIRST; seed < FIRST + seeds; seed++) {
             var job = new ElasticJob(seed);
             run(job::run, seed);
             int[] counts = {job.deaths(), job.repairs, job.growths, job.leftOut};
@@ -49,7 +48,7 @@ class SeededTest {
         }
         System.out.println(seeds + " seeds passed; deaths, repairs, growths and ranks left out: "
                 + Arrays.toString(deathsRepairsGrowthsLeftOut));
-        if (replay == null)
+        if (REPLAY == null)
             assertThat(Arrays.stream(deathsRepairsGrowthsLeftOut).min().orElseThrow())
                     .isGreaterThan(seeds / 10);
     }
@@ -57,16 +56,14 @@ class SeededTest {
     @Test
     @Timeout(value = 20, unit = TimeUnit.MINUTES)
     void cutsAndDeathsInTheLastAgreementNeitherSplitTheJobNorStopAWholeMajority() {
-        Long replay = Long.getLong("seed");
-        long first = replay != null ? replay : 1;
-        long seeds = replay != null ? 1 : Long.getLong("seeds", 1000);
+        long seeds = seeds(1000);
         int parted = 0;
-        for (long seed = first; seed < first + seeds; seed++) {
+        for (long seed = FIRST; seed < FIRST + seeds; seed++) {
             var job = new EndingJob(seed);
             run(job::run, seed);
             if (job.leftOutAny()) parted++;
         }
-        if (replay == null) assertThat(parted).as("jobs that lost a rank").isGreaterThan((int) seeds / 4);
+        if (REPLAY == null) assertThat(parted).as("jobs that lost a rank").isGreaterThan((int) seeds / 4);
     }
 
     @Test
@@ -78,6 +75,10 @@ class SeededTest {
             digests.add(digest);
         }
         assertThat(digests).hasSize(20);
+    }
+
+    private static long seeds(long byDefault) {
+        return REPLAY != null ? 1 : Long.getLong("seeds", byDefault);
     }
 
     private static void run(Executable job, long seed) {
