@@ -37,7 +37,11 @@ class CreditTest {
         Jobs.THREADS.run(ranks, Map.of("RANKWIRE_UNEXPECTED_LIMIT", "400000"), world -> {
             List<Request> sends = new ArrayList<>();
             for (int i = 0; world.rank() > 0 && i < 60; i++) sends.add(world.sendAsync(Span.of(new byte[bytes]), 0, 0));
-            for (int i = 0; i < 100; i++) world.barrier();
+            // A loan takes round trips. A barrier in shared memory may finish without a poll, but a probe makes one.
+            for (int i = 0; i < 100; i++) {
+                assertThat(world.tryProbe(world.rank(), 1)).isEmpty();
+                world.barrier();
+            }
             finished.addAndGet((int) sends.stream().filter(Request::isDone).count());
             world.barrier();
             for (int i = 0; world.rank() == 0 && i < 60 * (ranks - 1); i++) {
