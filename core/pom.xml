@@ -45,6 +45,10 @@
             <configuration>
               <compilerArgs combine.children="append">
                 <arg>--add-exports=java.base/jdk.internal.misc=io.rankwire</arg>
+                <!-- No requires clause, since VectorApi loads the module while the job runs. -->
+                <arg>--add-modules=jdk.incubator.vector</arg>
+                <arg>--add-reads=io.rankwire=jdk.incubator.vector</arg>
+                <arg>-Xlint:-incubating</arg>
               </compilerArgs>
             </configuration>
           </execution>
@@ -75,6 +79,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>${test.jvm.flags} --add-exports=java.base/jdk.internal.module=ALL-UNNAMED</argLine>
+        </configuration>
         <executions>
           <execution>
             <!-- Memory is reached another way under jrun's flags. -->
@@ -83,7 +90,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>${test.jvm.flags} --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED</argLine>
+              <argLine>${test.jvm.flags} --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED --add-exports=java.base/jdk.internal.module=ALL-UNNAMED</argLine>
               <includes>
                 <include>ArrayRegionTest</include>
                 <include>JdkAssumptionsTest</include>

@@ -18,20 +18,16 @@ final class KernelReducer implements Reducer {
     private final Workbench bench;
     private final int shift;
 
-    /** Up to this length, operands are combined where they lie. */
-    private final int inPlaceBytes;
-
     KernelReducer(Kernel kernel, Workbench bench) {
         this.kernel = kernel;
         this.bench = bench;
         this.shift = bench.carrier.shift;
-        this.inPlaceBytes = kernel.isQuickAnywhere() ? Integer.MAX_VALUE : FEW_ELEMENTS << shift;
     }
 
     @Override
     public void combine(
             Region out, long outOffset, Region left, long leftOffset, Region right, long rightOffset, long bytes) {
-        if (bytes <= inPlaceBytes) {
+        if (bytes <= (long) FEW_ELEMENTS << shift || (bytes <= Integer.MAX_VALUE && kernel.isQuickAnywhere())) {
             Object outArray = bench.array(out, outOffset);
             Object leftArray = bench.array(left, leftOffset);
             Object rightArray = bench.array(right, rightOffset);

@@ -26,6 +26,8 @@ public final class Reducers implements AutoCloseable {
             Operator combining = operator == Operator.AVERAGE ? Operator.SUM : operator;
             Kernel kernel = Kernels.create(combining.name(), type.name());
             if (type == ElementType.BFLOAT16 && operator.width() == 1) kernel = new Bfloat16Kernel(combining, kernel);
+            if (VectorKernel.suits(combining, type))
+                kernel = new VectorKernel(combining, type, kernel, VectorApi.OF_JVM, VectorKernel.PAYS_FROM_VALUES);
             reducer = new KernelReducer(kernel, bench(type));
             reducers[index] = reducer;
         }

@@ -167,7 +167,7 @@ class ReducersTest {
     }
 
     /** IEEE 754's rounding to 8 bits of precision, with a float's range. */
-    private static double nearestBfloat16(double exact) {
+    static double nearestBfloat16(double exact) {
         double unit = Math.scalb(1.0, Math.max(Math.getExponent(exact), Float.MIN_EXPONENT) - 7);
         return Double.isFinite(exact) ? (float) (Math.rint(exact / unit) * unit) : exact;
     }

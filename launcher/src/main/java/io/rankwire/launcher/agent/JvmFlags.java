@@ -81,6 +81,7 @@ final class JvmFlags {
         if (modular) {
             flags.add("--enable-native-access=io.rankwire,io.netty.common");
             flags.add("--add-opens=java.base/jdk.internal.misc=io.rankwire,org.agrona");
+            flags.add("--add-exports=java.base/jdk.internal.module=io.rankwire"); // See VectorApi.
             // They hold only Netty's native libraries, so no module requires them.
             flags.add(
                     "--add-modules=io.netty.transport.epoll.linux.aarch_64,io.netty.transport.epoll.linux.x86_64"
@@ -89,7 +90,7 @@ final class JvmFlags {
             flags.add("--enable-native-access=ALL-UNNAMED");
             flags.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
             flags.add("--add-opens=java.base/java.util.zip=ALL-UNNAMED");
-            flags.add("--add-exports=java.base/jdk.internal.module=ALL-UNNAMED"); // See RankCache.
+            flags.add("--add-exports=java.base/jdk.internal.module=ALL-UNNAMED"); // See RankCache and VectorApi.
         }
         if (!chosen.contains("--sun-misc-unsafe-memory-access")) flags.add("--sun-misc-unsafe-memory-access=allow");
         // Else a killed JVM leaves a file in /tmp/hsperfdata_*.

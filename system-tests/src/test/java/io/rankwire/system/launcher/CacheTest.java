@@ -108,6 +108,36 @@ class CacheTest {
     }
 
     @Test
+    void aLongJobLoadsTheVectorApiWithoutAWord() throws IOException {
+        Files.writeString(folder.resolve("Main.java"), """
+                import io.rankwire.*;
+                void main() {
+                    try (Job job = Rankwire.join()) {
+                        short[] halves = new short[100_003], sums = new short[halves.length], ones = sums.clone();
+                        Arrays.fill(halves, (short) 0x3f00);
+                        Arrays.fill(ones, (short) 0x3f80);
+                        boolean right = true;
+                        for (int i = 0; i < 30_000; i++) {
+                            job.world().allReduce(Span.of(halves).as(DataType.BFLOAT16), Span.of(sums).as(DataType.BFLOAT16), Op.SUM);
+                            right &= Arrays.equals(sums, ones);
+                            sums[i] = 0;
+                        }
+                        IO.println("sums " + right);
+                    }
+                }
+                """);
+        var result = Command.jrun("-n", "2", "--oversubscribe", "--ranks-per-jvm", "host", "-Xlog:class+load")
+                .args("Main.java")
+                .in(folder)
+                .run()
+                .succeeded();
+        assertThat(result.err()).isEmpty();
+        assertThat(result.out())
+                .contains("jdk.incubator.vector.ShortVector ", "sums true")
+                .doesNotContain("sums false");
+    }
+
+    @Test
     @Tag("testbed")
     @Timeout(180)
     void aCacheServesOnlyTheJarsThatItWasMadeFrom() throws IOException {
