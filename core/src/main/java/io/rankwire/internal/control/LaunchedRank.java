@@ -149,7 +149,7 @@ public final class LaunchedRank {
     }
 
     /** Linking the first native call takes as long as connecting does, so the two run side by side. */
-    private static Thread leadProcessGroup() {
+    static Thread leadProcessGroup() {
         return Daemons.start("rankwire-group", new Leading());
     }
 

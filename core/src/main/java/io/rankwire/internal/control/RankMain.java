@@ -27,7 +27,7 @@ public final class RankMain {
     public static void main(String[] args) throws Throwable {
         open();
         prepareInput();
-        String ticket = Objects.requireNonNull(System.getenv(LaunchedRank.TICKET_VARIABLE));
+        String ticket = Cue.resolve(Objects.requireNonNull(System.getenv(LaunchedRank.TICKET_VARIABLE)));
         run(LaunchedRank.connect(ticket), ClassLoader.getSystemClassLoader(), args);
     }
 

@@ -1,6 +1,7 @@
 package io.rankwire.internal.hosting;
 
 import io.rankwire.RankwireException;
+import io.rankwire.internal.control.Cue;
 import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.control.Frame;
 import io.rankwire.internal.control.LaunchedRank;
@@ -41,7 +42,7 @@ public final class SharedJvm {
         RankMain.open();
         RankMain.prepareInput();
         List<RankOrder> orders;
-        try (var file = new FileInputStream(args[0])) {
+        try (var file = new FileInputStream(Cue.resolve(args[0]))) {
             orders = RankOrder.decode(file.readAllBytes());
         }
         var jvm = new SharedJvm(orders);

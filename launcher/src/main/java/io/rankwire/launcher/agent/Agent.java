@@ -112,6 +112,7 @@ public final class Agent implements AutoCloseable {
                 start(localRanks, commands);
             }
             launcher.accept(Frame.of(Kind.READY, -1, 0));
+            Standbys.ofScript().settle();
             while (Daemons.sleep(GATHER_MS) && !closed) gather.flush();
         } catch (IOException | IllegalArgumentException | OutOfMemoryError e) {
             broken(e);
@@ -122,14 +123,15 @@ public final class Agent implements AutoCloseable {
         List<Integer> ranks = localRanks.stream()
                 .map(local -> order.ranks().get(local).rank())
                 .toList();
-        ProcessBuilder builder = commands.builder(localRanks);
+        JvmCommand command = commands.command(localRanks);
         if (stopping) {
             for (int rank : ranks) launcher.accept(Frame.of(Kind.EXITED, rank, 1));
             return;
         }
         // Inherited, so that input which the program never reads is left for whoever started jrun.
-        if (ranks.contains(0) && !remote) builder.redirectInput(Redirect.INHERIT);
-        Process process = builder.start();
+        if (ranks.contains(0) && !remote) command.builder().redirectInput(Redirect.INHERIT);
+        Process process = Standbys.ofScript().adopt(command);
+        if (process == null) process = command.builder().start();
         reaper.watch(process.pid());
         if (!ranks.contains(0)) process.getOutputStream().close();
         else if (remote)

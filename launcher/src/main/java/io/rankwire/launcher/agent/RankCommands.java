@@ -80,14 +80,15 @@ final class RankCommands {
         return jvms.values();
     }
 
-    ProcessBuilder builder(List<Integer> localRanks) throws IOException {
+    JvmCommand command(List<Integer> localRanks) throws IOException {
         Order.Rank first = order.ranks().get(localRanks.getFirst());
         var builder = new ProcessBuilder().directory(directory.toFile());
         Map<String, String> environment = builder.environment();
         List<String> launch = launch(first);
         boolean modular = first.start().modular();
-        if (localRanks.size() == 1) fill(environment, localRanks.getFirst());
-        else shareJvm(localRanks, environment, launch);
+        String cue = localRanks.size() == 1
+                ? fill(environment, localRanks.getFirst())
+                : shareJvm(localRanks, environment, launch);
 
         var cpus = new BitSet();
         for (int local : localRanks) cpus.or(cpus(local));
@@ -115,7 +116,7 @@ final class RankCommands {
                         ? first.jvmOptions()
                         : cache.withOptions(first.jvmOptions(), inherited.toString(), share));
         command.addAll(launch);
-        return builder.command(command);
+        return new JvmCommand(builder.command(command), cue);
     }
 
     /** The file by which rank 0 asks for input. */
@@ -141,8 +142,8 @@ final class RankCommands {
         return words;
     }
 
-    /** Leaves in the environment what all the ranks have in common, and hands over the rest in a file. */
-    private void shareJvm(List<Integer> localRanks, Map<String, String> environment, List<String> launch)
+    /** Leaves in the environment what all the ranks have in common, and returns the file that holds the rest. */
+    private String shareJvm(List<Integer> localRanks, Map<String, String> environment, List<String> launch)
             throws IOException {
         int main = launch.indexOf(RankMain.class.getName());
         List<RankOrder> orders = new ArrayList<>();
@@ -164,6 +165,7 @@ final class RankCommands {
         Path file = Files.write(scratch.resolve("ranks-" + orders.getFirst().rank()), RankOrder.encode(orders));
         launch.set(main, SharedJvm.class.getName());
         launch.add(main + 1, file.toString());
+        return file.toString();
     }
 
     /** Empty if ranks are not pinned. */
@@ -188,7 +190,8 @@ final class RankCommands {
         return node;
     }
 
-    private void fill(Map<String, String> environment, int local) {
+    /** Returns the rank's ticket. */
+    private String fill(Map<String, String> environment, int local) {
         int rank = order.ranks().get(local).rank();
         KeptVariables.restore(environment);
         // A remote agent has a locale of its own, and jrun's comes with the order.
@@ -218,12 +221,12 @@ final class RankCommands {
                 JobSettings.LOCAL_SIZE.variable(),
                 Integer.toString(order.ranks().size()));
         environment.remove(JobSettings.COORDINATOR.variable());
-        environment.put(
-                JobSettings.AGENT.variable(),
-                LaunchedRank.ticket(port, rank, job.size(), job.singleMachine(), job.secret(), order.party()));
+        String ticket = LaunchedRank.ticket(port, rank, job.size(), job.singleMachine(), job.secret(), order.party());
+        environment.put(JobSettings.AGENT.variable(), ticket);
         environment.put(JobSettings.RANK.variable(), Integer.toString(rank));
         environment.put(JobSettings.SIZE.variable(), Integer.toString(job.size()));
         environment.put(JobSettings.HOST_NAME.variable(), order.hostName());
         environment.putIfAbsent(JobSettings.HOST_CORES.variable(), Integer.toString(usedCores));
+        return ticket;
     }
 }

@@ -4,6 +4,7 @@ import io.rankwire.internal.control.Daemons;
 import io.rankwire.internal.control.Secrets;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.TaskLimit;
+import io.rankwire.launcher.agent.Standbys;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetAddress;
@@ -39,13 +40,16 @@ public final class Jrun {
     public static void main(String[] args) {
         TaskLimit.haltWhenReached();
         Daemons.start("jrun-prepare", Jrun::prepareJdk);
-        System.exit(execute(List.of(args)));
+        int status = execute(List.of(args));
+        Standbys.ofScript().dismiss();
+        System.exit(status);
     }
 
     /** What the JDK does before its first process, socket and handshake. Another core can do that meanwhile. */
     private static void prepareJdk() {
         System.getLogger(ProcessBuilder.class.getName()).isLoggable(Level.DEBUG);
         ProcessHandle.current();
+        Standbys.ofScript();
         InetAddress.getLoopbackAddress();
         Secrets.sha256().digest(Secrets.random());
     }

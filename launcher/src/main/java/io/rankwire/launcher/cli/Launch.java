@@ -9,6 +9,7 @@ import io.rankwire.launcher.Api;
 import io.rankwire.launcher.LaunchException;
 import io.rankwire.launcher.Library;
 import io.rankwire.launcher.agent.Order;
+import io.rankwire.launcher.agent.Standbys;
 import io.rankwire.launcher.hosts.Host;
 import io.rankwire.launcher.hosts.Placement;
 import io.rankwire.launcher.job.Attempts;
@@ -211,6 +212,8 @@ final class Launch {
             String program)
             throws InterruptedException {
         int size = size(placements);
+        if (placements.size() > 1 || !placement.isLocal(placements.getFirst().host()))
+            Standbys.ofScript().dismiss();
         Beacon joined = join == null ? null : StatusCommand.find(join);
         IntFunction<Deployment> deployments =
                 attempt -> new Deployment(this, placements, parts, environment, attempt, settings, shipment, joined);

@@ -1,0 +1,72 @@
+package io.rankwire.launcher.agent;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The file from which the {@code jrun} script starts {@link Standbys}. Each word of it ends with a zero byte:
+ *
+ * <pre>
+ * key | for each JVM: number of variables, number of words, NAME=VALUE..., java's words up to the program's class...
+ * </pre>
+ *
+ * It holds neither the program's arguments nor an inherited variable, which may be secret. The script adds today's.
+ *
+ * @param key the script's hash of the host, the folder and the command up to the program's name
+ * @param arguments how many words follow that name
+ */
+record StartMemo(String key, int arguments, Path file) {
+    /** Null unless the script has found the command plain enough. */
+    static @Nullable StartMemo ofScript() {
+        String[] fields = System.getProperty("jrun.memo", "").split(" ", 3);
+        return fields.length < 3 ? null : new StartMemo(fields[0], Integer.parseInt(fields[1]), Path.of(fields[2]));
+    }
+
+    /** Lists the commands, as far as the script can start them. */
+    void write(List<JvmCommand> commands) {
+        List<String> memo = new ArrayList<>(List.of(key));
+        for (JvmCommand command : commands) {
+            List<String> words = command.standbyWords();
+            if (!command.suitsStandby(arguments)) break;
+            List<String> variables = new ArrayList<>();
+            for (Map.Entry<String, String> variable :
+                    command.standbyEnvironment().entrySet()) {
+                if (!variable.getValue().equals(System.getenv(variable.getKey())))
+                    variables.add(variable.getKey() + "=" + variable.getValue());
+            }
+            memo.add(Integer.toString(variables.size()));
+            memo.add(Integer.toString(words.size() - arguments));
+            memo.addAll(variables);
+            memo.addAll(words.subList(0, words.size() - arguments));
+        }
+        try {
+            store((String.join("\0", memo) + "\0").getBytes(Standby.nativeCharset()));
+        } catch (IOException readOnlyOrFull) {
+            // The next run starts as this one did.
+        }
+    }
+
+    private void store(byte[] bytes) throws IOException {
+        Path draft = file.resolveSibling("new-" + ProcessHandle.current().pid());
+        Files.createDirectories(
+                draft.toAbsolutePath().getParent(),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        try {
+            Files.createFile(draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        } catch (IOException takenOnAnotherHost) {
+            return;
+        }
+        try {
+            Files.move(Files.write(draft, bytes), file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+}
