@@ -26,7 +26,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Fork(1)
-@Warmup(iterations = 2, time = 1)
+@Warmup(iterations = 7, time = 1) // 16-bit floats get their quickest loops late.
 @Measurement(iterations = 3, time = 1)
 @SuppressWarnings("NullAway.Init")
 public class Kernels {

@@ -16,10 +16,10 @@ final class VectorApi {
 
     private static final String MODULE = "jdk.incubator.vector";
     private static final int TRIAL_VALUES = 8192;
-    private static final long PATIENCE_NS = TimeUnit.SECONDS.toNanos(60);
+    private static final long PATIENCE_NS = TimeUnit.SECONDS.toNanos(30);
 
-    /** On a Zen 3 a compiled loop takes 0.1 ns for each value, and one that is not compiled above 10. */
-    private static final long QUICK_NS = TRIAL_VALUES;
+    /** For a trial of four loops. On a Zen 3, a compiled one takes 0.1 ns for each value. */
+    private static final long QUICK_NS = 2L * TRIAL_VALUES;
 
     private final AtomicBoolean asked = new AtomicBoolean();
     private volatile boolean ready;
@@ -63,12 +63,13 @@ final class VectorApi {
         short[] values = new short[TRIAL_VALUES];
         long startNs = System.nanoTime();
         while (System.nanoTime() - startNs < PATIENCE_NS) {
+            long roundNs = System.nanoTime();
             for (int count = 0; count < 200; count++) runAll(values, count % 3, count % 3 + count);
             long trialNs = System.nanoTime();
             runAll(values, 0, TRIAL_VALUES);
-            trialNs = System.nanoTime() - trialNs;
-            if (trialNs < 4 * QUICK_NS) return true;
-            LockSupport.parkNanos(4 * trialNs);
+            long endNs = System.nanoTime();
+            if (endNs - trialNs < QUICK_NS) return true;
+            LockSupport.parkNanos(4 * (endNs - roundNs)); // The ranks and the compiler need the cores more.
         }
         return false;
     }

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reduces 16-bit floats with a plain kernel at first, and with {@link VectorLoops} in a long job. It belongs to one thread. */
 final class VectorKernel extends Kernel {
-    /** Readying the loops takes a core for about a second. By this count the plain kernel has run for a quarter of that. */
-    static final long PAYS_FROM_VALUES = 1L << 30;
+    /** Readying the loops takes a core for about a second. By this count they would have saved as much. */
+    static final long PAYS_FROM_VALUES = 1L << 33;
 
     private static final short FLOAT16_INFINITY = 0x7c00;
     private static final short BFLOAT16_INFINITY = 0x7f80;

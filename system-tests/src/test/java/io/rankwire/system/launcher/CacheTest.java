@@ -108,6 +108,8 @@ class CacheTest {
     }
 
     @Test
+    @Tag("testbed")
+    @Timeout(180)
     void aLongJobLoadsTheVectorApiWithoutAWord() throws IOException {
         Files.writeString(folder.resolve("Main.java"), """
                 import io.rankwire.*;
@@ -117,10 +119,10 @@ class CacheTest {
                         Arrays.fill(halves, (short) 0x3f00);
                         Arrays.fill(ones, (short) 0x3f80);
                         boolean right = true;
-                        for (int i = 0; i < 30_000; i++) {
+                        for (int i = 0; i < 250_000; i++) {
                             job.world().allReduce(Span.of(halves).as(DataType.BFLOAT16), Span.of(sums).as(DataType.BFLOAT16), Op.SUM);
                             right &= Arrays.equals(sums, ones);
-                            sums[i] = 0;
+                            sums[i % sums.length] = 0;
                         }
                         IO.println("sums " + right);
                     }
