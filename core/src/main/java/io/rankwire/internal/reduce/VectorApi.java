@@ -32,7 +32,11 @@ final class VectorApi {
     void prepare() {
         if (asked.getAndSet(true)) return;
         try {
-            Thread.ofPlatform().daemon().name("rankwire-vectors").start(this::loadAndWarm);
+            Thread.ofPlatform()
+                    .daemon()
+                    .inheritInheritableThreadLocals(false)
+                    .name("rankwire-vectors")
+                    .start(this::loadAndWarm);
         } catch (OutOfMemoryError noMoreThreads) {
             // The other loops give the same results.
         }
@@ -42,7 +46,7 @@ final class VectorApi {
         try {
             load();
             ready = warm();
-        } catch (ReflectiveOperationException | LinkageError | OutOfMemoryError unavailable) {
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError | OutOfMemoryError unavailable) {
             // Likewise. A later JDK may also have changed the API.
         }
     }

@@ -1,5 +1,6 @@
 package io.rankwire.launcher.agent;
 
+import io.rankwire.internal.control.LaunchedRank;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +39,9 @@ record StartMemo(String key, int arguments, Path file) {
             List<String> variables = new ArrayList<>();
             for (Map.Entry<String, String> variable :
                     command.standbyEnvironment().entrySet()) {
-                if (!variable.getValue().equals(System.getenv(variable.getKey())))
+                // A jrun that a standby has started inherits the pending ticket, and the next jrun may not.
+                if (variable.getKey().equals(LaunchedRank.TICKET_VARIABLE)
+                        || !variable.getValue().equals(System.getenv(variable.getKey())))
                     variables.add(variable.getKey() + "=" + variable.getValue());
             }
             memo.add(Integer.toString(variables.size()));

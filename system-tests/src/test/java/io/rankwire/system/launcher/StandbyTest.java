@@ -111,6 +111,40 @@ class StandbyTest {
     }
 
     @Test
+    void rankZeroReadsFromATerminalInEitherRun() {
+        String line =
+                String.join(" ", "\"$JRUN\" -n 2 --oversubscribe -cp \"$CLASSES\"", Understudy.class.getName(), "echo");
+        for (boolean standby : List.of(false, true)) {
+            try (Running job =
+                    inFolder(Command.of("script", "-qec", line, "/dev/null")).start()) {
+                job.awaitOut("standby " + standby, 1).input("typed\n");
+                assertThat(job.awaitOut("0 \\[] typed", 1).finish().status()).isZero();
+            }
+        }
+    }
+
+    @Test
+    void theCallersDescriptorsAndShellOptionsDoNotMatter() {
+        String line =
+                "\"$JRUN\" -n 1 -cp \"$CLASSES\" " + Understudy.class.getName() + " read /dev/fd/150 150</dev/null";
+        for (boolean standby : List.of(false, true)) {
+            Result result = inFolder(Command.of("bash", "-c", line))
+                    .env("SHELLOPTS", "errexit")
+                    .env("POSIXLY_CORRECT", 1)
+                    .run();
+            assertThat(result.succeeded().out() + result.err()).isEqualTo("standby " + standby + " of 1\nnot found\n");
+        }
+    }
+
+    @Test
+    void aJrunThatAStandbyHasStartedLeavesAMemoThatWaits() {
+        twoRanks("nothing").env("RANKWIRE_AGENT", "0,0,0,false,,0,0").run().succeeded();
+        Result result =
+                twoRanks("nothing").env("RANKWIRE_AGENT", "1,0,1,true,00,1,0").run();
+        assertThat(result.succeeded().out()).isEqualTo("standby true of 2\n");
+    }
+
+    @Test
     void nothingIsKeptOfOtherOptionsOrWithTheCacheOff() {
         jrun("-n", "1", "-x", "TOKEN=hunter2")
                 .program(Understudy.class, "nothing")
@@ -157,7 +191,14 @@ class StandbyTest {
     }
 
     private Command jrun(String... options) {
-        return Command.jrun(options).in(folder).env("XDG_CACHE_HOME", folder);
+        return inFolder(Command.jrun(options));
+    }
+
+    private Command inFolder(Command command) {
+        return command.in(folder)
+                .env("XDG_CACHE_HOME", folder)
+                .env("JRUN", Command.JRUN)
+                .env("CLASSES", Command.TEST_CLASSES);
     }
 
     private Path memo() throws IOException {

@@ -28,6 +28,7 @@ public final class Understudy {
                     if (rank == 0) Runtime.getRuntime().halt(7);
                     job.world().barrier();
                 }
+                case "read" -> IO.println(Files.exists(Path.of(args[1])) ? "found" : "not found");
                 case "sleep" -> {
                     IO.println("pid " + ProcessHandle.current().pid());
                     Thread.sleep(60_000);
