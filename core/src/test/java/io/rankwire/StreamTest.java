@@ -41,6 +41,22 @@ class StreamTest {
         });
     }
 
+    @Test
+    void blockingReceivesThatAreAlikeShareAStatus() {
+        Rankwire.run(1, world -> {
+            List<Status> statuses = new ArrayList<>();
+            // Tags 1 and 17 have one place among the recent ones.
+            int[][] tagsAndCounts = {{1, 2}, {2, 2}, {1, 2}, {17, 2}, {1, 2}, {1, 3}};
+            for (int[] message : tagsAndCounts) {
+                world.send(Span.of(new int[message[1]]), 0, message[0]);
+                statuses.add(world.recv(Span.of(new int[4]), 0, Communicator.ANY_TAG));
+            }
+            assertThat(statuses.stream().map(status -> new int[] {status.tag(), (int) status.count()}))
+                    .containsExactly(tagsAndCounts);
+            assertThat(statuses.get(2)).isSameAs(statuses.getFirst());
+        });
+    }
+
     /** By MPI's rule each message goes to the oldest receive that it fits, whichever of them came first. */
     @ParameterizedTest
     @EnumSource

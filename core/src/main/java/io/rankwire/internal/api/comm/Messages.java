@@ -116,7 +116,7 @@ final class Messages {
             messenger.start(receive);
             awaitOrWithdraw(receive, timeoutNs);
             check(receive);
-            return Transfers.statusOf(receive, data == null ? null : data.element);
+            return Transfers.statusOf(member, receive, data == null ? null : data.element);
         } catch (Error e) {
             throw engine.fail(e);
         } finally {
@@ -160,7 +160,7 @@ final class Messages {
                 return Optional.empty();
             }
             check(probe);
-            return Optional.of(new ClaimedMessage(member, Transfers.statusOf(probe, null), probe.claim()));
+            return Optional.of(new ClaimedMessage(member, Transfers.statusOf(member, probe, null), probe.claim()));
         } catch (Error e) {
             throw engine.fail(e);
         } finally {
@@ -192,7 +192,7 @@ final class Messages {
             awaitBoth(send, receive);
             boolean receiveFailedFirst = send.failure() == null || Failure.CANCELLED.equals(send.failure());
             check(receiveFailedFirst ? receive : send);
-            return Transfers.statusOf(receive, in.element);
+            return Transfers.statusOf(member, receive, in.element);
         } catch (Error e) {
             throw engine.fail(e);
         } finally {

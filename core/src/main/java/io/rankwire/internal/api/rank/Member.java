@@ -31,8 +31,8 @@ public final class Member {
     /** Under the engine's lock. */
     public boolean closed;
 
-    /** Under the engine's lock: that of the last light receive, which the next shares if it is alike. */
-    public @Nullable Status lastStatus;
+    /** By a hash of source and tag, for later receives to share. A status is immutable, so this needs no lock. */
+    public final @Nullable Status[] recentStatuses = new Status[16];
 
     private final @Nullable Runnable hold;
 

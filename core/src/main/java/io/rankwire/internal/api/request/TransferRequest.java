@@ -183,7 +183,7 @@ public final class TransferRequest extends PendingRequest implements LightReceiv
         Failure failure = operation.failure();
         if (failure != null) throw Transfers.exceptionFor(member, (Transfer) operation, failure);
         return operation instanceof Receive receive
-                ? Transfers.statusOf(receive, kind == Kind.PROBE ? null : data.element)
+                ? Transfers.statusOf(member, receive, kind == Kind.PROBE ? null : data.element)
                 : shownStatus();
     }
 

@@ -61,24 +61,26 @@ public final class Transfers {
     }
 
     /** The status of a finished receive, counted in {@code type} or else in the sender's. */
-    public static Status statusOf(Receive receive, @Nullable ElementType type) {
-        int elementBytes = (type != null ? type : ElementType.ofCode(receive.messageLabel())).bytes();
-        long bytes = receive.messageBytes();
-        return new MessageStatus(
-                receive.member(), receive.tag(), bytes >>> Integer.numberOfTrailingZeros(elementBytes), bytes);
+    public static Status statusOf(Member member, Receive receive, @Nullable ElementType type) {
+        ElementType counted = type != null ? type : ElementType.ofCode(receive.messageLabel());
+        return sharedStatus(member, receive.member(), receive.tag(), counted, receive.messageBytes());
     }
 
-    /** Under the lock: the status of a light receive. Those of a stream are mostly alike, and then one object. */
-    static Status sharedStatus(Member member, int source, int tag, ElementType type, int bytes) {
-        int count = bytes >>> Integer.numberOfTrailingZeros(type.bytes());
-        Status last = member.lastStatus;
+    /**
+     * The statuses of a loop are mostly alike, and then the same objects. Until a job's first collection, all new memory is a page
+     * that the kernel has yet to supply, which made a short message take a third longer.
+     */
+    static Status sharedStatus(Member member, int source, int tag, ElementType type, long bytes) {
+        long count = bytes >>> Integer.numberOfTrailingZeros(type.bytes());
+        int place = (source + 7 * tag) & (member.recentStatuses.length - 1);
+        Status last = member.recentStatuses[place];
         if (last != null
                 && last.source() == source
                 && last.tag() == tag
                 && last.count() == count
                 && last.bytes() == bytes) return last;
         var status = new MessageStatus(source, tag, count, bytes);
-        member.lastStatus = status;
+        member.recentStatuses[place] = status;
         return status;
     }
 
