@@ -4,6 +4,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,6 +28,22 @@ public final class Caches {
     /** The folder for compiled source programs. */
     public static Optional<Path> sources() {
         return "off".equals(System.getenv("JRUN_CACHE")) ? Optional.empty() : Optional.of(ofUser().resolve("sources"));
+    }
+
+    /** Replaces a file whole, for its owner alone to read. {@code createTempFile} would load {@code SecureRandom}. */
+    public static void store(Path file, byte[] bytes) throws IOException {
+        Path draft = file.resolveSibling("new-" + HexFormat.of().formatHex(Entropy.bytes(Long.BYTES)));
+        Files.createDirectories(draft.toAbsolutePath().getParent(), permissions("rwx------"));
+        Files.createFile(draft, permissions("rw-------"));
+        try {
+            Files.move(Files.write(draft, bytes), file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    private static FileAttribute<?> permissions(String text) {
+        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text));
     }
 
     /** An agent starts without the script, so it reads the stamp too. That has a line for each jar: size, seconds and path. */

@@ -1,11 +1,9 @@
 package io.rankwire.launcher.agent;
 
 import io.rankwire.internal.control.LaunchedRank;
+import io.rankwire.launcher.Caches;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,26 +48,9 @@ record StartMemo(String key, int arguments, Path file) {
             memo.addAll(words.subList(0, words.size() - arguments));
         }
         try {
-            store((String.join("\0", memo) + "\0").getBytes(Standby.nativeCharset()));
+            Caches.store(file, (String.join("\0", memo) + "\0").getBytes(Standby.nativeCharset()));
         } catch (IOException readOnlyOrFull) {
             // The next run starts as this one did.
-        }
-    }
-
-    private void store(byte[] bytes) throws IOException {
-        Path draft = file.resolveSibling("new-" + ProcessHandle.current().pid());
-        Files.createDirectories(
-                draft.toAbsolutePath().getParent(),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        try {
-            Files.createFile(draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        } catch (IOException takenOnAnotherHost) {
-            return;
-        }
-        try {
-            Files.move(Files.write(draft, bytes), file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
         }
     }
 }

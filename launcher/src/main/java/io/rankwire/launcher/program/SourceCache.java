@@ -2,13 +2,12 @@ package io.rankwire.launcher.program;
 
 import io.rankwire.internal.control.Fields;
 import io.rankwire.internal.control.Secrets;
+import io.rankwire.launcher.Caches;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -78,11 +77,7 @@ final class SourceCache {
                 .forEach((name, bytes) -> fields.addAll(List.of(name.getBytes(StandardCharsets.UTF_8), bytes)));
         byte[] body = Fields.join(fields);
         try {
-            Files.createDirectories(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            Path draft =
-                    Files.write(Files.createTempFile(folder, "new", null), Fields.join(List.of(digest(body), body)));
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            Caches.store(file, Fields.join(List.of(digest(body), body)));
             dropOldest();
         } catch (IOException readOnlyOrFull) {
             // The next run compiles again.
