@@ -8,7 +8,7 @@ import java.io.IOException;
  * The one word that a standby JVM lacks: its ticket, or the file of its ranks' orders.
  *
  * <p>The {@code jrun} script starts such a JVM beside the launcher's, before there is a job. It runs nothing of the program until the
- * launcher has found it to be what the job needs, and has written the word to its descriptor 202. No shell command names one so high.
+ * launcher has found it to be what the job needs, and has written the word to its descriptor 202, which is far above those that commands commonly use.
  */
 public final class Cue {
     /** Stands for the word. A process that inherits it takes it for the ticket of some other process. */

@@ -36,6 +36,7 @@ public final class LaunchedRank {
     private static final int CALLS = 5;
 
     private static @Nullable LaunchedRank ofProcess;
+    private static @Nullable Thread groupThread;
 
     final AgentClient client;
     private final @Nullable Exit exit;
@@ -149,8 +150,9 @@ public final class LaunchedRank {
     }
 
     /** Linking the first native call takes as long as connecting does, so the two run side by side. */
-    static Thread leadProcessGroup() {
-        return Daemons.start("rankwire-group", new Leading());
+    static synchronized Thread leadProcessGroup() {
+        if (groupThread == null) groupThread = Daemons.start("rankwire-group", new Leading());
+        return groupThread;
     }
 
     private static final class Leading implements Runnable {
