@@ -29,16 +29,15 @@ public final class Findings {
 
     final Survey survey;
     final List<Problem> problems = new ArrayList<>();
-    final Set<Speed> slow = new HashSet<>();
+    final Set<Speed> slow;
 
     public Findings(Survey survey) {
         this.survey = survey;
+        slow = Speed.slowAmong(survey.links);
         survey.failures.forEach(this::judgeFailure);
         survey.facts.forEach(this::judgeHost);
         judgeRails();
-        Map<String, List<Speed>> alike = survey.links.stream()
-                .collect(Collectors.groupingBy(Speed::transport, TreeMap::new, Collectors.toList()));
-        alike.values().forEach(this::judgeLinks);
+        Speed.byTransport(survey.links).forEach(this::judgeLinks);
         judgeLanes();
         for (String step : survey.unfinished) add("the job for " + step + " failed", "see jrun's message above");
     }
@@ -126,20 +125,22 @@ public final class Findings {
         }
     }
 
-    /** A host whose links are all slow is one problem. */
+    /** A host whose links are all slow is one problem. That does not explain a link that is far slower than its others. */
     private void judgeLinks(List<Speed> links) {
         Speed typical = Speed.typical(links);
         Map<Integer, List<Speed>> byHost = new TreeMap<>();
         List<Speed> unexplained = new ArrayList<>();
         for (Speed link : links) {
-            if (link.isFarBelow(typical)) unexplained.add(link);
+            if (slow.contains(link)) unexplained.add(link);
             byHost.computeIfAbsent(link.low(), _ -> new ArrayList<>()).add(link);
             byHost.computeIfAbsent(link.high(), _ -> new ArrayList<>()).add(link);
         }
-        slow.addAll(unexplained);
         byHost.forEach((host, own) -> {
-            if (own.size() < 2 || !slow.containsAll(own)) return;
-            unexplained.removeIf(link -> link.touches(host));
+            if (!slow.containsAll(own)) return;
+            Set<Speed> explained = new HashSet<>(own);
+            explained.removeAll(Speed.slowAmong(own));
+            if (explained.size() < 2) return;
+            unexplained.removeAll(explained);
             Speed best = Collections.max(own, Comparator.comparingDouble(Speed::megabytesPerSecond));
             add(
                     "all links of " + survey.name(host) + " are slow: " + against(best, typical),

@@ -1,5 +1,6 @@
 package io.rankwire.launcher.check;
 
+import io.rankwire.Codec;
 import io.rankwire.Communicator;
 import io.rankwire.DataType;
 import io.rankwire.Job;
@@ -20,16 +21,12 @@ public final class Gauge {
     private static final long SHORT_NS = 150_000_000;
     private static final long LONG_NS = 250_000_000;
     private static final int WARM_UPS = 2;
-    private static final int MAX_PASSES = 5;
-    private static final int MAX_RETRIES = 32;
-
-    /** Below this a measurement takes seconds, so it is repeated only once. */
-    private static final double CRAWL_MB_PER_SECOND = 10;
-
     private static final int MAX_SAMPLES = 20_000;
     private static final int MIN_SAMPLES = 2;
     private static final int PING = 0;
     private static final int STOP = 1;
+    private static final Codec<Speed> SPEED = Codec.record(Speed.class);
+    private static final Codec<List<Speed>> SPEEDS = Codec.listOf(SPEED);
 
     private final Communicator world;
     private final Span buffer;
@@ -69,61 +66,32 @@ public final class Gauge {
             if (partner != rank) measure(partner);
             world.barrier();
         }
-        double[] own = new double[2 * rounds];
+        List<Speed> own = new ArrayList<>();
         for (int round = 0; round < rounds; round++) {
             int partner = partner(rank, round, size);
-            if (partner != rank) {
-                Speed speed = measure(partner);
-                own[2 * round] = speed.latencyUs();
-                own[2 * round + 1] = speed.megabytesPerSecond();
-            }
+            if (partner != rank) own.add(measure(partner));
             world.barrier();
         }
-        List<Speed> links = share(own, rounds);
-        confirmSlow(links);
-        for (Speed link : links) {
-            if (link.low() == rank)
-                new Speed(rank, link.high(), lane(link.high()), link.latencyUs(), link.megabytesPerSecond()).print();
+        own.removeIf(link -> link.high() < rank);
+        List<Speed> links =
+                world.allGather(own, SPEEDS).stream().flatMap(List::stream).toList();
+        for (Speed link : Retries.confirm(links, this::measureAlone)) {
+            if (link.low() == rank) link.print();
         }
     }
 
-    /** Other work on a host can spoil several measurements in a row, so a link is slow only if it stays so. */
-    private void confirmSlow(List<Speed> links) {
-        Speed typical = Speed.typical(links);
+    /** All ranks call it, and get the figures. */
+    private Speed measureAlone(Speed link) {
         int rank = world.rank();
-        for (int pass = 0, retries = 0; pass < MAX_PASSES; pass++) {
-            for (int i = 0; i < links.size() && retries < MAX_RETRIES; i++) {
-                Speed link = links.get(i);
-                if (!link.isFarBelow(typical) || (pass > 0 && link.megabytesPerSecond() < CRAWL_MB_PER_SECOND))
-                    continue;
-                retries++;
-                if (link.touches(rank)) link = link.bestWith(measure(link.low() + link.high() - rank));
-                double[] best = {link.latencyUs(), link.megabytesPerSecond()};
-                world.bcast(Span.of(best), link.low());
-                links.set(i, new Speed(link.low(), link.high(), "", best[0], best[1]));
-            }
-        }
-    }
-
-    private List<Speed> share(double[] own, int rounds) {
-        double[] all = new double[own.length * world.size()];
-        world.allGather(Span.of(own), Span.of(all));
-        List<Speed> links = new ArrayList<>();
-        for (int low = 0; low < world.size(); low++) {
-            for (int round = 0; round < rounds; round++) {
-                int high = partner(low, round, world.size());
-                int at = low * own.length + 2 * round;
-                if (low < high) links.add(new Speed(low, high, "", all[at], all[at + 1]));
-            }
-        }
-        return links;
+        Speed again = link.touches(rank) ? measure(link.low() + link.high() - rank) : link;
+        return world.bcast(again, SPEED, link.low());
     }
 
     /** Both ends call it. The figures are good only on the lower one. */
     private Speed measure(int partner) {
         double latencyNs = oneWayNs(partner, buffer.slice(0, Long.BYTES), SHORT_NS);
         double longNs = oneWayNs(partner, buffer, LONG_NS);
-        return new Speed(world.rank(), partner, "", latencyNs / 1e3, LONG_BYTES * 1e3 / longNs);
+        return new Speed(world.rank(), partner, lane(partner), latencyNs / 1e3, LONG_BYTES * 1e3 / longNs);
     }
 
     /** The lowest decile of the round trips, halved. */

@@ -1,6 +1,12 @@
 package io.rankwire.launcher.check;
 
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * What was measured between two hosts.
@@ -13,6 +19,7 @@ record Speed(int low, int high, String lane, double latencyUs, double megabytesP
     private static final double BANDWIDTH_FACTOR = 3;
 
     private static final double LATENCY_FACTOR = 5;
+    private static final Pattern AFTER_TRANSPORT = Pattern.compile("[/+].*");
 
     /** What three quarters of these links do not beat, so that it stays a healthy figure when most are slow. */
     static Speed typical(List<Speed> links) {
@@ -22,6 +29,22 @@ record Speed(int low, int high, String lane, double latencyUs, double megabytesP
                 links.stream().mapToDouble(Speed::megabytesPerSecond).sorted().toArray();
         int quarter = (links.size() - 1) / 4;
         return new Speed(-1, -1, "", latencies[quarter], bandwidths[links.size() - 1 - quarter]);
+    }
+
+    /** Only links of one transport can be compared. */
+    static Collection<List<Speed>> byTransport(List<Speed> links) {
+        return links.stream()
+                .collect(Collectors.groupingBy(Speed::transport, TreeMap::new, Collectors.toList()))
+                .values();
+    }
+
+    static Set<Speed> slowAmong(List<Speed> links) {
+        Set<Speed> slow = new HashSet<>();
+        for (List<Speed> alike : byTransport(links)) {
+            Speed typical = typical(alike);
+            alike.stream().filter(link -> link.isFarBelow(typical)).forEach(slow::add);
+        }
+        return slow;
     }
 
     static Speed of(List<String> fields) {
@@ -37,7 +60,7 @@ record Speed(int low, int high, String lane, double latencyUs, double megabytesP
         Records.print(low, high, lane, latencyUs, megabytesPerSecond);
     }
 
-    boolean isFarBelow(Speed typical) {
+    private boolean isFarBelow(Speed typical) {
         return megabytesPerSecond * BANDWIDTH_FACTOR < typical.megabytesPerSecond
                 || latencyUs > LATENCY_FACTOR * typical.latencyUs;
     }
@@ -57,7 +80,7 @@ record Speed(int low, int high, String lane, double latencyUs, double megabytesP
     }
 
     String transport() {
-        return lane.replaceFirst("[/+].*", "");
+        return AFTER_TRANSPORT.matcher(lane).replaceFirst("");
     }
 
     /** The same link, where the hosts have other numbers. */

@@ -69,6 +69,27 @@ class FindingsTest {
     }
 
     @Test
+    void aSlowHostDoesNotHideALinkThatIsFarSlower() {
+        Survey survey = cluster(4, link -> link.touches(3));
+        survey.links.replaceAll(link -> link.low() == 2 ? new Speed(2, 3, link.lane(), 2, 5) : link);
+        assertThat(faults(survey))
+                .satisfiesExactly(
+                        host -> assertThat(host).startsWith("all links of n3 are slow: 800 MB/s"),
+                        link -> assertThat(link).startsWith("the link between n2 and n3 is slow: 5 MB/s"));
+    }
+
+    @Test
+    void twoLinksThatAreSlowInDifferentWaysDoNotBlameTheirHost() {
+        Survey survey = cluster(3, _ -> false);
+        survey.links.set(1, new Speed(0, 2, "rdma/mlx5_0", 60, 12_000));
+        survey.links.set(2, new Speed(1, 2, "rdma/mlx5_0", 2, 5));
+        assertThat(faults(survey))
+                .satisfiesExactly(
+                        late -> assertThat(late).startsWith("the link between n0 and n2"),
+                        narrow -> assertThat(narrow).startsWith("the link between n1 and n2"));
+    }
+
+    @Test
     void namesWhatSetsAHostApart() {
         Survey survey = cluster(5, _ -> false);
         survey.facts.put(0, facts(0.3, Ulimits.UNLIMITED, ""));

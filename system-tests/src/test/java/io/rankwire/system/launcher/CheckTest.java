@@ -8,8 +8,10 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
-/** {@code jrun check} among test hosts with planted faults. */
+/** {@code jrun check} among test hosts with planted faults. Those hosts share this machine's cores, so beside another test a sound link does become slow. */
+@Isolated
 @Tag("testbed")
 class CheckTest {
     @Test
