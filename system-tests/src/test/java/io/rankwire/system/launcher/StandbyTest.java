@@ -67,6 +67,33 @@ class StandbyTest {
     }
 
     @Test
+    void aSpawnedJobNeitherTakesNorChangesItsParentsStandbys() {
+        for (boolean standby : List.of(false, true, true))
+            assertThat(twoRanks("spawn").run().succeeded().lines())
+                    .containsExactlyInAnyOrder("standby " + standby + " of 2", "standby false of 1");
+    }
+
+    @Test
+    void aSchedulersSlotsOverrideTheMemo() throws IOException {
+        Supplier<Command> jrun = () -> jrun("--oversubscribe").program(Understudy.class, "nothing");
+        jrun.get().run().succeeded();
+        int slots = Runtime.getRuntime().availableProcessors() + 1;
+        Path hosts = Files.writeString(folder.resolve("hosts"), "localhost\n".repeat(slots));
+        Result result =
+                jrun.get().env("PBS_JOBID", "1.test").env("PBS_NODEFILE", hosts).run();
+        assertThat(result.succeeded().out()).endsWith(" of " + slots + "\n").hasLineCount(1);
+    }
+
+    @Test
+    void aMemoThatCannotBeWrittenCostsOnlyTime() throws IOException {
+        Files.createFile(Files.createDirectory(folder.resolve("rankwire")).resolve("standby"));
+        for (int run = 0; run < 2; run++) {
+            Result result = twoRanks("nothing").run().succeeded();
+            assertThat(result.out() + result.err()).isEqualTo("standby false of 2\n");
+        }
+    }
+
+    @Test
     void aMemoThatIsCutShortCostsOnlyTime() throws IOException {
         twoRanks("nothing").run().succeeded();
         String whole = Files.readString(memo());

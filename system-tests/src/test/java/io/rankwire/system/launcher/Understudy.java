@@ -6,6 +6,7 @@ import io.rankwire.Rankwire;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 
@@ -29,6 +30,11 @@ public final class Understudy {
                     job.world().barrier();
                 }
                 case "read" -> IO.println(Files.exists(Path.of(args[1])) ? "found" : "not found");
+                case "spawn" -> {
+                    List<String> child = List.of("-n", "1", Understudy.class.getName(), "child");
+                    job.world().spawn(List.of(child), 0, Duration.ofMinutes(1)).close();
+                }
+                case "child" -> job.parent().orElseThrow().close();
                 case "sleep" -> {
                     IO.println("pid " + ProcessHandle.current().pid());
                     Thread.sleep(60_000);
