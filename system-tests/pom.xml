@@ -79,7 +79,7 @@
 
   <profiles>
     <profile>
-      <!-- Adds the tests that need root and the packages in testbeds/packages.txt. They fail if one is missing. -->
+      <!-- Adds the longest tests, and those that need root and the packages in testbeds/packages.txt. They fail if one is missing. -->
       <id>testbeds</id>
       <properties>
         <excluded.tags>none</excluded.tags>

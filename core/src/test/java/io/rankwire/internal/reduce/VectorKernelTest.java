@@ -8,9 +8,12 @@ import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** It waits for the JVM's compiler, which other tests would keep busy. */
+@Isolated
 @Timeout(90)
 class VectorKernelTest {
     private static final VectorApi VECTORS = new VectorApi();

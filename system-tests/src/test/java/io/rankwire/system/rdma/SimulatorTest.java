@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,6 +19,7 @@ class SimulatorTest {
     }
 
     @Test
+    @Tag("testbed")
     void theTourPassesOn64Ranks() {
         Result result = job(64, "fat-tree,hosts=256,oversubscription=4")
                 .args("--placement", "random", "examples/Tour.java")
