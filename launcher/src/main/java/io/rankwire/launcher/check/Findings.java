@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -137,11 +136,11 @@ public final class Findings {
         }
         byHost.forEach((host, own) -> {
             if (!slow.containsAll(own)) return;
-            Set<Speed> explained = new HashSet<>(own);
+            List<Speed> explained = new ArrayList<>(own);
             explained.removeAll(Speed.slowAmong(own));
             if (explained.size() < 2) return;
-            unexplained.removeAll(explained);
-            Speed best = Collections.max(own, Comparator.comparingDouble(Speed::megabytesPerSecond));
+            unexplained.removeAll(Set.copyOf(explained));
+            Speed best = Collections.max(explained, Comparator.comparingDouble(Speed::megabytesPerSecond));
             add(
                     "all links of " + survey.name(host) + " are slow: " + against(best, typical),
                     "check its adapter, cable and port speed (ethtool, ibstat), and what else runs on it");

@@ -1,8 +1,10 @@
 package io.rankwire.launcher.check;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 
 /** Measures again the links that look slow, since other work on a host can spoil several measurements in a row. */
@@ -21,25 +23,29 @@ final class Retries {
      */
     static List<Speed> confirm(List<Speed> measured, UnaryOperator<Speed> measure) {
         List<Speed> links = new ArrayList<>(measured);
-        int[] retries = new int[links.size()];
-        for (int turn = 0; turn < IN_ALL; turn++) {
-            int next = leastRetried(links, retries);
-            if (next < 0) break;
-            retries[next]++;
-            links.set(next, links.get(next).bestWith(measure.apply(links.get(next))));
+        List<Speed> retried = new ArrayList<>();
+        while (retried.size() < IN_ALL) {
+            Optional<Speed> next = next(links, retried);
+            if (next.isEmpty()) break;
+            Speed link = next.get();
+            retried.add(link);
+            links.set(links.indexOf(link), link.bestWith(measure.apply(link)));
         }
         return links;
     }
 
-    /** The index of a slow link that has a retry left, or -1. */
-    private static int leastRetried(List<Speed> links, int[] retries) {
-        Set<Speed> slow = Speed.slowAmong(links);
-        int least = -1;
-        for (int i = 0; i < links.size(); i++) {
-            Speed link = links.get(i);
-            int allowed = link.megabytesPerSecond() < CRAWL_MB_PER_SECOND ? 1 : FOR_EACH_LINK;
-            if (slow.contains(link) && retries[i] < allowed && (least < 0 || retries[i] < retries[least])) least = i;
-        }
-        return least;
+    /** The slow links take turns, and so do their hosts, so that one slow host does not use up the retries. */
+    private static Optional<Speed> next(List<Speed> links, List<Speed> retried) {
+        ToLongFunction<Speed> own = link -> retried.stream()
+                .filter(each -> each.touches(link.low()) && each.touches(link.high()))
+                .count();
+        ToLongFunction<Speed> ofHosts = link -> retried.stream()
+                .filter(each -> each.touches(link.low()) || each.touches(link.high()))
+                .count();
+        return links.stream()
+                .filter(Speed.slowAmong(links)::contains)
+                .filter(link ->
+                        own.applyAsLong(link) < (link.megabytesPerSecond() < CRAWL_MB_PER_SECOND ? 1 : FOR_EACH_LINK))
+                .min(Comparator.comparingLong(own).thenComparingLong(ofHosts));
     }
 }

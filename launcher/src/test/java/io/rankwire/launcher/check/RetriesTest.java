@@ -50,6 +50,17 @@ class RetriesTest {
     }
 
     @Test
+    void aSlowHostLeavesRetriesForOtherLinks() {
+        List<Speed> links = new ArrayList<>();
+        for (int low = 0; low < 64; low++) {
+            for (int high = low + 1; high < 64; high++)
+                links.add(new Speed(low, high, "tcp/eth0", 10, low == 0 || low == 62 ? 100 : 1000));
+        }
+        List<Speed> confirmed = confirm(links, link -> link.low() == 0 ? link : link(link.high(), 10, 1000));
+        assertThat(Speed.slowAmong(confirmed)).hasSize(63).allMatch(link -> link.touches(0));
+    }
+
+    @Test
     void manySlowLinksDoNotKeepTheCheckRunning() {
         confirm(
                 IntStream.range(1, 200)
