@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * causes, and closes its link when it leaves.
  */
 final class CoordinatorClient extends RendezvousClient {
-    /** How long an overdue rank waits to be told which ranks are missing. */
-    private static final long EXPLANATION_NS = 500_000_000;
+    /** How long an overdue rank waits to be told which ranks are missing. A busy coordinator must not pass for a stopped one. */
+    private static final long EXPLANATION_NS = 3_000_000_000L;
 
     private final Settings settings;
     private final Token lobbyAddress;
