@@ -60,6 +60,9 @@ class CreditTest {
         Jobs.THREADS.run(ranks, Map.of("RANKWIRE_UNEXPECTED_LIMIT", "400000"), world -> {
             for (int sender = 1; sender < ranks; sender++) {
                 for (int i = 0; i < 100; i++) {
+                    // The silent peers repay when they poll, so the sender must not run ahead of them.
+                    assertThat(world.tryProbe(world.rank(), 2)).isEmpty();
+                    world.barrier();
                     if (world.rank() == sender) world.sendRecv(data, 0, Span.of(new byte[0]), 0, 0);
                     if (world.rank() > 0) continue;
                     world.recv(Span.of(new byte[40_000]), sender, 0);

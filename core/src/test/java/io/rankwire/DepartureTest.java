@@ -181,7 +181,8 @@ class DepartureTest {
             Communicator doomed = world.dup();
             Span data = Span.of(new byte[20_000]);
             for (int i = 0; world.rank() == 0 && i < 3; i++) doomed.send(data, 1, 0);
-            world.barrier();
+            // Unlike a barrier, this has rank 1 take in the messages before it.
+            world.sendRecv(Span.of(new int[1]), 1 - world.rank(), Span.of(new int[1]), 1 - world.rank(), 1);
             assertThatThrownBy(() -> doomed.allReduce(1, world.rank() == 0 ? Op.SUM : Op.MAX))
                     .isInstanceOf(CollectiveMismatchException.class);
             world.barrier();

@@ -18,10 +18,12 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Jobs inside someone else's JVM, which is this one. The default join time-out is far above a test's. */
+/** Jobs inside someone else's JVM, which is this one. The default join time-out is far above a test's. Some tests set short ones, so they run alone. */
+@Isolated
 class JoinTokenTest {
     private static final JoinOptions LOOPBACK = JoinOptions.defaults().with("RANKWIRE_ADVERTISED_ADDRESS", "127.0.0.1");
     private static final InetAddress HERE = InetAddress.getLoopbackAddress();

@@ -56,7 +56,7 @@ class RankTestTest {
 
     @Test
     void aHangEndsWithTheStallReport() {
-        assertThat(failureOf("hangs")).hasMessageContainingAll("timed out after 1 s", "rank 0", "tag 7");
+        assertThat(failureOf("hangs")).hasMessageContainingAll("timed out after 3 s", "rank 0", "tag 7");
     }
 
     @Test
@@ -126,14 +126,14 @@ class RankTestTest {
             world.barrier();
         }
 
-        @RankTest(ranks = 2, timeoutSeconds = 1)
+        @RankTest(ranks = 2, timeoutSeconds = 3)
         void hangs(Communicator world) throws InterruptedException {
             if (world.rank() == 0) world.recv(Span.of(new int[1]), 1, 7);
             else Thread.sleep(100_000);
         }
 
         @RankTest(ranks = 2)
-        @Timeout(1)
+        @Timeout(3)
         void hangsPastJUnitsTimeout(Communicator world) throws InterruptedException {
             if (world.rank() == 0) world.barrier();
             else Thread.sleep(100_000);

@@ -12,10 +12,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two ranks at a coordinator, of which rank 1 reaches it through a relay. */
+@Isolated // A rank has 3 s to resume its link.
 class UplinkTest {
     private HostedToken hosted;
     private Relay relay;

@@ -32,6 +32,7 @@ class AllocatorTest {
 
     @Test
     void memoryThatIsOutOfReachDoesNotPileUp() {
+        NativePressure.collect(); // The allowance grows with the heap, which holds other tests' garbage.
         long before = NativePressure.held();
         MemorySegment kept = Allocator.allocate(16 << 20).fill((byte) 7);
         for (int i = 0; i < 100; i++) {

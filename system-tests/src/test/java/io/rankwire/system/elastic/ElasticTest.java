@@ -4,11 +4,10 @@ import static io.rankwire.system.harness.Command.jrun;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.system.harness.Command;
+import io.rankwire.system.harness.Ports;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -120,11 +119,13 @@ class ElasticTest {
     @Test
     @Tag("testbed") // For its time.
     void aCrashLoopIsBounded() {
-        Result result = jrun("-n", "3", "--on-failure", "replace", "--max-replacements", "2")
+        try (Running job = jrun("-n", "3", "--on-failure", "replace", "--max-replacements", "2")
                 .program(Phoenix.class, "crash-loop", temporary.resolve("mark").toString())
-                .run();
-        result.exitedWith(5).saidOnce("replacement 2 of at most 2").saidOnce("rank 1 is not replaced");
-        assertThat(result.lines()).containsExactly("shrunk to 2", "shrunk to 2");
+                .start()) {
+            Result result = job.awaitErr("rank 1 is not replaced").finish();
+            result.exitedWith(5).saidOnce("replacement 2 of at most 2").saidOnce("rank 1 is not replaced");
+            assertThat(result.lines()).containsExactly("shrunk to 2", "shrunk to 2");
+        }
     }
 
     @Test
@@ -262,8 +263,6 @@ class ElasticTest {
     }
 
     private static String freeAddress() throws IOException {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return "127.0.0.1:" + socket.getLocalPort();
-        }
+        return "127.0.0.1:" + Ports.free();
     }
 }

@@ -131,6 +131,8 @@ public final class Phoenix {
         } catch (WaitTimeoutException e) {
             System.out.println("shrunk to " + world.shrink().size());
         }
+        // The job lasts until the test has seen jrun give up.
+        if (world.rank() == 0) System.in.readAllBytes();
     }
 
     private static void grow(Job job, int size) {

@@ -52,7 +52,9 @@ class HangTest {
     @Test
     void aCycleThatCanStillBeBrokenOnlyDrawsAWarning() {
         Result result = jrun("-n", "8")
-                .env("RANKWIRE_STALL_WARNING", "5s")
+                .env(
+                        "RANKWIRE_STALL_WARNING",
+                        "6s") // The rescues come halfway between the first warning and the second.
                 .program(Hangs.class, "rescues")
                 .run();
         assertThat(result.succeeded().lines()).filteredOn("rescued"::equals).hasSize(4);

@@ -4,11 +4,10 @@ import static io.rankwire.system.harness.Command.jrun;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.system.harness.Command;
+import io.rankwire.system.harness.Ports;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -59,10 +58,7 @@ class StatusTest {
 
     @Test
     void aCoordinatorsJobIsShownToThoseWithItsSecretAndEndsItsDeadlock() throws IOException {
-        String address;
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            address = "127.0.0.1:" + socket.getLocalPort();
-        }
+        String address = "127.0.0.1:" + Ports.free();
         try (Running first = rank(0, address).start()) {
             Command status = jrun("status", "--coordinator", address).env("RANKWIRE_SECRET", SECRET);
             first.await(

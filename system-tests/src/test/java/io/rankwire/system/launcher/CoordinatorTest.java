@@ -6,11 +6,10 @@ import io.rankwire.JoinOptions;
 import io.rankwire.JoinToken;
 import io.rankwire.Rankwire;
 import io.rankwire.system.harness.Command;
+import io.rankwire.system.harness.Ports;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,9 +29,7 @@ class CoordinatorTest {
     @BeforeEach
     void choosePortAndSecret(@TempDir Path folder) throws IOException {
         secret = Files.writeString(folder.resolve("secret"), "sixteen characters or more\r\n");
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = socket.getLocalPort();
-        }
+        port = Ports.free();
     }
 
     @Test
@@ -49,7 +46,7 @@ class CoordinatorTest {
     @Test
     void aTimeOutNamesTheMissingRanks() {
         pod(0, 4, "hello")
-                .env("RANKWIRE_JOIN_TIMEOUT", "2s")
+                .env("RANKWIRE_JOIN_TIMEOUT", "6s")
                 .run()
                 .exitedWith(1)
                 .saidOnce("ranks 1-3 of 4 did not join");

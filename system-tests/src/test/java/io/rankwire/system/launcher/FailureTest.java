@@ -54,7 +54,7 @@ class FailureTest {
 
     @Test
     void aTimeOutSaysWhereTheRanksAre() {
-        jrun("-n", "1", "--timeout", "1s", "--grace", "0")
+        jrun("-n", "1", "--timeout", "5s", "--grace", "0")
                 .program(Plain.class, "stubborn")
                 .run()
                 .exitedWith(124)

@@ -3,15 +3,16 @@ package io.rankwire.system.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankwire.system.harness.Command;
+import io.rankwire.system.harness.Ports;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The bootstrap's threads, while the program has filled the heap. */
+@Tag("testbed") // For its time.
 class FullHeapTest {
     @ParameterizedTest
     @ValueSource(strings = {"--no-tls", "--tls"})
@@ -26,10 +27,7 @@ class FullHeapTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aCoordinatorLosesNoFrame(boolean tls) throws IOException {
-        int port;
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = socket.getLocalPort();
-        }
+        int port = Ports.free();
         try (Running closing = pod(1, port, tls).start();
                 Running dying = pod(2, port, tls).start()) {
             Result result = pod(0, port, tls).run();

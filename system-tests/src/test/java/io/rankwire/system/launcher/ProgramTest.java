@@ -8,11 +8,11 @@ import io.rankwire.spi.TransportContext;
 import io.rankwire.spi.TransportProvider;
 import io.rankwire.spi.TransportUnavailableException;
 import io.rankwire.system.harness.Command;
+import io.rankwire.system.harness.Ports;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -176,10 +176,7 @@ class ProgramTest {
 
     @Test
     void aRankWaitsForItsDebugger() throws IOException {
-        int port;
-        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        int port = Ports.free();
         try (Running job = jrun("-n", "2", "--debug", "1", "--debug-port", Integer.toString(port - 1))
                 .program(Plain.class, "echo")
                 .start()) {

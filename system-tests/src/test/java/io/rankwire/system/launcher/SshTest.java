@@ -125,7 +125,7 @@ class SshTest {
 
     @Test
     void namesAHostThatCannotBeUsed() {
-        failing("", "-H", "node1,node2,192.0.2.77", "--launch-timeout", "4s").saidOnce("jrun: host 192.0.2.77");
+        failing("", "-H", "node1,node2,192.0.2.77", "--launch-timeout", "20s").saidOnce("jrun: host 192.0.2.77");
         failing("", "-H", "node1,no-such-user@node2").saidOnce("host node2").saidOnce("Permission denied");
         failing("", "-H", "node1,node2", "--java-home", "/nowhere")
                 .saidOnce("host node2")

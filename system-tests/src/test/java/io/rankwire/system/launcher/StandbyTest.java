@@ -15,12 +15,14 @@ import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** JVMs that the script starts beside the launcher behave as those that the launcher starts. */
+@Tag("testbed") // For its time.
 class StandbyTest {
     private static final Duration LIMIT = Duration.ofSeconds(20);
 

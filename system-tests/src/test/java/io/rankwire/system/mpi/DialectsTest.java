@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,7 @@ class DialectsTest {
         "mpj, -n 4 --virtual-hosts 2",
         "mpj, -n 4 --transports sim"
     })
+    @Tag("testbed") // For its time.
     void everyCheckPassesOnEveryRank(String api, String options) {
         String[] words = options.split(" ", -1);
         Result result = suites(api, words)

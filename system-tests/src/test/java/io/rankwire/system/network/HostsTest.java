@@ -7,9 +7,11 @@ import io.rankwire.system.harness.Command;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -88,10 +90,15 @@ class HostsTest {
     }
 
     @Test
+    @Timeout(240)
     void aPausedRankIsNotADeadOne() {
         try (Running tcp = startPause("tcp");
                 Running aeron = startPause("aeron")) {
             for (Running job : List.of(tcp, aeron)) {
+                job.await(
+                        "the end of the pauses",
+                        Duration.ofSeconds(200),
+                        () -> !job.handle().isAlive());
                 Result result = job.finish().succeeded();
                 assertThat(result.lines()).containsExactly("right", "right");
                 assertThat(result.err()).isEmpty();

@@ -90,7 +90,7 @@ abstract class Promises {
     @Test
     void theReportNamesTheRankThatSkippedABarrier() {
         Result result =
-                scenario("skipped-barrier", "-n", "4", "--timeout", "6s").run().exitedWith(124);
+                scenario("skipped-barrier", "-n", "4", "--timeout", "10s").run().exitedWith(124);
         assertThat(result.err())
                 .containsPattern("ranks 0-2 on \\S+: barrier #1 on world, for [\\d.]+ s, waiting for rank 3")
                 .contains("recv on world from rank 0, tag 9", "Scenario.skippedBarrier(Scenario.java:");

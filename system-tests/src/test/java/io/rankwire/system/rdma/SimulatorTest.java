@@ -19,7 +19,7 @@ class SimulatorTest {
     }
 
     @Test
-    @Tag("testbed")
+    @Tag("testbed") // For its time.
     void theTourPassesOn64Ranks() {
         Result result = job(64, "fat-tree,hosts=256,oversubscription=4")
                 .args("--placement", "random", "examples/Tour.java")

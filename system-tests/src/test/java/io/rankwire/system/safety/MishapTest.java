@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A mistake or an accident gives the right result or names its cause, on each transport. */
+@Tag("testbed") // For its time.
 class MishapTest {
     private static final List<String> TRANSPORTS = List.of("shm", "tcp", "aeron");
     private static final List<String> WITH_SHARED_JVM = List.of("shm", "tcp", "aeron", "shm --ranks-per-jvm host");
@@ -66,7 +67,6 @@ class MishapTest {
     }
 
     @Test
-    @Tag("testbed") // For its time.
     void aFloodOfEnvelopesStaysWithItsSender() {
         for (Result result : onEachTransport("-n 2 --jvm-option 0:-Xmx600m --jvm-option 1:-Xmx32m", "flood")) {
             assertThat(result.succeeded().lines()).containsExactly("all came in order");
@@ -89,7 +89,6 @@ class MishapTest {
     }
 
     @Test
-    @Tag("testbed") // For its time.
     void loopsOfPollsDrawTheStallWarning() {
         List<Result> results = onEachTransport(
                 job -> job.awaitErr("polling for tryProbe on world from rank 0, tag 1")

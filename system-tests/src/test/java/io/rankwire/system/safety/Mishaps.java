@@ -229,7 +229,8 @@ public final class Mishaps {
             return;
         }
         var _ = System.in.read();
-        int finished = 0;
+        world.send(data, 1, 0); // The first finishes without the receiver, however long that takes.
+        int finished = 1;
         while (finished < Integer.parseInt(count) && finishesSoon(world.sendAsync(data, 1, 0))) finished++;
         System.out.println("finished " + finished);
     }
