@@ -1,12 +1,17 @@
 package io.rankwire.internal.progress;
 
 import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells whether the program has filled the heap, so that the background thread can stand back until it has let go.
  * Frames wait in their transport meanwhile. Any thread may call it.
  *
- * <p>The collector clears soft references before it throws. So while the reserve is there, a pass finds memory.
+ * <p>The collector clears soft references before it throws, so a reserve that is gone means a full heap. That alone is too late a
+ * sign: for many collections before, the program and a pass would compete for the last bytes. So after each collection that leaves
+ * the heap tight, a trial allocation has to succeed beside the reserve. {@link Runtime#freeMemory} cannot stand in for that, since
+ * it counts a survivor space that no allocation gets.
  */
 final class HeapGauge {
     /** A whole region of the G1 collector's, in the small heaps that programs fill. */
@@ -18,15 +23,42 @@ final class HeapGauge {
 
     private static volatile SoftReference<byte[]> reserve = new SoftReference<>(new byte[RESERVE_BYTES]);
 
+    /** Cleared by the next collection after room was last seen. */
+    private static volatile WeakReference<Object> witness = new WeakReference<>(new Object());
+
+    /** Volatile, so that the compiler keeps the allocation. */
+    @SuppressWarnings("UnusedVariable")
+    private static volatile byte @Nullable [] trial;
+
     private HeapGauge() {}
 
     static boolean hasRoom() {
-        if (reserve.get() != null) return true;
+        return isUnchanged() || findsRoom();
+    }
+
+    private static boolean isUnchanged() {
+        return reserve.get() != null && !witness.refersTo(null);
+    }
+
+    /** One thread tries for all ranks of the JVM. */
+    private static synchronized boolean findsRoom() {
+        if (isUnchanged()) return true;
         try {
-            reserve = new SoftReference<>(new byte[RESERVE_BYTES]);
+            if (reserve.get() == null) reserve = new SoftReference<>(new byte[RESERVE_BYTES]);
+            if (isTight()) {
+                trial = new byte[RESERVE_BYTES];
+                trial = null;
+            }
+            if (reserve.get() == null) return false;
+            witness = new WeakReference<>(new Object());
             return true;
         } catch (OutOfMemoryError stillFull) {
             return false;
         }
+    }
+
+    private static boolean isTight() {
+        Runtime runtime = Runtime.getRuntime();
+        return runtime.totalMemory() - runtime.freeMemory() > runtime.maxMemory() / 4 * 3;
     }
 }

@@ -7,18 +7,23 @@ import io.rankwire.system.harness.Ports;
 import io.rankwire.system.harness.Result;
 import io.rankwire.system.harness.Running;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The bootstrap's threads, while the program has filled the heap. */
 @Tag("testbed") // For its time.
 class FullHeapTest {
+    @TempDir
+    Path folder;
+
     @ParameterizedTest
     @ValueSource(strings = {"--no-tls", "--tls"})
     void aRankHearsOfEndsThatCameMeanwhile(String encryption) {
         Result result = Command.jrun("-n", "3", encryption, "-Xmx32m")
-                .program(FullHeap.class, "caught")
+                .program(FullHeap.class, "caught", folder.resolve("mark").toString())
                 .run();
         assertThat(result.succeeded().lines()).containsExactly("lost [1]", "lost [2]");
         assertThat(result.err()).isEmpty();
@@ -49,9 +54,9 @@ class FullHeapTest {
                 .doesNotContain("rank 1");
     }
 
-    private static Command pod(int rank, int port, boolean tls) {
+    private Command pod(int rank, int port, boolean tls) {
         return Command.of()
-                .java(FullHeap.class, "caught")
+                .java(FullHeap.class, "caught", folder.resolve("mark").toString())
                 .env("JDK_JAVA_OPTIONS", "-Xmx32m")
                 .env("RANKWIRE_RANK", rank)
                 .env("RANKWIRE_SIZE", 3)
