@@ -93,7 +93,12 @@ public final class Shortage {
     /** A failure's stack trace, behind a heading. */
     static String describe(String heading, Throwable failure) {
         var text = new StringWriter().append(heading);
-        failure.printStackTrace(new PrintWriter(text));
+        try {
+            failure.printStackTrace(new PrintWriter(text));
+        } catch (LinkageError e) {
+            // If the heap was full when the JDK first made a stack trace, a class of its own stays broken.
+            return heading.concat(failure.toString()).concat("\n");
+        }
         return text.toString();
     }
 
