@@ -125,7 +125,13 @@ final class EpollStream implements ArrayStream {
     public int write(long first, int firstBytes, MemorySegment second, int secondBytes) throws IOException {
         ArraySocket arrays = sockets.arrays();
         int sent = firstBytes == 0 ? 0 : arrays.send(socket.intValue(), Raw.ALL.asSlice(first), firstBytes, true);
-        return sent < firstBytes ? sent : sent + arrays.send(socket.intValue(), second, secondBytes, false);
+        if (sent < firstBytes) return sent;
+        try {
+            return sent + arrays.send(socket.intValue(), second, secondBytes, false);
+        } catch (IOException e) {
+            if (sent == 0) throw e;
+            return sent; // The peer may get these bytes and acknowledge them. The next write fails again.
+        }
     }
 
     @Override
